@@ -1,0 +1,95 @@
+//! Checks claims, and the measures of many battles that only they may use.
+
+use std::sync::Arc;
+
+use super::Checker;
+use super::calls::usage_of;
+use super::control::Want;
+use crate::syntax::ast::{self, Name};
+use crate::tree::{Effects, Expr, Kind, Measure};
+use crate::{Field, RecordType, Span, Type, suggest};
+
+const USAGES: [&str; 4] = ["odds(battle)", "probability(condition)", "mean(value, track?)", "percentile(value, share)"];
+
+pub fn usage(name: &str) -> Option<&'static str> {
+    usage_of(&USAGES, name)
+}
+
+fn odds_type() -> Type {
+    let field = |name: &str| Field { name: name.into(), ty: Type::Float, has_default: false, span: Span::default() };
+    let fields = ["win", "loss", "draw", "stalemate", "score"].map(field);
+    Type::Record(Arc::new(RecordType::new("odds(...)".into(), fields.into())))
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn claim(&mut self, declaration: &'a ast::Declaration, body: &ast::Block) {
+        self.body = super::Body { is_claim: true, shrunk: &declaration.shrunk, ..Default::default() };
+        let body = self.block(body, Want::Nothing);
+        self.refuse_draws(&body);
+        self.body = Default::default();
+    }
+
+    /// Marks the innermost expression that draws.
+    fn refuse_draws(&mut self, expr: &Expr) {
+        if !expr.effects.has(Effects::DRAWS) {
+            return;
+        }
+        let mut drawing = Vec::new();
+        expr.kind.each_part(&mut |part| drawing.extend(part.effects.has(Effects::DRAWS).then_some(part)));
+        if drawing.is_empty() {
+            let label = "measure it with `odds(...)`, `probability(...)` or `mean(...)`";
+            self.complain("a claim cannot rest on one throw of the dice", expr.span, label);
+        }
+        drawing.into_iter().for_each(|part| self.refuse_draws(part));
+    }
+
+    pub(super) fn expect(&mut self, condition: &ast::Expr, span: Span) -> Option<Expr> {
+        if !self.body.is_claim {
+            return self.error("`expect` belongs in a claim", span, "move it into `claim \"...\" { ... }`");
+        }
+        let condition = self.expr_as(condition, &Type::Bool);
+        Some(self.made(Kind::Expect(Box::new(condition)), Type::Nothing, span))
+    }
+
+    pub(super) fn measure(&mut self, name: &Name, arguments: &[ast::Argument], span: Span) -> Option<Expr> {
+        if !self.body.is_claim {
+            let label = "it measures many battles, and cannot be used inside one";
+            return self.error(format!("`{}` can be used only in a claim", name.text), name.span, label);
+        }
+        let given = self.plain_arguments(usage(&name.text)?, arguments, span)?;
+        self.body.is_claim = false;
+        self.body.tracks.clear();
+        let subject = match (name.text.as_str(), given.len()) {
+            ("odds", _) => Some(self.expr_as(given[0], &Type::outcome())),
+            ("probability", _) => Some(self.expr_as(given[0], &Type::Bool)),
+            ("mean", 2) => Some(self.expr(given[0], None)),
+            _ => self.number(given[0]),
+        };
+        self.body.is_claim = true;
+        let mut parts = vec![subject?];
+        if parts[0].effects.has(Effects::LEAVES) {
+            return self.error("what is measured cannot leave the claim's loop", parts[0].span, "");
+        }
+        let (measure, ty) = match (name.text.as_str(), given.get(1)) {
+            ("odds", _) => (Measure::Odds, odds_type()),
+            ("probability", _) => (Measure::Probability, Type::Float),
+            ("mean", None) => (Measure::Mean, Type::Float),
+            ("mean", Some(track)) => (Measure::TrackMean(self.measured_track(track)?), Type::Float),
+            _ => {
+                parts.push(self.expr_as(given[1], &Type::Float));
+                (Measure::Percentile, parts[0].ty.clone())
+            }
+        };
+        Some(self.made(Kind::Measure(measure, parts), ty, span))
+    }
+
+    fn measured_track(&mut self, written: &ast::Expr) -> Option<usize> {
+        let name = self.source(written.span).to_owned();
+        let found = self.body.tracks.iter().copied().find(|&track| self.scope.tracks[track].name == name);
+        if found.is_some() || self.body.is_broken {
+            return found;
+        }
+        let hint = suggest::hint(&name, self.body.tracks.iter().map(|&track| self.scope.tracks[track].name.as_str()));
+        self.error(format!("this battle has no track `{name}`"), written.span, hint)
+    }
+}

@@ -1,0 +1,289 @@
+//! Gives every name its meaning and every expression its type, and works out the constants.
+//!
+//! Declarations may come in any order, so each is checked when it is first needed and then remembered; one that is
+//! needed while it is being checked depends on itself. After a mistake the checker carries on with a stand-in of type
+//! `Unknown`, which fits everywhere, so that it reports every mistake once.
+
+mod builtins;
+mod calls;
+mod charts;
+mod claims;
+mod constants;
+mod control;
+mod copies;
+mod expressions;
+mod functions;
+mod lists;
+mod matching;
+mod names;
+mod operators;
+mod outside;
+mod records;
+mod settings;
+mod statements;
+mod tables;
+mod types;
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::program::Written;
+use crate::syntax::ast::{Declaration, DeclarationKind, Name};
+use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
+use crate::{Diagnostic, Report, Severity, Sources, Span, Track, Type, Value, limits};
+
+/// A declaration's position in the pack.
+type Id = usize;
+
+#[derive(Clone, Debug)]
+enum Progress<T> {
+    Started,
+    /// `None` if it had a mistake, which has been reported.
+    Done(Option<T>),
+}
+
+type Memory<K, T> = FxHashMap<K, Progress<T>>;
+
+/// All that has been found out about a pack.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub sources: Sources,
+    pub tracks: Vec<Track>,
+    settings: Vec<settings::Setting>,
+    types: Memory<Id, Type>,
+    constants: Memory<Id, constants::Constant>,
+    row_names: Memory<Id, Arc<RowNames>>,
+    signatures: Memory<Id, Arc<functions::Signature>>,
+    /// By declaration, and by the lengths of the lists that it is given.
+    functions: Memory<(Id, Vec<(usize, bool)>), Arc<Function>>,
+    /// By record and field.
+    defaults: Memory<(Id, usize), Arc<Function>>,
+    /// By record and field, or by param.
+    limits: Memory<(Id, usize), outside::Limit>,
+}
+
+impl Scope {
+    pub fn new(sources: Sources) -> Scope {
+        Scope { sources, ..Scope::default() }
+    }
+
+    /// Keeps the settings and forgets all that might depend on them.
+    pub fn restarted(self) -> Scope {
+        Scope { settings: self.settings, ..Scope::new(self.sources) }
+    }
+
+    pub fn all_row_names(&self) -> Vec<Arc<RowNames>> {
+        let mut tables: Vec<_> = self.row_names.iter().collect();
+        tables.sort_by_key(|(id, _)| **id);
+        let names = tables.into_iter().filter_map(|(_, names)| match names {
+            Progress::Done(names) => names.clone(),
+            Progress::Started => None,
+        });
+        names.filter(|rows| !rows.names.is_empty()).collect()
+    }
+}
+
+/// The function, claim or constant that is being checked.
+#[derive(Default)]
+struct Body<'a> {
+    locals: Vec<Local>,
+    /// The variables in reach, innermost last.
+    visible: Vec<LocalId>,
+    /// What `return` must give, where it is allowed.
+    result: Option<Type>,
+    /// For each loop that is open, whether it has a `break`.
+    loops: Vec<bool>,
+    tracks: Vec<TrackId>,
+    shrunk: &'a [String],
+    /// The whole numbers that a fixed variable can hold, where that is plain to see.
+    ranges: FxHashMap<LocalId, (i64, i64)>,
+    copies: copies::Copies,
+    is_claim: bool,
+    /// Whether it came from the command line or a host, so that declared ranges apply.
+    is_outside: bool,
+    /// Whether it has a mistake or uses something that has, so that it must not be run.
+    is_broken: bool,
+}
+
+pub struct Checker<'a> {
+    written: &'a Written,
+    scope: Scope,
+    body: Body<'a>,
+    diagnostics: Vec<Diagnostic>,
+    depth: usize,
+    /// The functions that are being checked, outermost first.
+    calling: Vec<Id>,
+    constant_steps: u64,
+    /// Set while a function that nothing calls is checked with lists of no particular length.
+    ignores_lengths: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(written: &'a Written, scope: Scope) -> Self {
+        Checker {
+            written,
+            scope,
+            body: Body::default(),
+            diagnostics: Vec::new(),
+            depth: 0,
+            calling: Vec::new(),
+            constant_steps: limits::CONSTANT_STEPS,
+            ignores_lengths: false,
+        }
+    }
+
+    pub fn finish(self) -> (Scope, Report) {
+        let report = Report::new(&self.scope.sources, self.diagnostics);
+        (self.scope, report)
+    }
+
+    pub fn everything(&mut self) {
+        let declarations = &self.written.declarations;
+        for (id, declaration) in declarations.iter().enumerate() {
+            let span = declaration.name.span;
+            if let Some((first, _)) = self.declared(&declaration.name.text).filter(|(first, _)| *first != id)
+                && !matches!(declaration.kind, DeclarationKind::Claim(_))
+            {
+                self.report_twice(&declaration.name, declarations[first].name.span);
+                continue;
+            }
+            match &declaration.kind {
+                DeclarationKind::Enum(_) => drop(self.declared_type(id, span)),
+                DeclarationKind::Record(fields) => self.whole_record(id, fields),
+                DeclarationKind::Function(_) => self.function_of_fixed_lengths(id),
+                DeclarationKind::Claim(body) => self.claim(declaration, body),
+                _ => drop(self.constant(id, span)),
+            }
+        }
+        self.uncalled_functions();
+        self.admit_settings();
+    }
+
+    fn declaration(&self, id: Id) -> &'a Declaration {
+        &self.written.declarations[id]
+    }
+
+    fn declared(&self, name: &str) -> Option<(Id, &'a Declaration)> {
+        self.written.by_name.get(name).map(|&id| (id, self.declaration(id)))
+    }
+
+    /// Every declaration that has a name, in order.
+    fn declarations(&self) -> impl Iterator<Item = (Id, &'a Declaration)> + use<'a> {
+        let written = self.written;
+        written
+            .declarations
+            .iter()
+            .enumerate()
+            .filter(|(id, declaration)| written.by_name.get(&declaration.name.text) == Some(id))
+    }
+
+    /// Does `work` for declaration `id` the first time that `key` is asked for, in a body of its own.
+    fn once<K: Hash + Eq + Clone, T: Clone>(
+        &mut self,
+        memory: fn(&mut Scope) -> &mut Memory<K, T>,
+        (id, key): (Id, K),
+        used_at: Span,
+        work: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let result = match memory(&mut self.scope).get(&key).cloned() {
+            Some(Progress::Done(result)) => result,
+            Some(Progress::Started) => {
+                let name = &self.declaration(id).name;
+                let diagnostic = Diagnostic::error(format!("`{}` depends on itself", name.text));
+                self.refuse(diagnostic.at(used_at, format!("this needs `{}`, which is not complete yet", name.text)))
+            }
+            None => {
+                memory(&mut self.scope).insert(key.clone(), Progress::Started);
+                let outer = std::mem::take(&mut self.body);
+                self.body.shrunk = &self.declaration(id).shrunk;
+                let result = self.deeper(used_at, work).flatten();
+                self.body = outer;
+                memory(&mut self.scope).insert(key, Progress::Done(result.clone()));
+                result
+            }
+        };
+        self.body.is_broken |= result.is_none();
+        result
+    }
+
+    fn deeper<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= limits::DEPTH {
+            return self.refuse(too_deep(span));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.body.is_broken |= diagnostic.severity == Severity::Error;
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn refuse<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.report(diagnostic);
+        None
+    }
+
+    fn error<T>(&mut self, title: impl Into<String>, span: Span, label: impl Into<String>) -> Option<T> {
+        self.refuse(Diagnostic::error(title).at(span, label))
+    }
+
+    fn complain(&mut self, title: impl Into<String>, span: Span, label: impl Into<String>) {
+        self.report(Diagnostic::error(title).at(span, label));
+    }
+
+    fn report_twice(&mut self, name: &Name, first: Span) {
+        let diagnostic = Diagnostic::error(format!("there are two named `{}`", name.text));
+        self.report(diagnostic.at(name.span, "give this one another name").at(first, "the first is here"));
+    }
+
+    fn report_repeats<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) {
+        let mut seen = FxHashMap::default();
+        for name in names {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.report_twice(name, first);
+            }
+        }
+    }
+
+    fn made(&mut self, kind: Kind, ty: Type, span: Span) -> Expr {
+        self.body.is_broken |= ty.is_unknown();
+        let expr = Expr::new(kind, ty, span);
+        if expr.depth <= limits::DEPTH {
+            return expr;
+        }
+        self.report(too_deep(span));
+        self.stand_in(expr.ty, span)
+    }
+
+    /// Takes the place of an expression that has a mistake.
+    fn stand_in(&mut self, ty: Type, span: Span) -> Expr {
+        self.body.is_broken = true;
+        Expr::constant(Value::Nothing, ty, span)
+    }
+
+    fn source(&self, span: Span) -> &str {
+        self.scope.sources.text(span)
+    }
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    let label = format!("the limit is {} levels of calls, blocks and operators", limits::DEPTH);
+    Diagnostic::error("the rules are nested too deeply here").at(span, label)
+}
+
+fn int(number: i64, span: Span) -> Expr {
+    Expr::constant(Value::Int(number), Type::Int, span)
+}
+
+fn truth(truth: bool, span: Span) -> Expr {
+    Expr::constant(Value::Bool(truth), Type::Bool, span)
+}
+
+fn nothing(span: Span) -> Expr {
+    Expr::constant(Value::Nothing, Type::Nothing, span)
+}

@@ -1,0 +1,156 @@
+//! Finds what a bare name means: a variable, a constant, an enum value or a table's row, in that order.
+
+use super::{Checker, Id, Progress, types};
+use crate::syntax::ast::{self, DeclarationKind, Name};
+use crate::tree::{Expr, Kind, LocalId};
+use crate::{EnumType, Span, Type, Value, suggest};
+use std::sync::Arc;
+
+fn enum_value(of: &Arc<EnumType>, name: &str, span: Span) -> Option<Expr> {
+    Some(Expr::constant(Value::Enum(of.clone(), of.position(name)?), Type::Enum(of.clone()), span))
+}
+
+fn has_value(kind: &DeclarationKind) -> bool {
+    matches!(kind, DeclarationKind::Constant { .. } | DeclarationKind::Table { .. })
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn local_named(&self, name: &str) -> Option<LocalId> {
+        self.body.visible.iter().rev().copied().find(|&local| self.body.locals[local].name == name)
+    }
+
+    /// The declaration that `written` names, unless a variable hides it.
+    pub(super) fn declaration_named(&self, written: &ast::Expr) -> Option<(Id, &'a ast::Declaration)> {
+        self.declared(written.as_name().filter(|name| self.local_named(name).is_none())?)
+    }
+
+    /// Whether `written` is a bare name that may need the expected type to make it clear.
+    pub(super) fn needs_hint(&self, written: &ast::Expr) -> bool {
+        written.as_name().is_some_and(|name| {
+            self.local_named(name).is_none() && self.declared(name).is_none_or(|(_, d)| !has_value(&d.kind))
+        })
+    }
+
+    /// The enum that `written` names, as in `Element.fire` or `for e in Element`.
+    pub(super) fn enum_named(&mut self, written: &ast::Expr) -> Option<Type> {
+        match self.declaration_named(written) {
+            Some((id, ast::Declaration { kind: DeclarationKind::Enum(_), .. })) => {
+                Some(self.declared_type(id, written.span).unwrap_or(Type::Unknown))
+            }
+            None if written.as_name() == Some("Outcome") && self.local_named("Outcome").is_none() => {
+                Some(Type::outcome())
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn value_of_enum(&mut self, ty: &Type, name: &Name, span: Span) -> Option<Expr> {
+        let Type::Enum(of) = ty else { return None };
+        let title = || format!("`{}` has no value `{}`", of.name, name.text);
+        enum_value(of, &name.text, span)
+            .or_else(|| self.error(title(), name.span, suggest::hint(&name.text, of.names())))
+    }
+
+    pub(super) fn name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
+        if let Some(local) = self.local_named(name) {
+            self.body.copies.read(local, span);
+            return Some(self.made(Kind::Local(local), self.body.locals[local].ty.clone(), span));
+        }
+        if let Some((id, _)) = self.declared(name).filter(|(_, declaration)| has_value(&declaration.kind)) {
+            return Some(self.constant(id, span)?.at(span));
+        }
+        match hint {
+            Some(Type::Enum(of)) if of.position(name).is_some() => return enum_value(of, name, span),
+            Some(Type::Record(_)) => {
+                if let Some(row) = self.row_named(name, hint, span) {
+                    return Some(self.row_value(row, span)?.at(span));
+                }
+            }
+            _ => {}
+        }
+        let owners = self.declarations().filter(|(_, declaration)| {
+            matches!(&declaration.kind, DeclarationKind::Enum(values) if values.iter().any(|value| value.text == name))
+        });
+        match owners.collect::<Vec<_>>()[..] {
+            [] => {}
+            [(id, _)] => {
+                return self
+                    .declared_type(id, span)
+                    .and_then(|ty| self.value_of_enum(&ty, &Name { text: name.into(), span }, span));
+            }
+            _ if hint == Some(&Type::Unknown) => return None,
+            [(_, first), (_, second), ..] => {
+                let (first, second) = (&first.name.text, &second.name.text);
+                return self.error(
+                    format!("`{name}` could be a `{first}` or a `{second}`"),
+                    span,
+                    format!("say which, as in `{first}.{name}`"),
+                );
+            }
+        }
+        match self.row_named(name, None, span) {
+            Some(row) => Some(self.row_value(row, span)?.at(span)),
+            None => enum_value(&EnumType::outcome(), name, span).or_else(|| self.unknown_name(name, hint, span)),
+        }
+    }
+
+    pub(super) fn row_named(&mut self, name: &str, ty: Option<&Type>, span: Span) -> Option<(Id, usize)> {
+        let tables = self.named_tables(ty, span);
+        let found: Vec<_> = tables.iter().filter_map(|(id, rows)| Some((*id, *rows.positions.get(name)?))).collect();
+        self.only_row(name, &found, span)
+    }
+
+    fn unknown_name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
+        if let Some((_, declaration)) = self.declared(name) {
+            let label = match &declaration.kind {
+                DeclarationKind::Chart { .. } => format!("read a cell with `{name}[row, column]`"),
+                DeclarationKind::Enum(_) => format!("name one of its values, as in `{name}.value`"),
+                kind if types::is_type(kind) => format!("make one with `{name}(field: value)`"),
+                _ => format!("call it with `{name}(...)`"),
+            };
+            return self.error(format!("`{name}` is {}, not a value", declaration.noun()), span, label);
+        }
+        if self.scope.row_names.values().any(|names| matches!(names, Progress::Done(None))) {
+            // It may well be a row of the table that could not be read.
+            return None;
+        }
+        let label = self.guess(name, hint, span);
+        self.error(format!("there is nothing named `{name}`"), span, label)
+    }
+
+    fn guess(&mut self, name: &str, hint: Option<&Type>, span: Span) -> String {
+        let tables = self.named_tables(None, span);
+        let locals = || self.body.visible.iter().rev().map(|&local| &self.body.locals[local]);
+        let has_field = |ty: &Type| matches!(ty, Type::Record(record) if record.position(name).is_some());
+        if let Some(owner) = locals().rfind(|local| has_field(&local.ty)) {
+            return format!("did you mean `{}.{name}`?", owner.name);
+        }
+        if name.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) {
+            return format!("did you mean `1{name}`?");
+        }
+        if self.scope.tracks.iter().any(|track| track.name == name) {
+            return "the rules cannot read a track back; keep the number in a `var` too".into();
+        }
+        if self.body.locals.iter().any(|local| local.name == name) {
+            return "that variable ended with its block; declare it before the block".into();
+        }
+        let mut choices: Vec<&str> = locals().map(|local| local.name.as_str()).collect();
+        for (_, declaration) in self.declarations() {
+            match &declaration.kind {
+                DeclarationKind::Enum(values) => choices.extend(values.iter().map(|value| value.text.as_str())),
+                kind if has_value(kind) => choices.push(&declaration.name.text),
+                _ => {}
+            }
+        }
+        choices
+            .extend(tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name)).chain(["true", "false"]));
+        match (hint, suggest::nearest(name, choices)) {
+            (Some(Type::Enum(of)), None) => suggest::hint(name, of.names()),
+            (_, Some(row)) if row.contains(' ') => {
+                format!("did you mean the row \"{row}\"? Write it as `its_table[\"{row}\"]`")
+            }
+            (_, Some(meant)) => format!("did you mean `{meant}`?"),
+            _ => String::new(),
+        }
+    }
+}

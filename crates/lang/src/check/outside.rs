@@ -1,0 +1,219 @@
+//! What comes from outside the rules: arguments, expressions to evaluate, and the declared ranges that bind them.
+
+use std::sync::Arc;
+
+use super::{Checker, Id};
+use crate::fault::Fault;
+use crate::suggest::{self, counted};
+use crate::syntax::ast::{self, DeclarationKind, ExprKind};
+use crate::syntax::parse_expression;
+use crate::tree::{Argument, Bounds, Effects, Expr, Function, Kind, RowNames};
+use crate::{Diagnostic, Span, Type, Value};
+
+/// The `in ...` of a field or a param.
+#[derive(Clone, Debug)]
+pub enum Limit {
+    None,
+    Range(Arc<Bounds>),
+    Names(Arc<RowNames>),
+}
+
+impl Checker<'_> {
+    /// The limit on a record's field, or on a param as its field 0. On a list it binds each item.
+    pub(super) fn limit(&mut self, id: Id, field: usize, ty: &Type) -> Option<Limit> {
+        let declaration = self.declaration(id);
+        let (name, written) = match &declaration.kind {
+            DeclarationKind::Record(fields) => (&fields[field].name, &fields[field].limit),
+            DeclarationKind::Constant { limit, .. } => (&declaration.name, limit),
+            _ => return Some(Limit::None),
+        };
+        let Some(written) = written else { return Some(Limit::None) };
+        let mut item = ty;
+        while let Some(list) = item.as_list() {
+            item = &list.item;
+        }
+        self.once(
+            |scope| &mut scope.limits,
+            (id, (id, field)),
+            written.span,
+            |checker| match (&written.kind, item) {
+                (_, Type::Unknown) => None,
+                (ExprKind::Range { low, high, inclusive }, Type::Int | Type::Float) => {
+                    let (low, high) = (checker.fixed(low, item, "a range"), checker.fixed(high, item, "a range"));
+                    let bounds = Bounds { name: name.text.clone(), low: low?.0, high: high?.0, inclusive: *inclusive };
+                    if !bounds.contains(&bounds.low) {
+                        return checker.error(
+                            format!("the range {bounds} is empty"),
+                            written.span,
+                            "the low end comes first",
+                        );
+                    }
+                    Some(Limit::Range(Arc::new(bounds)))
+                }
+                (ExprKind::Name(table), Type::Text) => match checker.declared(table) {
+                    Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) => {
+                        checker.row_names(id, written.span).map(Limit::Names)
+                    }
+                    _ => {
+                        let tables = checker.named_tables(None, written.span);
+                        let hint = suggest::hint(table, tables.iter().map(|(_, rows)| rows.table.as_str()));
+                        checker.error(format!("there is no table `{table}`"), written.span, hint)
+                    }
+                },
+                _ => {
+                    let title = format!("this cannot limit {}", item.described());
+                    checker.error(
+                        title,
+                        written.span,
+                        "a number takes a range, as in `in 1..100`, and text takes a table's name",
+                    )
+                }
+            },
+        )
+    }
+
+    /// Reports a value that is outside its limit.
+    pub(super) fn admit(&mut self, limit: &Limit, value: &Value, span: Span) -> Option<()> {
+        match (limit, value) {
+            (Limit::None, _) => Some(()),
+            (_, Value::List(items)) => items.iter().try_for_each(|item| self.admit(limit, item, span)),
+            (Limit::Range(bounds), _) if !bounds.contains(value) => {
+                self.refuse(Fault::out_of_bounds(bounds, value).at(span))
+            }
+            (Limit::Names(rows), Value::Text(name)) if !name.is_empty() && !rows.positions.contains_key(name) => {
+                self.no_such_row(rows, name, span)
+            }
+            _ => Some(()),
+        }
+    }
+
+    pub(super) fn no_such_row<T>(&mut self, rows: &RowNames, name: &str, span: Span) -> Option<T> {
+        self.error(
+            Fault::no_row(&rows.table, name).title,
+            span,
+            suggest::hint(name, rows.names.iter().map(|name| &**name)),
+        )
+    }
+
+    /// A field's value from outside, checked now if it is fixed, and otherwise each time that it is drawn.
+    pub(super) fn admitted(&mut self, record: Id, field: usize, value: Expr) -> Option<Expr> {
+        let (ty, span) = (value.ty.clone(), value.span);
+        match self.limit(record, field, &ty)? {
+            Limit::None => Some(value),
+            limit if value.is_constant() => {
+                let fixed = self.work_out(&value, "an argument")?;
+                self.admit(&limit, &fixed, span).map(|()| value)
+            }
+            Limit::Range(bounds) if ty.is_number() => Some(self.made(Kind::Within(bounds, Box::new(value)), ty, span)),
+            _ => self.error(
+                "this field is checked against its `in ...`, so it must be fixed here",
+                span,
+                "give plain values",
+            ),
+        }
+    }
+
+    pub(super) fn parse(&mut self, span: Span) -> Option<ast::Expr> {
+        let known = self.diagnostics.len();
+        let expr = parse_expression(self.scope.sources.text(span), span, &mut self.diagnostics);
+        self.body.is_outside = true;
+        self.body.is_broken |= self.diagnostics.len() > known;
+        expr.filter(|_| self.diagnostics.len() == known)
+    }
+
+    /// The text at `span` as a value of type `ty`. A shell eats quotes, so a row's name or a text needs none.
+    pub(super) fn outside_value(&mut self, span: Span, ty: &Type) -> Option<Expr> {
+        let text = self.source(span).to_owned();
+        let is_words = !text.contains(['(', '[', '"', '{']) && self.declared(&text).is_none();
+        match ty {
+            Type::Text if is_words => return Some(Expr::constant(Value::Text(text.into()), Type::Text, span)),
+            Type::Record(_) if self.declared(&text).is_none() => {
+                if let Some(row) = self.loosely_named_row(&text, ty, span) {
+                    return Some(self.row_value(row, span)?.at(span));
+                }
+                let tables = self.named_tables(Some(ty), span);
+                if is_words && !text.contains('.') && !tables.is_empty() {
+                    let names = tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name));
+                    return self.error(format!("there is no `{ty}` named `{text}`"), span, suggest::hint(&text, names));
+                }
+            }
+            _ => {}
+        }
+        let written = self.parse(span)?;
+        Some(self.expr_as(&written, ty))
+    }
+
+    pub fn battle_query(&mut self, name: Option<&str>, arguments: &[&str]) -> Option<Function> {
+        let id = self.chosen_battle(name)?;
+        let name = &self.declaration(id).name;
+        let signature = self.signature(id, name.span)?;
+        if arguments.len() != signature.parameters.len() {
+            let title = format!(
+                "`{}` takes {}, but was given {}",
+                name.text,
+                counted(signature.parameters.len(), "argument"),
+                arguments.len()
+            );
+            let mut diagnostic = Diagnostic::error(title).at(name.span, "");
+            let tables = signature.parameters.first().map(|first| self.named_tables(Some(&first.ty), name.span));
+            let rows: Vec<&str> =
+                tables.iter().flatten().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name)).collect();
+            if !rows.is_empty() {
+                diagnostic = diagnostic.note(format!("the rows to choose from are {}", suggest::listed(rows)));
+            }
+            return self.refuse(diagnostic);
+        }
+        let mut given = Vec::new();
+        for ((count, text), parameter) in (1..).zip(arguments).zip(&signature.parameters) {
+            let span = self.scope.sources.add(&format!("argument {count}"), text.trim());
+            given.extend(match parameter.any_length {
+                true => self.parse(span).map(|written| self.copied_argument(&written, parameter)),
+                false => self.outside_value(span, &parameter.ty),
+            });
+        }
+        if self.body.is_broken {
+            return None;
+        }
+        let call = self.finish_call(id, &signature, given.into_iter().map(Argument::Copy).collect(), name.span);
+        self.finish_function(&name.text, 0, call)
+    }
+
+    fn chosen_battle(&mut self, name: Option<&str>) -> Option<Id> {
+        let is_battle =
+            |declaration: &ast::Declaration| matches!(&declaration.kind, DeclarationKind::Function(f) if f.is_battle);
+        let battles: Vec<_> = self.declarations().filter(|(_, declaration)| is_battle(declaration)).collect();
+        let chosen = battles.iter().find(|(_, battle)| name.is_none_or(|name| battle.name.text == name));
+        match (chosen, name) {
+            (Some((id, _)), _) => Some(*id),
+            (None, Some(name)) => {
+                let span = self.scope.sources.add("--battle", name);
+                let hint = suggest::hint(name, battles.iter().map(|(_, battle)| battle.name.text.as_str()));
+                self.error(format!("there is no battle `{name}`"), span, hint)
+            }
+            (None, None) => {
+                let note = "declare one, as in `battle fight() { return win }`, or use `eval` to run a function";
+                self.refuse(Diagnostic::error("this pack has no battle").note(note))
+            }
+        }
+    }
+
+    pub fn expression_query(&mut self, text: &str) -> Option<Function> {
+        let span = self.scope.sources.add("expression", text);
+        let written = self.parse(span)?;
+        let body = self.value(&written, None);
+        self.finish_function(text, 0, body)
+    }
+
+    pub fn condition_query(&mut self, origin: &str, text: &str, given: &[(&str, Type)]) -> Option<Function> {
+        let span = self.scope.sources.add(origin, text);
+        let written = self.parse(span)?;
+        for (name, ty) in given {
+            self.add_local(name, ty.clone(), false, span);
+        }
+        let body = self.expr_as(&written, &Type::Bool);
+        if body.effects.has(Effects::DRAWS) {
+            return self.error("this condition cannot draw", span, "it looks at a battle that is over");
+        }
+        self.finish_function(text, given.len(), body)
+    }
+}

@@ -1,0 +1,170 @@
+//! `--set`: changing a param, a table's cell or a chart's cell without touching the files.
+
+use super::{Checker, Id};
+use crate::syntax::ast::{self, DeclarationKind, ExprKind};
+use crate::{Span, Type, Value, suggest};
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    target: Target,
+    value: Value,
+    span: Span,
+}
+
+#[derive(Clone, Debug)]
+struct Target {
+    constant: Id,
+    /// The positions of the items and fields that lead to it inside the constant.
+    path: Vec<usize>,
+    ty: Type,
+    /// The param or the field whose `in ...` binds it, with that one's type.
+    limited_by: (Id, usize, Type),
+}
+
+impl Checker<'_> {
+    /// Takes in one `NAME=VALUE`. The value is worked out in the pack as it stands before any of the new settings.
+    pub fn setting(&mut self, text: &str) {
+        let whole = self.scope.sources.add("--set", text);
+        let setting = self.apart(|checker| {
+            let Some(equals) = text.find('=') else {
+                return checker.error("a setting needs a name and a value", whole, "as in `Warrior.atk=30`");
+            };
+            let [name, span] = [whole.part(0, equals), whole.part(equals + 1, text.len())]
+                .map(|part| checker.scope.sources.trimmed(part));
+            let target = checker.whole_target(name)?;
+            let value = checker.outside_value(span, &target.ty)?;
+            Some(Setting { value: checker.work_out(&value, "a setting")?, target, span })
+        });
+        self.scope.settings.extend(setting);
+    }
+
+    fn whole_target(&mut self, span: Span) -> Option<Target> {
+        // A row's name may have spaces in it, so it is tried as it stands before it is parsed.
+        let text = self.source(span).to_owned();
+        let spaced = text.rsplit_once('.').filter(|(row, _)| row.contains([' ', '-', '\'']) && !row.contains('['));
+        let written = match spaced {
+            Some((row, field)) => {
+                let field = ast::Name { text: field.into(), span: span.part(row.len() + 1, text.len()) };
+                let row = ast::Expr { kind: ExprKind::Name(row.into()), span: span.part(0, row.len()) };
+                ast::Expr { kind: ExprKind::Field(Box::new(row), field), span }
+            }
+            None => self.parse(span)?,
+        };
+        let target = self.target(&written)?;
+        let is_row = matches!(&self.declaration(target.constant).kind, DeclarationKind::Table { .. });
+        match (&target.path[..], &target.ty) {
+            ([], _) if !matches!(self.declaration(target.constant).kind, DeclarationKind::Constant { .. }) => self
+                .error(
+                    format!("`{text}` has many cells"),
+                    span,
+                    "name one, as in `Warrior.atk` or `effect[fire, water]`",
+                ),
+            ([_], Type::Record(record)) if is_row => {
+                let field = &record.fields[record.fields.len() - 1].name;
+                self.error(
+                    format!("`{text}` is a whole row"),
+                    span,
+                    format!("name one of its fields, as in `{text}.{field}`"),
+                )
+            }
+            ([_, _], Type::Text) if is_row && text.ends_with(".name") => {
+                self.error("a row's name cannot be set", span, "change it in the table")
+            }
+            _ => Some(target),
+        }
+    }
+
+    fn target(&mut self, written: &ast::Expr) -> Option<Target> {
+        match &written.kind {
+            ExprKind::Name(name) => self.named_target(name, written.span),
+            ExprKind::Field(base, field) => {
+                let mut target = self.target(base)?;
+                let (position, ty) = self.field_position(&target.ty, field)?;
+                target.limited_by = (self.written.by_name[&target.ty.to_string()], position, ty.clone());
+                target.path.push(position);
+                Some(Target { ty, ..target })
+            }
+            ExprKind::Index(base, indices) => {
+                let mut target = self.target(base)?;
+                // Reading the item proves that its indices are in range.
+                let item = self.value(written, None);
+                self.work_out(&item, "a setting's name")?;
+                let (mut expr, at) = (&item, target.path.len());
+                for _ in indices {
+                    let crate::tree::Kind::Index(list, index) = &expr.kind else { return None };
+                    target.path.insert(at, self.work_out(index, "a setting's name")?.word() as usize);
+                    expr = list;
+                }
+                Some(Target { ty: item.ty, ..target })
+            }
+            _ => self.error("this cannot be set", written.span, "name a param, or a cell such as `Warrior.atk`"),
+        }
+    }
+
+    fn named_target(&mut self, name: &str, span: Span) -> Option<Target> {
+        let is_tunable = |kind: &DeclarationKind| {
+            matches!(
+                kind,
+                DeclarationKind::Constant { is_param: true, .. }
+                    | DeclarationKind::Table { .. }
+                    | DeclarationKind::Chart { .. }
+            )
+        };
+        let (constant, path, ty) = match self.declared(name) {
+            Some((id, declaration)) if is_tunable(&declaration.kind) => (id, Vec::new(), self.constant(id, span)?.ty),
+            Some((_, declaration)) => {
+                return self.error(
+                    format!("`{name}` is {}, so it cannot be set", declaration.noun()),
+                    span,
+                    "only a `param` or a cell can",
+                );
+            }
+            None => {
+                let Some((table, row)) = self.row_named(name, None, span) else {
+                    let tables = self.named_tables(None, span);
+                    let rows = tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name));
+                    let tunable = self.declarations().filter(|(_, declaration)| is_tunable(&declaration.kind));
+                    let hint =
+                        suggest::hint(name, tunable.map(|(_, declaration)| declaration.name.text.as_str()).chain(rows));
+                    return self.error(format!("there is no param or row `{name}`"), span, hint);
+                };
+                (table, vec![row], self.row_value((table, row), span)?.ty)
+            }
+        };
+        Some(Target { constant, path, limited_by: (constant, 0, ty.clone()), ty })
+    }
+
+    fn settings_of(&self, constant: Id) -> impl Iterator<Item = &Setting> {
+        self.scope.settings.iter().filter(move |setting| setting.target.constant == constant)
+    }
+
+    /// The fields of a table's row that are set, with their values.
+    pub(super) fn changed_cells(&self, table: Id, row: usize) -> Vec<(usize, Value)> {
+        let cells =
+            self.settings_of(table).filter(|setting| setting.target.path.len() == 2 && setting.target.path[0] == row);
+        cells.map(|setting| (setting.target.path[1], setting.value.clone())).collect()
+    }
+
+    pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {
+        let mut lost = Vec::new();
+        for setting in self.settings_of(constant) {
+            match setting.target.path.iter().try_fold(&mut *value, |part, &position| part.parts_mut().get_mut(position))
+            {
+                Some(part) => *part = setting.value.clone(),
+                None => lost.push(setting.span),
+            }
+        }
+        for span in lost {
+            self.complain("this item is gone", span, "another setting made its list shorter");
+        }
+    }
+
+    /// Comes last, because a range may itself depend on a param that was set.
+    pub(super) fn admit_settings(&mut self) {
+        for Setting { target: Target { limited_by: (id, field, ty), .. }, value, span } in self.scope.settings.clone() {
+            if let Some(limit) = self.limit(id, field, &ty) {
+                self.admit(&limit, &value, span);
+            }
+        }
+    }
+}

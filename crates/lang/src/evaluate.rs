@@ -1,0 +1,354 @@
+//! Runs the checked tree as it stands, with no cleverness at all.
+//!
+//! The checker works out constants with it, and the engine's tests hold all three ways of running a battle against it.
+
+use std::sync::Arc;
+
+use crate::draws::{DiceSource, Draw, are_valid_weights};
+use crate::fault::Fault;
+use crate::math::{Binary, Word};
+use crate::tree::{Argument, Expr, Function, Kind, ListChange, ListRead, Log, Place, Step, TrackId};
+use crate::{Span, Type, Value};
+
+/// Why a run ended without a value.
+#[derive(Debug, PartialEq)]
+pub enum Halt {
+    Fault(Span, Fault),
+    Unfinished,
+}
+
+enum Jump {
+    Break,
+    Continue,
+    Return(Value),
+    Halt(Halt),
+}
+
+type Flow<T = Value> = Result<T, Jump>;
+
+fn fail<T>(span: Span, fault: Fault) -> Flow<T> {
+    Err(Jump::Halt(Halt::Fault(span, fault)))
+}
+
+/// What a run reports, in order.
+#[derive(Debug)]
+pub enum Reported {
+    Log(Arc<Log>, Vec<Value>),
+    Track { track: TrackId, adds: bool, value: Value },
+}
+
+pub struct Evaluator<'a> {
+    pub steps_left: u64,
+    pub reads_log: bool,
+    pub reported: Vec<Reported>,
+    dice: Option<&'a mut dyn DiceSource>,
+    locals: Vec<Value>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(steps: u64, dice: Option<&'a mut dyn DiceSource>) -> Self {
+        Evaluator { steps_left: steps, reads_log: false, reported: Vec::new(), dice, locals: Vec::new() }
+    }
+
+    /// Runs a function's body. That is not a step by itself.
+    pub fn run(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value, Halt> {
+        self.enter(&function.body, function.locals.len(), arguments).map(|(value, _)| value)
+    }
+
+    /// Gives the value of `body` and the last values of its variables.
+    pub(crate) fn enter(
+        &mut self,
+        body: &Expr,
+        locals: usize,
+        mut given: Vec<Value>,
+    ) -> Result<(Value, Vec<Value>), Halt> {
+        given.resize(locals, Value::Nothing);
+        let caller = std::mem::replace(&mut self.locals, given);
+        let result = self.value(body);
+        let locals = std::mem::replace(&mut self.locals, caller);
+        match result {
+            Ok(value) | Err(Jump::Return(value)) => Ok((value, locals)),
+            Err(Jump::Halt(halt)) => Err(halt),
+            Err(Jump::Break | Jump::Continue) => unreachable!("the checker keeps `break` inside loops"),
+        }
+    }
+
+    fn step(&mut self) -> Flow<()> {
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Jump::Halt(Halt::Unfinished))?;
+        Ok(())
+    }
+
+    fn word(&mut self, expr: &Expr) -> Flow<Word> {
+        Ok(self.value(expr)?.word())
+    }
+
+    fn holds(&mut self, expr: &Expr) -> Flow<bool> {
+        Ok(self.word(expr)? != 0)
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Flow<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn value(&mut self, expr: &Expr) -> Flow {
+        let span = expr.span;
+        Ok(match &expr.kind {
+            Kind::Constant(value) => value.clone(),
+            Kind::Local(local) => self.locals[*local].clone(),
+            Kind::Field(record, field) => self.value(record)?.parts()[*field].clone(),
+            Kind::Index(list, index) => {
+                let (list, position) = (self.value(list)?, self.word(index)?);
+                list.parts()[in_range(position, list.parts().len(), index.span)?].clone()
+            }
+            Kind::RowNamed(rows, name) => {
+                let name = self.value(name)?.to_string();
+                match rows.positions.get(name.as_str()) {
+                    Some(position) => Value::Int(*position as i64),
+                    None => return fail(span, Fault::no_row(&rows.table, &name)),
+                }
+            }
+            Kind::Widen(value) => self.value(value)?.widened(&expr.ty),
+            Kind::Unary(op, a) => {
+                let a = self.word(a)?;
+                let Some(result) = op.apply(a) else { return fail(span, Fault::unary(*op, a)) };
+                Value::from_word(result, &expr.ty)
+            }
+            Kind::Binary(op, a, b) => binary(*op, self.word(a)?, self.word(b)?, &expr.ty, span)?,
+            Kind::Equal(a, b) => Value::Bool(self.value(a)? == self.value(b)?),
+            Kind::Not(a) => Value::Bool(!self.holds(a)?),
+            Kind::And(a, b) => Value::Bool(self.holds(a)? && self.holds(b)?),
+            Kind::Or(a, b) => Value::Bool(self.holds(a)? || self.holds(b)?),
+            Kind::Record { given, defaults } => self.record(&expr.ty, given, defaults)?,
+            Kind::With(base, given) => {
+                let mut record = self.value(base)?;
+                for (field, value) in given {
+                    record.parts_mut()[*field] = self.value(value)?;
+                }
+                record
+            }
+            Kind::Within(bounds, value) => match self.value(value)? {
+                value if bounds.contains(&value) => value,
+                value => return fail(span, Fault::out_of_bounds(bounds, &value)),
+            },
+            Kind::List(items) => Value::list(self.values(items)?),
+            Kind::Repeat(item) => Value::list(vec![self.value(item)?; capacity(&expr.ty)]),
+            Kind::Read(method, parts) => read_list(*method, &self.values(parts)?, expr)?,
+            Kind::Change(method, place, arguments) => self.change_list(*method, place, arguments, span)?,
+            Kind::Draw(draw, a, b) => {
+                let (a, b) = (self.word(a)?, self.word(b)?);
+                Value::from_word(self.draw(*draw, a, b, span)?, &expr.ty)
+            }
+            Kind::Pick(list, weights) => self.pick(list, weights.as_deref(), span)?,
+            Kind::Call(function, arguments) => self.call(function, arguments, span)?,
+            Kind::Block(statements) => {
+                statements.iter().try_fold(Value::Nothing, |_, statement| self.value(statement))?
+            }
+            Kind::If(branches, otherwise) => {
+                for (condition, branch) in branches {
+                    if self.holds(condition)? {
+                        return self.value(branch);
+                    }
+                }
+                self.value(otherwise)?
+            }
+            _ => self.statement(expr).map(|()| Value::Nothing)?,
+        })
+    }
+
+    fn statement(&mut self, expr: &Expr) -> Flow<()> {
+        match &expr.kind {
+            Kind::Let(local, value) => self.locals[*local] = self.value(value)?,
+            Kind::Assign(place, op, value) => {
+                let indices = self.indices(place)?;
+                let value = match op {
+                    Some(op) => {
+                        let old = self.reach(place, &indices)?.word();
+                        binary(*op, old, self.word(value)?, &place.ty, expr.span)?
+                    }
+                    None => self.value(value)?,
+                };
+                *self.reach(place, &indices)? = value;
+            }
+            Kind::While(condition, body) => while self.holds(condition)? && self.turn(body)? {},
+            Kind::ForRange { counter, low, high, inclusive, body } => {
+                let (low, high) = (self.word(low)?, self.word(high)?);
+                let numbers = (low..=high).take_while(|number| *inclusive || *number < high);
+                self.each(*counter, numbers.map(Value::Int), body)?;
+            }
+            Kind::ForList { item, list, body } => {
+                let list = self.value(list)?;
+                self.each(*item, list.parts().iter().cloned(), body)?;
+            }
+            Kind::Break => return Err(Jump::Break),
+            Kind::Continue => return Err(Jump::Continue),
+            Kind::Return(value) => return Err(Jump::Return(self.value(value)?)),
+            Kind::Log(log, values) if self.reads_log => {
+                // Reading the log must not change the battle, so its calls are not steps.
+                let steps_left = std::mem::replace(&mut self.steps_left, crate::limits::CONSTANT_STEPS);
+                let values = self.values(values)?;
+                self.steps_left = steps_left;
+                self.reported.push(Reported::Log(log.clone(), values));
+            }
+            Kind::Log(..) => {}
+            Kind::Track { track, adds, value } => {
+                let value = self.value(value)?;
+                self.reported.push(Reported::Track { track: *track, adds: *adds, value });
+            }
+            _ => unreachable!("claims are not run here"),
+        }
+        Ok(())
+    }
+
+    /// Runs a loop's body once, and says whether the loop goes on.
+    fn turn(&mut self, body: &Expr) -> Flow<bool> {
+        self.step()?;
+        match self.value(body) {
+            Ok(_) | Err(Jump::Continue) => Ok(true),
+            Err(Jump::Break) => Ok(false),
+            Err(jump) => Err(jump),
+        }
+    }
+
+    fn each(&mut self, local: usize, items: impl Iterator<Item = Value>, body: &Expr) -> Flow<()> {
+        for item in items {
+            self.locals[local] = item;
+            if !self.turn(body)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn indices(&mut self, place: &Place) -> Flow<Vec<Word>> {
+        place.indices().map(|index| self.word(index)).collect()
+    }
+
+    fn reach(&mut self, place: &Place, indices: &[Word]) -> Flow<&mut Value> {
+        let mut value = &mut self.locals[place.local];
+        let mut indices = indices.iter();
+        for step in &place.path {
+            let position = match step {
+                Step::Field(field) => *field,
+                Step::Index(index) => in_range(indices.next().copied().unwrap_or(0), value.parts().len(), index.span)?,
+            };
+            value = &mut value.parts_mut()[position];
+        }
+        Ok(value)
+    }
+
+    fn record(&mut self, ty: &Type, given: &[(usize, Expr)], defaults: &[(usize, Arc<Function>)]) -> Flow {
+        let Type::Record(record) = ty else { unreachable!("only a record has fields") };
+        let mut fields = vec![Value::Nothing; record.fields.len()];
+        for (field, value) in given {
+            fields[*field] = self.value(value)?;
+        }
+        for (field, default) in defaults {
+            fields[*field] = self.run(default, fields[..*field].to_vec()).map_err(Jump::Halt)?;
+        }
+        Ok(Value::Record(record.clone(), Arc::new(fields)))
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[Argument], span: Span) -> Flow {
+        let mut values = vec![Value::Nothing; arguments.len()];
+        let mut shared: Vec<(usize, &Place, Vec<Word>)> = Vec::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            match argument {
+                Argument::Copy(value) => values[position] = self.value(value)?,
+                Argument::Shared(place) => shared.push((position, place, self.indices(place)?)),
+            }
+        }
+        for (count, (position, place, indices)) in shared.iter().enumerate() {
+            values[*position] = self.reach(place, indices)?.clone();
+            for (_, other, others) in &shared[..count] {
+                if place.overlaps_by_indices(other).is_some_and(|depth| indices[..depth] == others[..depth]) {
+                    return fail(span, Fault::overlap());
+                }
+            }
+        }
+        self.step()?;
+        let (result, mut locals) = self.enter(&function.body, function.locals.len(), values).map_err(Jump::Halt)?;
+        for (position, place, indices) in &shared {
+            *self.reach(place, indices)? = std::mem::take(&mut locals[*position]);
+        }
+        Ok(result)
+    }
+
+    fn ask<T>(&mut self, span: Span, ask: impl FnOnce(&mut dyn DiceSource) -> Result<T, String>) -> Flow<T> {
+        let answer = self.dice.as_deref_mut().map_or(Err("there are no dice here".into()), |dice| ask(dice));
+        answer.or_else(|why| fail(span, Fault::dice(why)))
+    }
+
+    fn draw(&mut self, draw: Draw, a: Word, b: Word, span: Span) -> Flow<Word> {
+        if !draw.is_valid(a, b) {
+            return fail(span, Fault::draw(draw, a, b));
+        }
+        self.ask(span, |dice| draw.take(a, b, dice))
+    }
+
+    fn pick(&mut self, list: &Expr, weights: Option<&Expr>, span: Span) -> Flow {
+        let list = self.value(list)?;
+        let count = list.parts().len() as Word;
+        let Some(weights) = weights else {
+            return Ok(list.parts()[self.draw(Draw::Pick, count, 0, span)? as usize].clone());
+        };
+        let weights: Vec<f64> = self.value(weights)?.parts().iter().filter_map(Value::number).collect();
+        if weights.len() as Word != count {
+            return fail(span, Fault::weight_count(count, weights.len() as Word));
+        }
+        if !are_valid_weights(&weights) {
+            return fail(span, Fault::weights(&weights));
+        }
+        Ok(list.parts()[self.ask(span, |dice| dice.weighted(&weights))?].clone())
+    }
+
+    fn change_list(&mut self, method: ListChange, place: &Place, arguments: &[Expr], span: Span) -> Flow {
+        let indices = self.indices(place)?;
+        let arguments = self.values(arguments)?;
+        let items = self.reach(place, &indices)?.parts_mut();
+        match method {
+            ListChange::Push if items.len() == capacity(&place.ty) => fail(span, Fault::full(items.len() as Word)),
+            ListChange::Push => {
+                items.extend(arguments);
+                Ok(Value::Nothing)
+            }
+            ListChange::Remove => Ok(items.remove(in_range(arguments[0].word(), items.len(), span)?)),
+        }
+    }
+}
+
+fn capacity(ty: &Type) -> usize {
+    ty.as_list().map_or(0, |list| list.capacity)
+}
+
+fn in_range(index: Word, length: usize, span: Span) -> Flow<usize> {
+    match usize::try_from(index) {
+        Ok(position) if position < length => Ok(position),
+        _ => fail(span, Fault::index(index, length as Word)),
+    }
+}
+
+fn binary(op: Binary, a: Word, b: Word, ty: &Type, span: Span) -> Flow {
+    op.apply(a, b).map_or_else(|| fail(span, Fault::binary(op, a, b)), |result| Ok(Value::from_word(result, ty)))
+}
+
+fn read_list(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
+    let items = parts[0].parts();
+    let fold = |op: Binary, first: Value, rest: &[Value]| {
+        rest.iter()
+            .try_fold(first, |so_far, item| binary(op.on(&expr.ty), so_far.word(), item.word(), &expr.ty, expr.span))
+    };
+    match (method, items.split_first()) {
+        (ListRead::Len, _) => Ok(Value::Int(items.len() as i64)),
+        (ListRead::Sum, _) => fold(Binary::Add, Value::from_word(0, &expr.ty), items),
+        (ListRead::Min, Some((first, rest))) => fold(Binary::Min, first.clone(), rest),
+        (ListRead::Max, Some((first, rest))) => fold(Binary::Max, first.clone(), rest),
+        (ListRead::Min | ListRead::Max, None) => fail(expr.span, Fault::empty("choose from")),
+        (ListRead::Count, _) => Ok(Value::Int(items.iter().filter(|item| **item == parts[1]).count() as i64)),
+        (ListRead::Sorted, _) => {
+            let mut items = items.to_vec();
+            items.sort_by(Value::compare);
+            Ok(Value::list(items))
+        }
+        (ListRead::Reversed, _) => Ok(Value::list(items.iter().rev().cloned().collect())),
+    }
+}

@@ -1,0 +1,80 @@
+//! The texts that messages point into: rules, sheets and command-line arguments.
+
+use std::sync::Arc;
+
+/// A range of bytes in one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.start), ..self }
+    }
+
+    /// A part of this span, in bytes from its start.
+    pub fn part(self, start: usize, end: usize) -> Span {
+        Span { file: self.file, start: self.start + start as u32, end: self.start + end as u32 }
+    }
+}
+
+#[derive(Debug)]
+struct Source {
+    name: String,
+    text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<Arc<Source>>,
+}
+
+impl Sources {
+    /// Adds a text and gives the span of all of it.
+    pub fn add(&mut self, name: &str, text: &str) -> Span {
+        self.files.push(Arc::new(Source { name: name.into(), text: text.into() }));
+        Span { file: self.files.len() as u32 - 1, start: 0, end: text.len() as u32 }
+    }
+
+    pub fn name(&self, span: Span) -> &str {
+        &self.files[span.file as usize].name
+    }
+
+    pub fn whole_text(&self, span: Span) -> &str {
+        &self.files[span.file as usize].text
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.whole_text(span)[span.start as usize..span.end as usize]
+    }
+
+    /// The line on which a span starts, from 1.
+    pub fn line(&self, span: Span) -> usize {
+        self.whole_text(span)[..span.start as usize].matches('\n').count() + 1
+    }
+
+    /// Such as `duel.tilt:16`.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.name(span), self.line(span))
+    }
+
+    /// The comment lines right above a span, joined into one line.
+    pub fn comment_above(&self, span: Span) -> String {
+        let before = &self.whole_text(span)[..span.start as usize];
+        let lines = before.rsplit('\n').skip(1).map_while(|line| line.trim().strip_prefix('#'));
+        let mut lines: Vec<&str> = lines.map(str::trim).collect();
+        lines.reverse();
+        lines.join(" ")
+    }
+
+    /// The span without the blanks at its ends.
+    pub fn trimmed(&self, span: Span) -> Span {
+        let text = self.text(span);
+        let start = text.len() - text.trim_start().len();
+        span.part(start, start + text.trim().len())
+    }
+}

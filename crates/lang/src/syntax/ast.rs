@@ -1,0 +1,224 @@
+//! The rules as they were written.
+
+use crate::Span;
+use crate::math::Comparison;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: Name,
+    pub kind: DeclarationKind,
+    /// The names of the variables that it takes items out of, as in `deck.remove(0)`.
+    pub shrunk: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind {
+    Constant { is_param: bool, ty: Option<TypeName>, limit: Option<Expr>, value: Expr },
+    Enum(Vec<Name>),
+    Record(Vec<FieldDeclaration>),
+    Table { row: TypeName, rows: Rows },
+    Chart { rows: Name, columns: Name, cell: TypeName, sheet: SheetName },
+    Function(FunctionDeclaration),
+    Claim(Block),
+}
+
+#[derive(Debug)]
+pub struct FunctionDeclaration {
+    pub is_battle: bool,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<TypeName>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub enum Rows {
+    Sheet(SheetName),
+    Written(Vec<Expr>),
+}
+
+#[derive(Debug)]
+pub struct SheetName {
+    pub file: Name,
+    /// The sheet inside a workbook.
+    pub tab: Option<Name>,
+}
+
+#[derive(Debug)]
+pub struct FieldDeclaration {
+    pub name: Name,
+    pub ty: TypeName,
+    /// A range, or the name of a table.
+    pub limit: Option<Expr>,
+    pub default: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub changeable: bool,
+    pub ty: TypeName,
+}
+
+#[derive(Debug)]
+pub enum TypeName {
+    Named(Name),
+    /// With no capacity, a list of any length.
+    List {
+        item: Box<TypeName>,
+        capacity: Option<Box<Expr>>,
+        exact: bool,
+        span: Span,
+    },
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Let {
+        name: Name,
+        changeable: bool,
+        ty: Option<TypeName>,
+        value: Expr,
+    },
+    Assign {
+        target: Expr,
+        op: Option<Operator>,
+        value: Expr,
+    },
+    /// With no condition, a `loop`.
+    While(Option<Expr>, Block),
+    For {
+        name: Name,
+        over: Expr,
+        body: Block,
+    },
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Log {
+        kind: Name,
+        words: Vec<String>,
+        values: Vec<Expr>,
+    },
+    Track {
+        name: Name,
+        op: Option<Operator>,
+        value: Expr,
+    },
+    Expect(Expr),
+    Expr(Expr),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Text(String),
+    Dice(i64, i64),
+    Name(String),
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Vec<Expr>),
+    Call(Name, Vec<Argument>),
+    Method(Box<Expr>, Name, Vec<Argument>),
+    List(Vec<Expr>),
+    Repeat(Box<Expr>, Box<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    Range { low: Box<Expr>, high: Box<Expr>, inclusive: bool },
+    If(Vec<(Expr, Block)>, Option<Block>),
+    Match(Box<Expr>, Vec<Arm>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Or,
+    And,
+    Compare(Comparison),
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub label: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub patterns: Vec<Expr>,
+    pub body: Block,
+}
+
+impl TypeName {
+    pub fn span(&self) -> Span {
+        match self {
+            TypeName::Named(name) => name.span,
+            TypeName::List { span, .. } => *span,
+        }
+    }
+}
+
+impl Expr {
+    pub fn as_name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl Declaration {
+    pub fn sheet(&self) -> Option<&SheetName> {
+        match &self.kind {
+            DeclarationKind::Table { rows: Rows::Sheet(sheet), .. } | DeclarationKind::Chart { sheet, .. } => {
+                Some(sheet)
+            }
+            _ => None,
+        }
+    }
+
+    /// What kind of thing it declares, to stand in a sentence.
+    pub fn noun(&self) -> &'static str {
+        match &self.kind {
+            DeclarationKind::Constant { is_param: true, .. } => "a param",
+            DeclarationKind::Constant { .. } => "a const",
+            DeclarationKind::Enum(_) => "an enum",
+            DeclarationKind::Record(_) => "a record",
+            DeclarationKind::Table { .. } => "a table",
+            DeclarationKind::Chart { .. } => "a chart",
+            DeclarationKind::Function(function) if function.is_battle => "a battle",
+            DeclarationKind::Function(_) => "a function",
+            DeclarationKind::Claim(_) => "a claim",
+        }
+    }
+}

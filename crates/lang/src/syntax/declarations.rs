@@ -1,0 +1,144 @@
+//! Parses what stands at the top of a file.
+
+use super::ast::*;
+use super::lexer::Kind;
+use super::parser::{Parsed, Parser};
+use crate::{Diagnostic, suggest};
+
+pub const KEYWORDS: [&str; 9] = ["param", "const", "enum", "record", "table", "chart", "fn", "battle", "claim"];
+
+impl Parser<'_, '_> {
+    pub fn declarations(&mut self) -> Vec<Declaration> {
+        let mut declarations = Vec::new();
+        loop {
+            self.skip_line_ends();
+            if self.peek().kind == Kind::End {
+                return declarations;
+            }
+            let start = self.position();
+            match self.declaration() {
+                Ok(declaration) => declarations.push(declaration),
+                Err(_) => {
+                    while self.peek().kind != Kind::End && (self.position() == start || !self.sees_declaration()) {
+                        self.advance();
+                    }
+                }
+            }
+        }
+    }
+
+    fn declaration(&mut self) -> Parsed<Declaration> {
+        let keyword = self.peek().text;
+        if !KEYWORDS.contains(&keyword) {
+            return self.not_a_declaration();
+        }
+        self.advance();
+        self.in_claim = keyword == "claim";
+        let name = if self.in_claim { self.text("the claim in words, in quotes")? } else { self.name()? };
+        let kind = match keyword {
+            "param" | "const" => {
+                let ty = self.after(":", Self::type_name)?;
+                let limit = self.after("in", Self::range)?;
+                self.expect("=")?;
+                DeclarationKind::Constant { is_param: keyword == "param", ty, limit, value: self.expression()? }
+            }
+            "enum" => DeclarationKind::Enum(self.braced(true, |parser| parser.word("a value's name"))?),
+            "record" => DeclarationKind::Record(self.braced(true, Self::field)?),
+            "table" => self.table()?,
+            "chart" => self.chart()?,
+            "claim" => DeclarationKind::Claim(self.block()?),
+            _ => DeclarationKind::Function(FunctionDeclaration {
+                is_battle: keyword == "battle",
+                parameters: self.bracketed("(", ")", Self::parameter)?,
+                result: self.after("->", Self::type_name)?,
+                body: self.block()?,
+            }),
+        };
+        if !matches!(self.peek().kind, Kind::LineEnd | Kind::End) {
+            return self.expected("a new line");
+        }
+        Ok(Declaration { name, kind, shrunk: std::mem::take(&mut self.shrunk) })
+    }
+
+    fn not_a_declaration<T>(&mut self) -> Parsed<T> {
+        let mut diagnostic = self.unexpected("a declaration")?;
+        let meant = match self.peek().text {
+            "function" | "func" | "def" => Some("fn"),
+            "struct" | "class" => Some("record"),
+            "let" | "var" | "local" => Some("param"),
+            word => suggest::nearest(word, KEYWORDS),
+        };
+        match meant {
+            Some(meant) => diagnostic.labels[0].1 = format!("did you mean `{meant}`?"),
+            None => diagnostic.notes.push(format!("a declaration starts with one of {}", suggest::listed(KEYWORDS))),
+        }
+        self.fail(diagnostic)
+    }
+
+    fn typed(&mut self, name: &Name) -> Parsed<TypeName> {
+        if !self.eat(":") {
+            let diagnostic = Diagnostic::error(format!("`{}` needs a type", name.text));
+            return self.fail(diagnostic.at(name.span, format!("write it after a colon, as in `{}: int`", name.text)));
+        }
+        self.type_name()
+    }
+
+    fn field(&mut self) -> Parsed<FieldDeclaration> {
+        let name = self.word("a field's name")?;
+        let ty = self.typed(&name)?;
+        Ok(FieldDeclaration {
+            name,
+            ty,
+            limit: self.after("in", Self::range)?,
+            default: self.after("=", Self::expression)?,
+        })
+    }
+
+    fn parameter(&mut self) -> Parsed<Parameter> {
+        let changeable = self.eat("var");
+        let name = self.name()?;
+        Ok(Parameter { ty: self.typed(&name)?, name, changeable })
+    }
+
+    fn table(&mut self) -> Parsed<DeclarationKind> {
+        self.expect(":")?;
+        let row = self.type_name()?;
+        let rows = match self.peek().text {
+            "from" => Rows::Sheet(self.sheet_name()?),
+            _ if self.eat("=") => Rows::Written(self.bracketed("[", "]", Self::expression)?),
+            _ => return self.expected("`from \"file.csv\"` or `= [ ... ]`"),
+        };
+        Ok(DeclarationKind::Table { row, rows })
+    }
+
+    fn chart(&mut self) -> Parsed<DeclarationKind> {
+        self.expect("[")?;
+        let rows = self.name()?;
+        self.expect(",")?;
+        let columns = self.name()?;
+        self.expect("]")?;
+        self.expect(":")?;
+        Ok(DeclarationKind::Chart { rows, columns, cell: self.type_name()?, sheet: self.sheet_name()? })
+    }
+
+    fn sheet_name(&mut self) -> Parsed<SheetName> {
+        self.expect("from")?;
+        let file = self.text("a file's name in quotes")?;
+        Ok(SheetName { file, tab: self.after("sheet", |parser| parser.text("the sheet's name in quotes"))? })
+    }
+
+    pub fn type_name(&mut self) -> Parsed<TypeName> {
+        let open = self.peek().span;
+        if !self.eat("[") {
+            return self.word("a type").map(TypeName::Named);
+        }
+        let item = Box::new(self.nested(Self::type_name)?);
+        let (mut capacity, mut exact) = (None, false);
+        if self.eat(";") {
+            exact = !self.eat("..");
+            capacity = Some(Box::new(self.expression()?));
+        }
+        self.close("]", open, if capacity.is_some() { "`]`" } else { "`;` and a length" })?;
+        Ok(TypeName::List { item, capacity, exact, span: self.since(open) })
+    }
+}

@@ -1,0 +1,243 @@
+//! The cursor over the tokens, and how it picks itself up after a mistake.
+
+use super::ast::{Declaration, Expr, Name};
+use super::lexer::{Kind, Token, lex};
+use crate::{Diagnostic, Span, limits};
+
+/// A mistake was reported, and the caller should skip ahead.
+pub struct Reported;
+
+pub type Parsed<T> = Result<T, Reported>;
+
+/// The only words that cannot name a variable or a declaration. This list may never grow.
+const RESERVED: [&str; 18] = [
+    "and", "break", "continue", "else", "false", "fn", "for", "if", "in", "let", "loop", "match", "not", "or",
+    "return", "true", "var", "while",
+];
+
+pub struct Parser<'a, 'd> {
+    tokens: Vec<Token<'a>>,
+    at: usize,
+    pub depth: usize,
+    pub in_claim: bool,
+    pub shrunk: Vec<String>,
+    pub diagnostics: &'d mut Vec<Diagnostic>,
+}
+
+pub fn parse_file(text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Vec<Declaration> {
+    Parser::new(text, span, diagnostics).declarations()
+}
+
+pub fn parse_expression(text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Expr> {
+    Parser::new(text, span, diagnostics).lone_expression().ok()
+}
+
+impl<'a, 'd> Parser<'a, 'd> {
+    pub fn new(text: &'a str, span: Span, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
+        let tokens = lex(text, span, diagnostics);
+        Parser { tokens, at: 0, depth: 0, in_claim: false, shrunk: Vec::new(), diagnostics }
+    }
+
+    pub fn lone_expression(&mut self) -> Parsed<Expr> {
+        let expr = self.expression()?;
+        self.skip_line_ends();
+        if self.peek().kind == Kind::End { Ok(expr) } else { self.expected("the end of the expression") }
+    }
+
+    pub fn peek(&self) -> Token<'a> {
+        self.ahead(0)
+    }
+
+    pub fn ahead(&self, count: usize) -> Token<'a> {
+        self.tokens[(self.at + count).min(self.tokens.len() - 1)]
+    }
+
+    pub fn advance(&mut self) -> Token<'a> {
+        let token = self.peek();
+        self.at = (self.at + 1).min(self.tokens.len() - 1);
+        token
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// From `start` to the last token taken.
+    pub fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.at.saturating_sub(1)].span)
+    }
+
+    pub fn sees(&self, text: &str) -> bool {
+        self.peek().text == text
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        let seen = self.sees(text);
+        self.at += usize::from(seen);
+        seen
+    }
+
+    pub fn expect(&mut self, text: &str) -> Parsed<()> {
+        if self.eat(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
+    }
+
+    /// Parses what follows `text`, if `text` comes next.
+    pub fn after<T>(&mut self, text: &str, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        if self.eat(text) { parse(self).map(Some) } else { Ok(None) }
+    }
+
+    pub fn skip_line_ends(&mut self) {
+        while self.peek().kind == Kind::LineEnd {
+            self.at += 1;
+        }
+    }
+
+    pub fn fail<T>(&mut self, diagnostic: Diagnostic) -> Parsed<T> {
+        self.diagnostics.push(diagnostic);
+        Err(Reported)
+    }
+
+    pub fn unexpected(&self, wanted: &str) -> Parsed<Diagnostic> {
+        let token = self.peek();
+        let found = match token.kind {
+            Kind::Broken => return Err(Reported),
+            Kind::LineEnd => "the end of the line".into(),
+            Kind::End => "nothing more".into(),
+            Kind::Text => "text".into(),
+            _ => format!("`{}`", token.text),
+        };
+        let hint = match token.text {
+            ";" => "remove it: a line end is enough",
+            "=" => "to compare, write `==`",
+            "//" => "a comment starts with `#`",
+            "elseif" | "elif" => "write `else if`",
+            "then" | "do" => "a block goes in braces: `{ ... }`",
+            _ => "",
+        };
+        Ok(Diagnostic::error(format!("expected {wanted}, but found {found}")).at(token.span, hint))
+    }
+
+    pub fn expected<T>(&mut self, wanted: &str) -> Parsed<T> {
+        let diagnostic = self.unexpected(wanted)?;
+        self.fail(diagnostic)
+    }
+
+    /// Takes the bracket that closes the one at `open`.
+    pub fn close(&mut self, bracket: &str, open: Span, wanted: &str) -> Parsed<()> {
+        if self.eat(bracket) {
+            return Ok(());
+        }
+        let diagnostic = self.unexpected(wanted)?.at(open, "this is still open");
+        self.fail(diagnostic)
+    }
+
+    /// Any word, as a field's name may be.
+    pub fn word(&mut self, wanted: &str) -> Parsed<Name> {
+        if self.peek().kind != Kind::Word {
+            return self.expected(wanted);
+        }
+        let token = self.advance();
+        Ok(Name { text: token.text.into(), span: token.span })
+    }
+
+    pub fn sees_name(&self) -> bool {
+        self.peek().kind == Kind::Word && !RESERVED.contains(&self.peek().text)
+    }
+
+    pub fn name(&mut self) -> Parsed<Name> {
+        let token = self.peek();
+        if token.kind == Kind::Word && !self.sees_name() {
+            let title = format!("`{}` is one of Tilt's own words", token.text);
+            return self.fail(Diagnostic::error(title).at(token.span, "choose another name"));
+        }
+        self.word("a name")
+    }
+
+    /// Goes one level deeper. Whoever started the nesting puts `depth` back.
+    pub fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= limits::NESTING {
+            return Ok(());
+        }
+        let label = format!("the limit is {} levels; give some parts a name with `let`", limits::NESTING);
+        self.fail(Diagnostic::error("this is nested too deeply").at(self.peek().span, label))
+    }
+
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let depth = self.depth;
+        let parsed = self.deepen().and_then(|()| parse(self));
+        self.depth = depth;
+        parsed
+    }
+
+    /// Items between round or square brackets, with commas between them.
+    pub fn bracketed<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let start = self.peek().span;
+        self.expect(open)?;
+        let mut items = Vec::new();
+        while !self.sees(close) {
+            items.push(item(self)?);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(close, start, &format!("`,` or `{close}`"))?;
+        Ok(items)
+    }
+
+    /// Items between braces, with line ends (or, if allowed, commas) between them. A broken item is skipped.
+    pub fn braced<T>(&mut self, commas: bool, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.peek().kind == Kind::LineEnd && self.ahead(1).text == "{" {
+            self.skip_line_ends();
+        }
+        let open = self.peek().span;
+        self.expect("{")?;
+        let mut items = Vec::new();
+        loop {
+            self.skip_line_ends();
+            if self.sees("}") || self.peek().kind == Kind::End || self.sees_declaration() {
+                return self.close("}", open, "`}`").map(|()| items);
+            }
+            let start = self.at;
+            let parsed = self.nested(&mut item).and_then(|parsed| {
+                items.push(parsed);
+                let ended = (commas && self.eat(","))
+                    || self.sees("}")
+                    || matches!(self.peek().kind, Kind::LineEnd | Kind::End);
+                if ended { Ok(()) } else { self.expected(if commas { "`,` or a new line" } else { "a new line" }) }
+            });
+            if parsed.is_err() {
+                self.skip_statement(start)?;
+            }
+        }
+    }
+
+    /// Whether a declaration starts here, which inside a block means that a `}` is missing.
+    pub fn sees_declaration(&self) -> bool {
+        self.peek().starts_line
+            && super::declarations::KEYWORDS.contains(&self.peek().text)
+            && (self.ahead(1).kind == Kind::Text
+                || (self.ahead(1).kind == Kind::Word && !RESERVED.contains(&self.ahead(1).text)))
+    }
+
+    /// Skips the rest of the statement that began at token `start`. Fails if its block never ends.
+    fn skip_statement(&mut self, start: usize) -> Parsed<()> {
+        let step = |token: &Token| i64::from(token.text == "{") - i64::from(token.text == "}");
+        let mut braces: i64 = self.tokens[start..self.at].iter().map(step).sum();
+        loop {
+            let token = self.peek();
+            if token.kind == Kind::End || self.sees_declaration() {
+                return Err(Reported);
+            }
+            if braces <= 0 && (token.kind == Kind::LineEnd || token.text == "}") {
+                return Ok(());
+            }
+            braces += step(&self.advance());
+        }
+    }
+}

@@ -1,0 +1,340 @@
+//! The checked program: every name resolved, every type known, and every constant worked out.
+
+use std::fmt;
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use crate::draws::Draw;
+use crate::math::{Binary, Comparison, Unary};
+use crate::{Span, Type, Value};
+
+/// A variable's position in [`Function::locals`].
+pub type LocalId = usize;
+/// A track's position in [`crate::Query::tracks`].
+pub type TrackId = usize;
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: String,
+    /// The arguments come first.
+    pub locals: Vec<Local>,
+    pub arguments: usize,
+    pub result: Type,
+    pub body: Expr,
+    /// The tracks that it or its callees write, in order of first mention.
+    pub tracks: Vec<TrackId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: String,
+    pub ty: Type,
+    pub changeable: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub ty: Type,
+    pub span: Span,
+    pub effects: Effects,
+    /// How deep it nests, counted on through the functions that it calls.
+    pub depth: usize,
+    /// How many nodes it has with every call written out.
+    pub bulk: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Constant(Value),
+    Local(LocalId),
+    Field(Box<Expr>, usize),
+    Index(Box<Expr>, Box<Expr>),
+    /// The position of the row that has this name.
+    RowNamed(Arc<RowNames>, Box<Expr>),
+    /// The same value as the wider type of this node.
+    Widen(Box<Expr>),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// Whether two values of one type are the same.
+    Equal(Box<Expr>, Box<Expr>),
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// The given fields in the order written, then the defaults, each a function of the fields before it.
+    Record {
+        given: Vec<(usize, Expr)>,
+        defaults: Vec<(usize, Arc<Function>)>,
+    },
+    With(Box<Expr>, Vec<(usize, Expr)>),
+    /// A value from outside, checked against its declared range.
+    Within(Arc<Bounds>, Box<Expr>),
+    List(Vec<Expr>),
+    /// A full list of copies of one value.
+    Repeat(Box<Expr>),
+    /// The list, then the method's arguments.
+    Read(ListRead, Vec<Expr>),
+    Change(ListChange, Place, Vec<Expr>),
+    Draw(Draw, Box<Expr>, Box<Expr>),
+    /// The list and, if there are any, its weights as floats.
+    Pick(Box<Expr>, Option<Box<Expr>>),
+    Call(Arc<Function>, Vec<Argument>),
+    /// Gives the value of its last statement, unless its type is `Nothing`.
+    Block(Vec<Expr>),
+    Let(LocalId, Box<Expr>),
+    Assign(Place, Option<Binary>, Box<Expr>),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    While(Box<Expr>, Box<Expr>),
+    ForRange {
+        counter: LocalId,
+        low: Box<Expr>,
+        high: Box<Expr>,
+        inclusive: bool,
+        body: Box<Expr>,
+    },
+    ForList {
+        item: LocalId,
+        list: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Break,
+    Continue,
+    Return(Box<Expr>),
+    Log(Arc<Log>, Vec<Expr>),
+    Track {
+        track: TrackId,
+        adds: bool,
+        value: Box<Expr>,
+    },
+    Expect(Box<Expr>),
+    /// What is measured, then the share for a percentile.
+    Measure(Measure, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ListRead {
+    Len,
+    Sum,
+    Min,
+    Max,
+    Count,
+    Sorted,
+    Reversed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ListChange {
+    Push,
+    Remove,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Odds,
+    Probability,
+    Mean,
+    TrackMean(TrackId),
+    Percentile,
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Copy(Expr),
+    Shared(Place),
+}
+
+/// A variable or a part of one, to be changed. Its indices are worked out in their turn, and checked when it is used.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub local: LocalId,
+    pub path: Vec<Step>,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Field(usize),
+    Index(Expr),
+}
+
+#[derive(Debug)]
+pub struct Log {
+    pub kind: String,
+    /// The words around the values: one more than there are values.
+    pub words: Vec<String>,
+    /// Each value's source text.
+    pub names: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct RowNames {
+    pub table: String,
+    pub names: Vec<Arc<str>>,
+    pub positions: rustc_hash::FxHashMap<Arc<str>, usize>,
+}
+
+/// The `in LOW..HIGH` of a field or a param.
+#[derive(Debug)]
+pub struct Bounds {
+    pub name: String,
+    pub low: Value,
+    pub high: Value,
+    pub inclusive: bool,
+}
+
+/// What running an expression can do, besides giving its value.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effects(u8);
+
+impl Effects {
+    pub const NONE: Effects = Effects(0);
+    pub const DRAWS: Effects = Effects(1);
+    /// Changes a variable.
+    pub const CHANGES: Effects = Effects(2);
+    /// Logs, tracks or expects.
+    pub const REPORTS: Effects = Effects(4);
+    /// Returns, breaks or continues.
+    pub const LEAVES: Effects = Effects(8);
+    /// Reads a variable.
+    pub const VARIES: Effects = Effects(16);
+    /// Reads a param or a table.
+    pub const TUNABLE: Effects = Effects(32);
+    pub const ACTS: Effects = Effects(1 | 2 | 4 | 8);
+
+    pub fn has(self, any: Effects) -> bool {
+        self.0 & any.0 != 0
+    }
+
+    fn without(self, these: Effects) -> Effects {
+        Effects(self.0 & !these.0)
+    }
+}
+
+impl BitOr for Effects {
+    type Output = Effects;
+    fn bitor(self, other: Effects) -> Effects {
+        Effects(self.0 | other.0)
+    }
+}
+
+impl Expr {
+    pub fn new(kind: Kind, ty: Type, span: Span) -> Expr {
+        let mut effects = match &kind {
+            Kind::Local(_) => Effects::VARIES,
+            Kind::Draw(..) | Kind::Pick(..) => Effects::DRAWS,
+            Kind::Assign(..) | Kind::Change(..) => Effects::CHANGES,
+            Kind::Call(_, arguments) if arguments.iter().any(|a| matches!(a, Argument::Shared(_))) => Effects::CHANGES,
+            Kind::Log(..) | Kind::Track { .. } | Kind::Expect(_) => Effects::REPORTS,
+            Kind::Break | Kind::Continue | Kind::Return(_) => Effects::LEAVES,
+            _ => Effects::NONE,
+        };
+        let (mut depth, mut bulk) = (0, 1usize);
+        let mut include = |part: &Expr, hidden: Effects| {
+            effects = effects | part.effects.without(hidden);
+            depth = depth.max(part.depth);
+            bulk = bulk.saturating_add(part.bulk);
+        };
+        // What a measure looks at happens in battles of its own, and a callee's variables are its own.
+        let hidden = if matches!(kind, Kind::Measure(..)) { Effects::ACTS } else { Effects::NONE };
+        kind.each_part(&mut |part| include(part, hidden));
+        let private = Effects::CHANGES | Effects::LEAVES | Effects::VARIES;
+        match &kind {
+            Kind::Call(function, _) => include(&function.body, private),
+            Kind::Record { defaults, .. } => defaults.iter().for_each(|(_, default)| include(&default.body, private)),
+            Kind::Measure(..) => effects = effects | Effects::VARIES,
+            _ => {}
+        }
+        Expr { kind, ty, span, effects, depth: depth + 1, bulk }
+    }
+
+    pub fn constant(value: Value, ty: Type, span: Span) -> Expr {
+        Expr::new(Kind::Constant(value), ty, span)
+    }
+
+    /// Whether it gives the same value whenever it runs, and does nothing else.
+    pub fn is_constant(&self) -> bool {
+        !self.effects.has(Effects::ACTS | Effects::VARIES)
+    }
+}
+
+impl Kind {
+    /// Visits the expressions directly inside this one.
+    pub fn each_part<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        use Kind::*;
+        match self {
+            Constant(_) | Local(_) | Break | Continue => {}
+            Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => visit(a),
+            Let(_, a) | Return(a) | Track { value: a, .. } | Expect(a) | Pick(a, None) => visit(a),
+            Index(a, b)
+            | Binary(_, a, b)
+            | Equal(a, b)
+            | And(a, b)
+            | Or(a, b)
+            | Draw(_, a, b)
+            | While(a, b)
+            | Pick(a, Some(b))
+            | ForList { list: a, body: b, .. } => [a, b].into_iter().for_each(|part| visit(part)),
+            ForRange { low, high, body, .. } => [low, high, body].into_iter().for_each(|part| visit(part)),
+            List(parts) | Read(_, parts) | Block(parts) | Log(_, parts) | Measure(_, parts) => {
+                parts.iter().for_each(visit)
+            }
+            Record { given, .. } => given.iter().for_each(|(_, part)| visit(part)),
+            With(base, given) => std::iter::once(&**base).chain(given.iter().map(|(_, part)| part)).for_each(visit),
+            Change(_, place, parts) => place.indices().chain(parts).for_each(visit),
+            Assign(place, _, value) => place.indices().chain([&**value]).for_each(visit),
+            Call(_, arguments) => arguments.iter().for_each(|argument| match argument {
+                Argument::Copy(value) => visit(value),
+                Argument::Shared(place) => place.indices().for_each(&mut *visit),
+            }),
+            If(branches, otherwise) => branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).for_each(visit),
+        }
+    }
+}
+
+impl Place {
+    pub fn indices(&self) -> impl Iterator<Item = &Expr> {
+        self.path.iter().filter_map(|step| match step {
+            Step::Index(index) => Some(index),
+            Step::Field(_) => None,
+        })
+    }
+
+    /// If the two places are one whenever their first so many indices are equal, that count.
+    pub fn overlaps_by_indices(&self, other: &Place) -> Option<usize> {
+        let mut indices = 0;
+        for steps in self.path.iter().zip(&other.path) {
+            match steps {
+                (Step::Field(a), Step::Field(b)) if a == b => {}
+                (Step::Index(_), Step::Index(_)) => indices += 1,
+                _ => return None,
+            }
+        }
+        (self.local == other.local).then_some(indices)
+    }
+}
+
+impl Log {
+    pub fn text(&self, values: &[Value]) -> String {
+        let rest = values.iter().zip(&self.words[1..]).map(|(value, words)| format!("{value}{words}"));
+        std::iter::once(self.words[0].clone()).chain(rest).collect()
+    }
+}
+
+impl Bounds {
+    /// How a value must compare with `high`.
+    pub fn top(&self) -> Comparison {
+        if self.inclusive { Comparison::AtMost } else { Comparison::Less }
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        value.compare(&self.low).is_ge() && self.top().holds(value.compare(&self.high), std::cmp::Ordering::Equal)
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}", self.low, if self.inclusive { ".." } else { "..<" }, self.high)
+    }
+}

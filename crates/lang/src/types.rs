@@ -1,0 +1,205 @@
+//! Tilt's types. Every one has a fixed size, which is what makes a battle's state a fixed set of numbers.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use crate::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Int,
+    Float,
+    Bool,
+    Text,
+    Enum(Arc<EnumType>),
+    Record(Arc<RecordType>),
+    List(Arc<ListType>),
+    /// What a statement gives.
+    Nothing,
+    /// What `return` gives, and the item of `[]`. It fits anywhere, since no value ever arrives.
+    Never,
+    /// Stands in after a reported mistake, so that one mistake gives one message.
+    Unknown,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct EnumType {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct RecordType {
+    pub name: String,
+    pub fields: Vec<Field>,
+    size: usize,
+    depth: usize,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub has_default: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListType {
+    pub item: Type,
+    pub capacity: usize,
+    /// Whether the list is always full: `[int; 3]` as against `[int; ..3]`.
+    pub exact: bool,
+}
+
+static OUTCOME: LazyLock<Arc<EnumType>> = LazyLock::new(|| {
+    Arc::new(EnumType { name: "Outcome".into(), values: ["win", "loss", "draw"].map(String::from).into() })
+});
+
+impl EnumType {
+    pub fn outcome() -> Arc<EnumType> {
+        OUTCOME.clone()
+    }
+
+    pub fn position(&self, value: &str) -> Option<usize> {
+        self.values.iter().position(|name| name == value)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(String::as_str)
+    }
+}
+
+impl RecordType {
+    pub fn new(name: String, fields: Vec<Field>) -> Self {
+        let size = fields.iter().fold(0, |size: usize, field| size.saturating_add(field.ty.size()));
+        let depth = 1 + fields.iter().map(|field| field.ty.depth()).max().unwrap_or(0);
+        RecordType { name, fields, size, depth }
+    }
+
+    pub fn position(&self, field: &str) -> Option<usize> {
+        self.fields.iter().position(|candidate| candidate.name == field)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// The position of the `name: text` field, by which rows are known.
+    pub fn name_field(&self) -> Option<usize> {
+        self.position("name").filter(|&position| self.fields[position].ty == Type::Text)
+    }
+}
+
+impl PartialEq for RecordType {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Type {
+    pub fn outcome() -> Type {
+        Type::Enum(EnumType::outcome())
+    }
+
+    pub fn list(item: Type, capacity: usize, exact: bool) -> Type {
+        Type::List(Arc::new(ListType { item, capacity, exact }))
+    }
+
+    pub fn as_list(&self) -> Option<&ListType> {
+        match self {
+            Type::List(list) => Some(list),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Type::Int | Type::Float)
+    }
+
+    /// Whether a mistake was already reported about this type or its items.
+    pub fn is_unknown(&self) -> bool {
+        *self == Type::Unknown || self.as_list().is_some_and(|list| list.item.is_unknown())
+    }
+
+    /// How many numbers a value takes. A list that may be part full keeps its length in the first.
+    pub fn size(&self) -> usize {
+        match self {
+            Type::Nothing | Type::Never | Type::Unknown => 0,
+            Type::Record(record) => record.size,
+            Type::List(list) => list.item.size().saturating_mul(list.capacity).saturating_add(usize::from(!list.exact)),
+            _ => 1,
+        }
+    }
+
+    /// How many records and lists lie inside one another.
+    pub fn depth(&self) -> usize {
+        match self {
+            Type::Record(record) => record.depth,
+            Type::List(list) => 1 + list.item.depth(),
+            _ => 0,
+        }
+    }
+
+    /// Whether a value of this type may be used where `wanted` is expected.
+    pub fn fits(&self, wanted: &Type) -> bool {
+        match (self, wanted) {
+            (Type::Never | Type::Unknown, _) | (_, Type::Unknown) | (Type::Int, Type::Float) => true,
+            (Type::List(given), Type::List(wanted)) => {
+                let room = match wanted.exact {
+                    true => given.exact && given.capacity == wanted.capacity,
+                    false => given.capacity <= wanted.capacity,
+                };
+                room && given.item.fits(&wanted.item)
+            }
+            _ => self == wanted,
+        }
+    }
+
+    /// The narrowest type that both fit.
+    pub fn common(&self, other: &Type) -> Option<Type> {
+        match (self, other) {
+            (Type::Unknown, _) | (_, Type::Unknown) => Some(Type::Unknown),
+            (Type::List(a), Type::List(b)) => {
+                let exact = a.exact && b.exact && a.capacity == b.capacity;
+                Some(Type::list(a.item.common(&b.item)?, a.capacity.max(b.capacity), exact))
+            }
+            _ if self.fits(other) => Some(other.clone()),
+            _ if other.fits(self) => Some(self.clone()),
+            _ => None,
+        }
+    }
+
+    /// The type in a designer's words, to stand in a sentence.
+    pub fn described(&self) -> String {
+        match self {
+            Type::Int => "a whole number".into(),
+            Type::Float => "a float".into(),
+            Type::Bool => "true or false".into(),
+            Type::Text => "text".into(),
+            Type::List(_) => format!("a list `{self}`"),
+            Type::Nothing | Type::Never | Type::Unknown => "no value".into(),
+            Type::Enum(_) | Type::Record(_) => {
+                let name = self.to_string();
+                let vowel = name.starts_with(['A', 'E', 'I', 'O', 'a', 'e', 'i', 'o']);
+                format!("{} `{name}`", if vowel { "an" } else { "a" })
+            }
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Type::Int => f.write_str("int"),
+            Type::Float => f.write_str("float"),
+            Type::Bool => f.write_str("bool"),
+            Type::Text => f.write_str("text"),
+            Type::Enum(of) => f.write_str(&of.name),
+            Type::Record(record) => f.write_str(&record.name),
+            Type::List(list) if list.item == Type::Never => f.write_str("[]"),
+            Type::List(list) => write!(f, "[{}; {}{}]", list.item, if list.exact { "" } else { ".." }, list.capacity),
+            Type::Nothing | Type::Never | Type::Unknown => f.write_str("?"),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Values as people see them: in constants, logs and results.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::math::{Word, float, word};
+use crate::{EnumType, RecordType, Type};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Nothing,
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Text(Arc<str>),
+    Enum(Arc<EnumType>, usize),
+    Record(Arc<RecordType>, Arc<Vec<Value>>),
+    List(Arc<Vec<Value>>),
+}
+
+impl Value {
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::List(Arc::new(items))
+    }
+
+    /// A number, a bool or an enum value, from its word.
+    pub fn from_word(bits: Word, ty: &Type) -> Value {
+        match ty {
+            Type::Float => Value::Float(float(bits)),
+            Type::Bool => Value::Bool(bits != 0),
+            Type::Enum(of) => Value::Enum(of.clone(), bits as usize),
+            _ => Value::Int(bits),
+        }
+    }
+
+    /// The word of a number, a bool or an enum value.
+    pub fn word(&self) -> Word {
+        match self {
+            Value::Int(number) => *number,
+            Value::Float(number) => word(*number),
+            Value::Bool(truth) => Word::from(*truth),
+            Value::Enum(_, position) => *position as Word,
+            _ => 0,
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Value::Int(number) => Some(*number as f64),
+            Value::Float(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The fields of a record or the items of a list.
+    pub fn parts(&self) -> &[Value] {
+        match self {
+            Value::Record(_, parts) | Value::List(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> &mut Vec<Value> {
+        match self {
+            Value::Record(_, parts) | Value::List(parts) => Arc::make_mut(parts),
+            _ => unreachable!("the checker lets only records and lists be taken apart"),
+        }
+    }
+
+    /// This value as one of a type that it fits.
+    pub fn widened(self, ty: &Type) -> Value {
+        match (&self, ty) {
+            (Value::Int(number), Type::Float) => Value::Float(*number as f64),
+            (Value::List(items), Type::List(list)) if matches!(list.item, Type::Float | Type::List(_)) => {
+                Value::list(items.iter().map(|item| item.clone().widened(&list.item)).collect())
+            }
+            _ => self,
+        }
+    }
+
+    /// Orders two values of one type.
+    pub fn compare(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Float(a), Value::Float(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
+            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Record(_, a) | Value::List(a), Value::Record(_, b) | Value::List(b)) => {
+                let mut orders = a.iter().zip(b.iter()).map(|(a, b)| a.compare(b));
+                orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+            }
+            _ => self.word().cmp(&other.word()),
+        }
+    }
+
+    /// The value in full, as it would be written in Tilt.
+    pub fn written(&self) -> String {
+        match self {
+            Value::Text(text) => format!("{text:?}"),
+            Value::Float(number) => format!("{:?}", number + 0.0),
+            Value::Record(record, fields) => record_text(record, fields, Value::written),
+            Value::List(items) => list_text(items, Value::written),
+            _ => self.to_string(),
+        }
+    }
+}
+
+fn record_text(record: &RecordType, fields: &[Value], show: fn(&Value) -> String) -> String {
+    let fields = record.names().zip(fields).map(|(name, value)| format!("{name}: {}", show(value)));
+    format!("{}({})", record.name, fields.collect::<Vec<_>>().join(", "))
+}
+
+fn list_text(items: &[Value], show: fn(&Value) -> String) -> String {
+    format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", "))
+}
+
+/// The value as a log shows it. Replays compare this text, so it must stay as it is.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Nothing => f.write_str("nothing"),
+            Value::Int(number) => write!(f, "{number}"),
+            Value::Float(number) => {
+                // Twelve digits hide the noise in 0.1 + 0.2, and adding zero turns -0 into 0.
+                let rounded = format!("{number:.11e}").parse().unwrap_or(*number) + 0.0;
+                match rounded == 0.0 || (1e-7..1e16).contains(&rounded.abs()) {
+                    true => write!(f, "{rounded}"),
+                    false => write!(f, "{rounded:e}"),
+                }
+            }
+            Value::Bool(truth) => write!(f, "{truth}"),
+            Value::Text(text) => f.write_str(text),
+            Value::Enum(of, position) => f.write_str(&of.values[*position]),
+            Value::Record(record, fields) => match record.name_field() {
+                Some(name) => fields[name].fmt(f),
+                None => f.write_str(&record_text(record, fields, Value::to_string)),
+            },
+            Value::List(items) => f.write_str(&list_text(items, Value::to_string)),
+        }
+    }
+}
