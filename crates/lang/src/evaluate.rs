@@ -273,8 +273,8 @@ impl<'a> Evaluator<'a> {
         Ok(result)
     }
 
-    fn ask<T>(&mut self, span: Span, ask: impl FnOnce(&mut dyn DiceSource) -> Result<T, String>) -> Flow<T> {
-        let answer = self.dice.as_deref_mut().map_or(Err("there are no dice here".into()), |dice| ask(dice));
+    fn ask<T>(&mut self, span: Span, ask: impl FnOnce(&mut (dyn DiceSource + 'a)) -> Result<T, String>) -> Flow<T> {
+        let answer = self.dice.as_deref_mut().map_or(Err("there are no dice here".into()), ask);
         answer.or_else(|why| fail(span, Fault::dice(why)))
     }
 

@@ -8,6 +8,9 @@ use crate::syntax::ast::{DeclarationKind, FunctionDeclaration, TypeName};
 use crate::tree::{Expr, Function, Local, LocalId, TrackId};
 use crate::{Diagnostic, Span, Type, limits, suggest};
 
+/// A list's capacity, and whether it is exact.
+pub type Length = (usize, bool);
+
 #[derive(Debug)]
 pub struct Signature {
     pub parameters: Vec<Parameter>,
@@ -66,8 +69,8 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// The version of a function for lists of these capacities, each exact or not.
-    pub(super) fn function(&mut self, id: Id, lengths: Vec<(usize, bool)>, used_at: Span) -> Option<Arc<Function>> {
+    /// The version of a function for lists of these lengths.
+    pub(super) fn function(&mut self, id: Id, lengths: Vec<Length>, used_at: Span) -> Option<Arc<Function>> {
         let name = &self.declaration(id).name;
         if let Some(first) = self.calling.iter().position(|caller| *caller == id) {
             let between = self.calling[first + 1..].iter().map(|id| self.declaration(*id).name.text.as_str());
@@ -103,7 +106,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn function_body(&mut self, id: Id, signature: &Signature, lengths: &[(usize, bool)]) -> Option<Function> {
+    fn function_body(&mut self, id: Id, signature: &Signature, lengths: &[Length]) -> Option<Function> {
         let (name, written) = (&self.declaration(id).name, self.written_function(id)?);
         let mut lengths = lengths.iter();
         for (parameter, written) in signature.parameters.iter().zip(&written.parameters) {

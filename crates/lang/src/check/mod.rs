@@ -57,7 +57,7 @@ pub struct Scope {
     row_names: Memory<Id, Arc<RowNames>>,
     signatures: Memory<Id, Arc<functions::Signature>>,
     /// By declaration, and by the lengths of the lists that it is given.
-    functions: Memory<(Id, Vec<(usize, bool)>), Arc<Function>>,
+    functions: Memory<(Id, Vec<functions::Length>), Arc<Function>>,
     /// By record and field.
     defaults: Memory<(Id, usize), Arc<Function>>,
     /// By record and field, or by param.

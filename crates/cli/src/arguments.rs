@@ -1,0 +1,227 @@
+//! The command line, and its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use tiltyard::Answer;
+
+/// Write combat rules once, then play them, solve them for exact odds, or simulate them.
+#[derive(Parser)]
+#[command(
+    name = "tiltyard",
+    version,
+    after_help = "\
+Examples:
+  tiltyard odds duel Warrior Wizard
+  tiltyard play duel Warrior Wizard --seed 7
+  tiltyard eval '3d6 + 2'
+  tiltyard new my-game --from duel"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Play(Play),
+    Replay(Replay),
+    Odds(Odds),
+    Eval(Eval),
+    Check(Check),
+    New(New),
+}
+
+/// What happens in one battle?
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tiltyard play duel Warrior Wizard --seed 7
+  tiltyard play duel Warrior Wizard --until win
+  tiltyard play duel Archer Rogue --until 'rounds > 6' --record long.json
+  tiltyard play duel Warrior Wizard --dice 900,900,5,900,900,900,900,900")]
+pub struct Play {
+    #[command(flatten)]
+    pub battle: Battle,
+    /// The seed of the dice [default: a new one, which is printed]
+    #[arg(long, value_name = "N", value_parser = whole)]
+    pub seed: Option<u64>,
+    /// Which of the seed's battles to play, or to start searching from
+    #[arg(long, value_name = "K", value_parser = whole, default_value = "0")]
+    pub number: u64,
+    /// Find a battle that goes this way: win, loss, draw, unfinished, or a test of the tracks
+    #[arg(long, value_name = "CONDITION")]
+    pub until: Option<String>,
+    /// Script the draws: a die's face, a chance's true or false, a pick's index. All must be used
+    #[arg(long, value_name = "LIST", value_parser = script, allow_hyphen_values = true, conflicts_with_all = ["seed", "number", "until"])]
+    pub dice: Option<Script>,
+    /// Write the battle, with its rules, to a file that `replay` can check
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub limit: StepLimit,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// Did this recorded battle really go this way?
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tiltyard play duel Warrior Wizard --record fight.json
+  tiltyard replay fight.json")]
+pub struct Replay {
+    /// A file written by `play --record`
+    pub file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// Who wins, and how often?
+#[derive(Args)]
+#[command(after_help = "\
+The odds are exact when that fits the budget, and otherwise simulated. The result says which, and why.
+
+Examples:
+  tiltyard odds duel Warrior Wizard
+  tiltyard odds duel Warrior Wizard --set Warrior.atk=30 --detail rounds
+  tiltyard odds duel Archer 'pick(fighters)'
+  tiltyard odds duel Archer 'Rogue.with(hp: 80)' --simulate 100000")]
+pub struct Odds {
+    #[command(flatten)]
+    pub battle: Battle,
+    /// Show a track's whole distribution
+    #[arg(long, value_name = "TRACK")]
+    pub detail: Vec<String>,
+    #[command(flatten)]
+    pub analysis: Analysis,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// What values can an expression take, and how likely is each?
+#[derive(Args)]
+#[command(
+    allow_missing_positional = true,
+    after_help = "\
+Examples:
+  tiltyard eval '3d6 + 2'
+  tiltyard eval 'max(1d20, 1d20) >= 15'
+  tiltyard eval duel 'damage(Wizard, Warrior)'"
+)]
+pub struct Eval {
+    /// The pack whose functions and tables it may use
+    pub pack: Option<PathBuf>,
+    /// Any Tilt expression
+    #[arg(allow_negative_numbers = true)]
+    pub expression: String,
+    /// Run it once, with these draws
+    #[arg(long, value_name = "LIST", value_parser = script, allow_hyphen_values = true, conflicts_with_all = ["number", "exact", "simulate"])]
+    pub dice: Option<Script>,
+    /// Run it once, with the dice of the seed's battle K
+    #[arg(long, value_name = "K", value_parser = whole, conflicts_with_all = ["exact", "simulate"])]
+    pub number: Option<u64>,
+    #[command(flatten)]
+    pub analysis: Analysis,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// Is the pack well formed?
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tiltyard check duel
+  tiltyard check duel --set rules=example")]
+pub struct Check {
+    /// A .tilt file, a folder of them, or a built-in pack
+    pub pack: PathBuf,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// Start a pack of your own, as a copy of another.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tiltyard new my-duel --from duel")]
+pub struct New {
+    /// The folder to make. If it is there already, it must be empty
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// The pack to copy
+    #[arg(long, value_name = "PACK", default_value = "duel")]
+    pub from: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Battle {
+    /// A .tilt file, a folder of them, or a built-in pack
+    pub pack: PathBuf,
+    /// The battle's arguments, each a row's name or a Tilt expression
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    pub arguments: Vec<String>,
+    /// Which battle [default: the pack's first]
+    #[arg(long = "battle", value_name = "NAME")]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Analysis {
+    /// Try far harder for an exact answer: tens of millions of states
+    #[arg(long, conflicts_with = "simulate")]
+    pub exact: bool,
+    /// Simulate this many battles instead of solving
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub simulate: Option<u64>,
+    /// The seed of a simulation
+    #[arg(long, value_name = "N", value_parser = whole, default_value = "1")]
+    pub seed: u64,
+    /// How many threads simulate; the result is the same [default: one on each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub limit: StepLimit,
+}
+
+#[derive(Args)]
+pub struct StepLimit {
+    /// A battle played past this many loop iterations and calls is unfinished
+    #[arg(long, value_name = "N", value_parser = positive, default_value = "1000000")]
+    pub max_steps: u64,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Change a param or a cell for this run, as in crit_chance=10% or Warrior.atk=30
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone)]
+pub struct Script(pub Vec<Answer>);
+
+fn script(text: &str) -> Result<Script, String> {
+    let answers = text.split(',').map(str::trim).filter(|_| !text.trim().is_empty());
+    let answers =
+        answers.map(|answer| answer.parse().map_err(|()| format!("`{answer}` is not a number, `true` or `false`")));
+    answers.collect::<Result<_, _>>().map(Script)
+}
+
+fn whole(text: &str) -> Result<u64, String> {
+    text.replace('_', "").parse().map_err(|_| format!("write a whole number from 0 to {}", u64::MAX))
+}
+
+fn positive(text: &str) -> Result<u64, String> {
+    whole(text)
+        .ok()
+        .filter(|number| *number > 0)
+        .ok_or_else(|| "write a whole number above 0, such as 100000 or 100_000".into())
+}

@@ -1,0 +1,61 @@
+//! `tiltyard eval`
+
+use std::path::Path;
+
+use serde_json::json;
+use tiltyard::{Call, Dice, Method, Pack, PlayOptions};
+
+use super::{Done, positional};
+use crate::arguments::Eval;
+use crate::failure::Failure;
+use crate::show::{self, bold, figures, printable};
+
+pub fn run(eval: &Eval) -> Result<Done, Failure> {
+    let pack = match &eval.pack {
+        Some(path) => eval.common.load(path)?,
+        None => Pack::from_files::<&str, &str>([])?.with_settings(&eval.common.set)?,
+    };
+    let call = pack.expression(&eval.expression).map_err(|error| match &eval.pack {
+        None if Pack::load(Path::new(&eval.expression)).is_ok() => Failure::new(
+            "`eval` needs an expression after the pack",
+            "as in `tiltyard eval duel 'damage(Wizard, Warrior)'`",
+        ),
+        _ => error.into(),
+    })?;
+    let seeded = eval.number.map(|number| Dice::Seeded { seed: eval.analysis.seed, number });
+    if let Some(dice) = eval.dice.clone().map(|script| Dice::Scripted(script.0)).or(seeded) {
+        return once(eval, &call, dice);
+    }
+
+    let distribution = call.distribution(&eval.analysis.options()).map_err(|error| {
+        let pack = eval.pack.iter().map(|path| path.display().to_string());
+        let words =
+            ["eval".into()].into_iter().chain(pack).chain([positional(&eval.expression)]).chain(eval.common.words());
+        Failure::with_command(error, &words.collect::<Vec<_>>())
+    })?;
+    if eval.common.json {
+        return Ok(Done::json(&distribution));
+    }
+    if let ([only], Method::Exact { cut_off: false, .. }, 0.0) =
+        (&distribution.values[..], &distribution.method, distribution.stalemate)
+    {
+        return Ok(Done::text(format!("{}\n", printable(&only.value.to_string()))));
+    }
+    let mean = distribution
+        .mean
+        .map(|mean| format!("  mean {}\n\n", figures::mean(Some(mean), distribution.mean_error, &distribution.method)));
+    let (chart, method) =
+        (show::distribution::chart(&distribution), show::method(&distribution.method, "run", eval.analysis.exact));
+    Ok(Done::text(format!("{}\n\n{chart}\n{}{method}", bold(&printable(&eval.expression)), mean.unwrap_or_default())))
+}
+
+fn once(eval: &Eval, call: &Call, dice: Dice) -> Result<Done, Failure> {
+    let mut options = PlayOptions::new(dice);
+    options.max_steps = eval.analysis.limit.max_steps;
+    let played = call.play(&options)?;
+    if eval.common.json {
+        return Ok(Done::json(&json!({"value": played.value, "events": played.events})));
+    }
+    let value = played.value.map_or("unfinished".into(), |value| printable(&value.to_string()));
+    Ok(Done::text(format!("{}{value}\n", show::log::events(&played.events, played.events_left_out, false))))
+}

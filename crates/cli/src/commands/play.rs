@@ -1,0 +1,94 @@
+//! `tiltyard play`
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use tiltyard::{Dice, PlayOptions, Played, Replay};
+
+use super::Done;
+use crate::arguments::Play;
+use crate::failure::Failure;
+use crate::show::{self, faint};
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    seed: Option<String>,
+    number: Option<u64>,
+    #[serde(flatten)]
+    played: &'a Played,
+}
+
+pub fn run(play: &Play) -> Result<Done, Failure> {
+    let call = play.battle.call(&play.common)?;
+    let words = play.battle.play_words(&play.common);
+    // A short seed is easy to type again.
+    let seed = play.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let number = match &play.until {
+        Some(condition) => call
+            .find(condition, seed, play.number, play.limit.max_steps)
+            .map_err(|error| Failure::with_command(error, &words))?,
+        None => play.number,
+    };
+    let mut options =
+        PlayOptions::new(play.dice.clone().map_or(Dice::Seeded { seed, number }, |script| Dice::Scripted(script.0)));
+    options.max_steps = play.limit.max_steps;
+    let failure = |error: tiltyard::Error| {
+        // What led up to an error is what the designer needs to see.
+        if !error.events().is_empty() && !play.common.json {
+            show::message(&show::log::events(error.events(), 0, true));
+        }
+        if play.dice.is_some() { error.into() } else { Failure::with_command(error, &words) }
+    };
+    let played = match &play.record {
+        Some(path) => {
+            let (replay, played) = Replay::record(&call, &options).map_err(failure)?;
+            save(path, &replay)?;
+            played
+        }
+        None => call.play(&options).map_err(failure)?,
+    };
+
+    let is_seeded = play.dice.is_none();
+    if play.common.json {
+        return Ok(Done::json(&Json {
+            seed: is_seeded.then(|| seed.to_string()),
+            number: is_seeded.then_some(number),
+            played: &played,
+        }));
+    }
+    let mut text = show::log::battle(&played, &play.battle.arguments);
+    if is_seeded {
+        let number = if number == 0 { String::new() } else { format!(" --number {number}") };
+        text += &format!("\n{}\n", faint(&format!("Play it again with --seed {seed}{number}")));
+    }
+    play.record.iter().for_each(|path| text += &format!("{}\n", faint(&format!("Recorded in {}", path.display()))));
+    Ok(Done::text(text))
+}
+
+/// Writes the whole file or nothing, and over nothing but another replay.
+fn save(path: &Path, replay: &Replay) -> Result<(), Failure> {
+    let title = format!("cannot record to `{}`", path.display());
+    if let Ok(old) = path.metadata() {
+        let mut start = Vec::new();
+        let is_read =
+            old.is_file() && std::fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok();
+        if !is_read || !(start.is_empty() || String::from_utf8_lossy(&start).contains("\"tiltyard replay\"")) {
+            return Err(Failure::new(title, "something that is not a replay is there already; choose another name"));
+        }
+    }
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let write = || -> std::io::Result<()> {
+        // The file is made in the ordinary way, so that it gets the ordinary permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(replay.to_json().as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| {
+        Failure::new(
+            title,
+            if folder.is_dir() { error.to_string() } else { format!("there is no folder `{}`", folder.display()) },
+        )
+    })
+}

@@ -1,0 +1,47 @@
+//! A battle's log, round by round.
+
+use tiltyard::{Event, Outcome, Played};
+use tiltyard_lang::suggest::counted;
+
+use super::table::Table;
+use super::{bold, colour_of, faint, painted, printable};
+
+/// Of a battle that never ends, or that ends in an error, this many events are enough.
+const EXCERPT: usize = 30;
+
+/// With `is_ending`, only the last few events are shown.
+pub fn events(events: &[Event], left_out: u64, is_ending: bool) -> String {
+    let skipped = if is_ending { events.len().saturating_sub(EXCERPT) } else { 0 };
+    let gap = |count: usize, which: &str| {
+        if count == 0 { String::new() } else { format!("{}\n", faint(&format!("... {}", counted(count, which)))) }
+    };
+    let mut text = gap(skipped, "earlier event");
+    for round in events[skipped..].chunk_by(|a, b| a.round == b.round) {
+        round[0].round.iter().for_each(|number| text += &format!("{}\n", bold(&format!("Round {number}"))));
+        round.iter().for_each(|event| text += &format!("  {}\n", printable(&event.text)));
+    }
+    text + &gap(left_out as usize, "more event")
+}
+
+pub fn battle(played: &Played, arguments: &[String]) -> String {
+    let outcome = played.outcome.unwrap_or(Outcome::Unfinished);
+    let shown = if outcome == Outcome::Unfinished { played.events.len().min(EXCERPT) } else { played.events.len() };
+    let mut text =
+        events(&played.events[..shown], played.events_left_out + (played.events.len() - shown) as u64, false);
+    if !text.is_empty() {
+        text += "\n";
+    }
+    text += &painted(colour_of(outcome).bold(), outcome.name());
+    match (outcome, arguments) {
+        (Outcome::Unfinished, _) => {
+            text += ": it met the step limit (--max-steps). `odds` can tell whether it ever ends."
+        }
+        (Outcome::Win | Outcome::Loss, [first, _]) if first.starts_with(char::is_uppercase) => {
+            text += &format!(" for {}", printable(first))
+        }
+        _ => {}
+    }
+    let mut tracks = Table::aligned("lr");
+    played.tracks.iter().for_each(|(name, value)| tracks.row([name.clone(), value.to_string()]));
+    format!("{text}\n{tracks}")
+}

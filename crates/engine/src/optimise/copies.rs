@@ -1,0 +1,100 @@
+//! Within each block, reads the original of a copy, branches on a comparison and not on its stored answer, and adds
+//! up steps.
+
+use rustc_hash::FxHashMap;
+use tiltyard_lang::math::{Binary, Comparison};
+
+use crate::routine::{Exit, Op, Register, Routine, Slot, Test};
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Copy(Slot),
+    Answer(Test),
+}
+
+#[derive(Default)]
+struct Known {
+    /// With the time at which each was learnt.
+    meanings: FxHashMap<Register, (Meaning, usize)>,
+    written: FxHashMap<Register, usize>,
+}
+
+impl Known {
+    fn meaning(&self, slot: Slot) -> Option<Meaning> {
+        let &(meaning, since) = self.meanings.get(&slot.register()?)?;
+        let is_unchanged =
+            |slot: Slot| slot.register().and_then(|register| self.written.get(&register)).is_none_or(|at| *at < since);
+        match meaning {
+            Meaning::Copy(from) => is_unchanged(from),
+            Meaning::Answer(test) => is_unchanged(test.a) && is_unchanged(test.b),
+        }
+        .then_some(meaning)
+    }
+
+    fn trace(&self, slot: &mut Slot) {
+        if let Some(Meaning::Copy(from)) = self.meaning(*slot) {
+            *slot = from;
+        }
+    }
+
+    fn sharpen(&self, test: &mut Test) {
+        match (self.meaning(test.a), test.comparison, test.b) {
+            (Some(Meaning::Answer(inner)), Comparison::NotEqual, Slot::ZERO) => *test = inner,
+            (Some(Meaning::Answer(inner)), Comparison::Equal, Slot::ZERO) => *test = inner.negated(),
+            _ => {}
+        }
+    }
+
+    fn learn(&mut self, op: &mut Op, now: usize) {
+        op.each_operand(|slot| self.trace(slot));
+        let meaning = match op {
+            Op::Move { from, .. } => Some(Meaning::Copy(*from)),
+            Op::Binary { op: Binary::Compare(comparison), a, b, .. } => {
+                let mut test = Test::new(*a, *comparison, *b);
+                self.sharpen(&mut test);
+                Some(Meaning::Answer(test))
+            }
+            Op::Select { test, .. } | Op::Require { test, .. } => {
+                self.sharpen(test);
+                None
+            }
+            _ => None,
+        };
+        for register in op.writes() {
+            self.written.insert(*register, now);
+            self.meanings.remove(register);
+        }
+        self.meanings.extend(op.target().zip(meaning.map(|meaning| (meaning, now))));
+    }
+}
+
+pub fn forward(routine: &mut Routine) {
+    for block in &mut routine.blocks {
+        let mut known = Known::default();
+        block.ops.iter_mut().enumerate().for_each(|(now, op)| known.learn(op, now));
+        block.exit.each_operand(|slot| known.trace(slot));
+        if let Exit::Branch { test, .. } = &mut block.exit {
+            known.sharpen(test);
+        }
+        add_up_steps(&mut block.ops);
+    }
+}
+
+/// Steps may be counted early, as long as nothing that shows comes between.
+fn add_up_steps(ops: &mut Vec<Op>) {
+    let mut open = None;
+    for at in 0..ops.len() {
+        match (&ops[at], open) {
+            (&Op::Steps { count: more, in_log: false }, Some(first)) => {
+                if let Op::Steps { count, .. } = &mut ops[first] {
+                    *count += more;
+                }
+                ops[at] = Op::Steps { count: 0, in_log: false };
+            }
+            (Op::Steps { in_log: false, .. }, None) => open = Some(at),
+            (op, _) if !op.is_pure() => open = None,
+            _ => {}
+        }
+    }
+    ops.retain(|op| !matches!(op, Op::Steps { count: 0, .. }));
+}

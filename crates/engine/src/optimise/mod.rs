@@ -1,0 +1,45 @@
+//! Makes a routine smaller without changing what it does. Every register that goes is one less in the solver's state.
+
+pub mod blocks;
+mod copies;
+pub mod liveness;
+pub mod loops;
+pub mod propagate;
+pub mod range;
+
+use crate::routine::Routine;
+use liveness::{Liveness, TooManyLive};
+use propagate::Ranges;
+
+/// `is_solved` allows what only holds for the solver: see [`range::FAR`] and [`blocks::cut_off_endless`].
+pub fn optimise(routine: &mut Routine, is_solved: bool) -> Result<(), TooManyLive> {
+    let mut live = clean(routine)?;
+    // The second pass sees through the branches that the first one decided.
+    for _ in 0..2 {
+        let changed = Ranges::of(routine, &live, is_solved).is_some_and(|ranges| ranges.simplify(routine, &live));
+        if is_solved {
+            blocks::cut_off_endless(routine);
+        }
+        live = clean(routine)?;
+        if !changed {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn clean(routine: &mut Routine) -> Result<Liveness, TooManyLive> {
+    blocks::tidy(routine);
+    // Emptying a branch's arms frees its test, which may empty further arms. No dead op may be left at the end,
+    // since the solver does not keep what it would read.
+    let mut rounds = 0;
+    loop {
+        copies::forward(routine);
+        let live = Liveness::of(routine)?;
+        live.remove_dead(routine);
+        rounds += 1;
+        if rounds == 6 || !blocks::tidy(routine) {
+            return Ok(live);
+        }
+    }
+}

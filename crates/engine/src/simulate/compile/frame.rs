@@ -1,0 +1,85 @@
+//! The memory that compiled code works in. Only lists that are indexed at run time live here; the other registers
+//! are left to Cranelift.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tiltyard_lang::math::Word;
+
+use crate::routine::{Op, Routine, Slot};
+
+pub const DICE: usize = 0;
+pub const STEPS: usize = 1;
+pub const RESULTS: usize = 2;
+
+/// A list of up to this many slots is indexed by comparing, and can stay in the processor's registers.
+pub const SHORT: usize = 3;
+
+pub struct Frame {
+    /// What the memory starts with.
+    pub words: Vec<Word>,
+    pub results: usize,
+    places: FxHashMap<Slot, usize>,
+    /// The constant tables whose addresses are in the code.
+    tables: Vec<Arc<[Word]>>,
+}
+
+/// How an index leads to a word of the frame.
+pub enum Indexing {
+    Evenly {
+        first: usize,
+        apart: usize,
+    },
+    /// By a table of their positions.
+    Listed(Arc<[Word]>),
+}
+
+impl Frame {
+    pub fn of(routine: &Routine) -> Frame {
+        let results = routine.result.size() + routine.tracks.len();
+        let mut frame =
+            Frame { words: vec![0; RESULTS + results], results, places: FxHashMap::default(), tables: Vec::new() };
+        for op in routine.blocks.iter().flat_map(|block| &block.ops) {
+            match op {
+                Op::Load { from, .. } if from.len() > SHORT => from.iter().for_each(|slot| frame.house(*slot)),
+                Op::Store { into, .. } if into.len() > SHORT => {
+                    into.iter().for_each(|register| frame.house(Slot::Register(*register)))
+                }
+                _ => {}
+            }
+        }
+        frame
+    }
+
+    fn house(&mut self, slot: Slot) {
+        self.places.entry(slot).or_insert_with(|| {
+            self.words.push(slot.constant().unwrap_or(0));
+            self.words.len() - 1
+        });
+    }
+
+    pub fn place(&self, slot: Slot) -> Option<usize> {
+        self.places.get(&slot).copied()
+    }
+
+    /// Room for this many more words.
+    pub fn spare(&mut self, count: usize) -> usize {
+        self.words.resize(self.words.len() + count, 0);
+        self.words.len() - count
+    }
+
+    pub fn indexing(&self, slots: impl Iterator<Item = Slot>) -> Indexing {
+        let places: Vec<usize> = slots.map(|slot| self.places[&slot]).collect();
+        let apart = places[1].saturating_sub(places[0]);
+        match places.windows(2).all(|pair| pair[0] + apart == pair[1]) {
+            true => Indexing::Evenly { first: places[0], apart },
+            false => Indexing::Listed(places.into_iter().map(|place| place as Word).collect()),
+        }
+    }
+
+    /// The address of a table, which stays good as long as the frame lasts.
+    pub fn address_of(&mut self, table: &Arc<[Word]>) -> i64 {
+        self.tables.push(table.clone());
+        table.as_ptr().expose_provenance() as i64
+    }
+}

@@ -1,0 +1,144 @@
+//! Counts results, and keeps the mean and the spread of each track.
+
+use std::collections::BTreeMap;
+
+use tiltyard_lang::math::{Word, float};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub battles: u64,
+    pub unfinished: u64,
+    pub steps: u64,
+    /// By the result's words, and then the word of the track that is detailed.
+    pub groups: BTreeMap<Vec<Word>, Group>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Group {
+    pub count: u64,
+    pub tracks: Vec<Moments>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moments {
+    pub count: f64,
+    pub mean: f64,
+    /// The sum of the squared distances from the mean.
+    pub spread: f64,
+}
+
+impl Moments {
+    /// Chan, Golub and LeVeque's update, which loses no digits when the mean is far from 0.
+    pub fn merge(&mut self, other: Moments) {
+        if other.count > 0.0 {
+            let (count, gap) = (self.count + other.count, other.mean - self.mean);
+            let share = other.count / count;
+            *self = Moments {
+                count,
+                mean: self.mean + gap * share,
+                spread: self.spread + other.spread + gap * (gap * self.count * share),
+            };
+        }
+    }
+}
+
+impl Tally {
+    pub fn merge(&mut self, other: Tally) {
+        self.battles += other.battles;
+        self.unfinished += other.unfinished;
+        self.steps = self.steps.saturating_add(other.steps);
+        for (result, theirs) in other.groups {
+            let mine = self.groups.entry(result).or_default();
+            mine.count += theirs.count;
+            mine.tracks.resize(theirs.tracks.len(), Moments::default());
+            mine.tracks.iter_mut().zip(theirs.tracks).for_each(|(mine, theirs)| mine.merge(theirs));
+        }
+    }
+}
+
+/// Results below this, such as outcomes, are counted without a search.
+const PLAIN_RESULTS: usize = 4;
+
+/// Counts one chunk.
+pub struct Counter {
+    result_size: usize,
+    is_float: Vec<bool>,
+    detail: Option<usize>,
+    max_steps: u64,
+    tally: Tally,
+    plain: [Sums; PLAIN_RESULTS],
+    others: rustc_hash::FxHashMap<Vec<Word>, Sums>,
+    key: Vec<Word>,
+}
+
+/// For each track: its first value, and the sums of the distances from that and of their squares.
+#[derive(Default)]
+struct Sums {
+    count: u64,
+    tracks: Vec<[f64; 3]>,
+}
+
+impl Counter {
+    pub fn new(result_size: usize, is_float: Vec<bool>, detail: Option<usize>, max_steps: u64) -> Counter {
+        Counter {
+            result_size,
+            is_float,
+            detail,
+            max_steps,
+            tally: Tally::default(),
+            plain: Default::default(),
+            others: Default::default(),
+            key: Vec::new(),
+        }
+    }
+
+    pub fn unfinished(&mut self) {
+        self.tally.battles += 1;
+        self.tally.unfinished += 1;
+        self.tally.steps = self.tally.steps.saturating_add(self.max_steps);
+    }
+
+    #[inline]
+    pub fn finished(&mut self, words: &[Word], steps: u64) {
+        self.tally.battles += 1;
+        self.tally.steps += steps;
+        let (result, tracks) = words.split_at(self.result_size);
+        let sums = match (result, self.detail) {
+            (&[word], None) if (word as usize) < PLAIN_RESULTS => &mut self.plain[word as usize],
+            _ => {
+                self.key.clear();
+                self.key.extend(result.iter().chain(self.detail.map(|track| &tracks[track])));
+                match self.others.get_mut(&self.key) {
+                    Some(sums) => sums,
+                    None => self.others.entry(self.key.clone()).or_default(),
+                }
+            }
+        };
+        let values = tracks
+            .iter()
+            .zip(&self.is_float)
+            .map(|(&word, &is_float)| if is_float { float(word) } else { word as f64 });
+        if sums.count == 0 {
+            sums.tracks = values.clone().map(|value| [value, 0.0, 0.0]).collect();
+        }
+        sums.count += 1;
+        for ([first, sum, squares], value) in sums.tracks.iter_mut().zip(values) {
+            *sum += value - *first;
+            *squares += (value - *first) * (value - *first);
+        }
+    }
+
+    pub fn finish(self) -> Tally {
+        let plain = (0..).zip(self.plain).map(|(word, sums)| (vec![word], sums));
+        let groups = plain.chain(self.others).filter(|(_, sums)| sums.count > 0).map(|(result, sums)| {
+            let count = sums.count as f64;
+            let moments = |[first, sum, squares]: [f64; 3]| Moments {
+                count,
+                mean: first + sum / count,
+                spread: (squares - sum * sum / count).max(0.0),
+            };
+            (result, Group { count: sums.count, tracks: sums.tracks.into_iter().map(moments).collect() })
+        });
+        Tally { groups: groups.collect(), ..self.tally }
+    }
+}

@@ -1,0 +1,58 @@
+//! How much a solve may cost. It counts work and bytes and never time, so that its answer is the same on any machine.
+
+use super::blame::Blame;
+use crate::routine::SiteId;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    /// In units of about a nanosecond.
+    pub work: u64,
+    pub bytes: u64,
+    /// The largest error that still counts as exact.
+    pub error: f64,
+}
+
+impl Budget {
+    /// Runs out in a second or two.
+    pub const USUAL: Budget = Budget { work: 1_500_000_000, bytes: 400 << 20, error: 1e-9 };
+    /// Tens of millions of states.
+    pub const LARGE: Budget = Budget { work: 100_000_000_000, bytes: 6 << 30, error: 1e-7 };
+}
+
+/// Why solving stopped.
+#[derive(Debug)]
+pub enum Stop {
+    Fails,
+    TooLarge(Option<Blame>),
+    Continuous(SiteId),
+    TooFine,
+}
+
+pub type Solved<T> = Result<T, Stop>;
+
+pub struct Meter {
+    pub work_left: u64,
+    pub bytes_left: u64,
+}
+
+impl Meter {
+    pub fn new(budget: Budget) -> Meter {
+        Meter { work_left: budget.work, bytes_left: budget.bytes }
+    }
+
+    #[inline]
+    pub fn work(&mut self, units: usize) -> Solved<()> {
+        self.work_left = self.work_left.checked_sub(units as u64).ok_or(Stop::TooLarge(None))?;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn take(&mut self, bytes: usize) -> Solved<()> {
+        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or(Stop::TooLarge(None))?;
+        Ok(())
+    }
+
+    pub fn give_back(&mut self, bytes: usize) {
+        self.bytes_left += bytes as u64;
+    }
+}

@@ -1,0 +1,182 @@
+//! Runs ops for one state, and finds out on the way how far that state could move without anything going differently.
+//!
+//! Each value remembers whether it is some variable of the state plus a constant. Take `hp = 500`: after `hp -= 9`
+//! the value 491 is still "hp, moved". The test `hp <= 0` then fails, and would for any start down to 10, so hp has
+//! room to fall by 490. Anything less simple, such as `hp * 2`, pins the variable to its value.
+//!
+//! A draw's value is treated the same way, so `roll(0, 1000) > 200` is run twice and not 1,001 times.
+
+use tiltyard_lang::math::{Binary, Comparison, Word, float};
+
+use super::budget::{Solved, Stop};
+use crate::routine::{Op, Register, Slot, Test};
+
+/// Which variable of the state a value moves with.
+pub type Origin = u8;
+pub const FIXED: Origin = 255;
+pub const DRAWN: Origin = 254;
+
+/// How far a variable may move down and up.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Room {
+    pub down: u64,
+    pub up: u64,
+}
+
+impl Room {
+    pub const NONE: Room = Room { down: 0, up: 0 };
+
+    fn around(value: Word, low: Word, high: Word) -> Room {
+        Room { down: value.abs_diff(low), up: high.abs_diff(value) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Term {
+    pub value: Word,
+    pub origin: Origin,
+}
+
+impl Term {
+    pub fn fixed(value: Word) -> Term {
+        Term { value, origin: FIXED }
+    }
+}
+
+pub struct Machine {
+    values: Vec<Word>,
+    origins: Vec<Origin>,
+    pub rooms: Box<[Room; 256]>,
+    /// What the ops have put on tracks since this was last emptied: the track, whether it adds, and the amount.
+    pub tracked: Vec<(usize, bool, f64)>,
+}
+
+impl Machine {
+    pub fn new(registers: usize) -> Machine {
+        Machine {
+            values: vec![0; registers],
+            origins: vec![FIXED; registers],
+            rooms: Box::new([Room::NONE; 256]),
+            tracked: Vec::new(),
+        }
+    }
+
+    /// A state's values, each free to move. A state with more variables than there are origins has the rest pinned.
+    pub fn free(&mut self, state: &[Word]) -> Vec<Term> {
+        let terms = state.iter().enumerate().map(|(position, &value)| {
+            if position >= DRAWN as usize {
+                return Term::fixed(value);
+            }
+            self.rooms[position] = Room::around(value, Word::MIN, Word::MAX);
+            Term { value, origin: position as Origin }
+        });
+        terms.collect()
+    }
+
+    #[inline]
+    pub fn set(&mut self, register: Register, term: Term) {
+        (self.values[register as usize], self.origins[register as usize]) = (term.value, term.origin);
+    }
+
+    #[inline]
+    pub fn term(&self, slot: Slot) -> Term {
+        let Slot::Register(register) = slot else { return Term::fixed(slot.constant().unwrap_or(0)) };
+        let (value, origin) = (self.values[register as usize], self.origins[register as usize]);
+        Term { value, origin: if self.rooms[origin as usize] == Room::NONE { FIXED } else { origin } }
+    }
+
+    /// A slot's value, which from now on must be exactly that.
+    #[inline]
+    pub fn pinned(&mut self, slot: Slot) -> Word {
+        let term = self.term(slot);
+        self.pin(term)
+    }
+
+    #[inline]
+    pub fn pin(&mut self, term: Term) -> Word {
+        self.rooms[term.origin as usize] = Room::NONE;
+        term.value
+    }
+
+    fn confine(&mut self, term: Term, low: Word, high: Word) {
+        let (room, allowed) = (&mut self.rooms[term.origin as usize], Room::around(term.value, low, high));
+        *room = Room { down: room.down.min(allowed.down), up: room.up.min(allowed.up) };
+    }
+
+    #[inline]
+    pub fn holds(&mut self, test: Test) -> bool {
+        let (a, b) = (self.term(test.a), self.term(test.b));
+        self.compare(a, test.comparison, b)
+    }
+
+    fn compare(&mut self, a: Term, comparison: Comparison, b: Term) -> bool {
+        if a.origin != b.origin {
+            // Where both can move, a draw is left free before a variable is.
+            let is_swapped = a.origin == FIXED || b.origin == DRAWN;
+            let (free, comparison, bound) =
+                if is_swapped { (b, comparison.mirrored(), self.pin(a)) } else { (a, comparison, self.pin(b)) };
+            let (below, at, above) = (comparison.holds(-1, 0), comparison.holds(0, 0), comparison.holds(1, 0));
+            match free.value.cmp(&bound) {
+                std::cmp::Ordering::Less => self.confine(free, Word::MIN, bound - Word::from(below != at)),
+                std::cmp::Ordering::Greater => self.confine(free, bound + Word::from(above != at), Word::MAX),
+                std::cmp::Ordering::Equal => self.confine(
+                    free,
+                    if below == at { Word::MIN } else { bound },
+                    if above == at { Word::MAX } else { bound },
+                ),
+            }
+        }
+        comparison.holds(a.value, b.value)
+    }
+
+    fn binary(&mut self, op: Binary, a: Term, b: Term) -> Solved<Term> {
+        let value = op.apply(a.value, b.value).ok_or(Stop::Fails)?;
+        let (free, pinned) = match op {
+            _ if a.origin == FIXED && b.origin == FIXED => return Ok(Term::fixed(value)),
+            Binary::Min | Binary::Max => {
+                return Ok(if self.compare(a, Comparison::AtMost, b) == (op == Binary::Min) { a } else { b });
+            }
+            Binary::Compare(comparison) => return Ok(Term::fixed(self.compare(a, comparison, b).into())),
+            Binary::Subtract if a.origin == b.origin => return Ok(Term::fixed(value)),
+            // A variable's origin is below a draw's, and stays free before it.
+            Binary::Add if b.origin < a.origin => (b, a),
+            Binary::Add | Binary::Subtract => (a, b),
+            _ => (Term::fixed(self.pin(a)), b),
+        };
+        self.pin(pinned);
+        let result = Term { value, origin: free.origin };
+        self.confine(result, Word::MIN, Word::MAX);
+        Ok(result)
+    }
+
+    /// Runs an op that is not a draw.
+    #[inline]
+    pub fn run(&mut self, op: &Op) -> Solved<()> {
+        let (to, term) = match *op {
+            Op::Move { to, from } => (to, self.term(from)),
+            Op::Unary { op, to, a, .. } => (to, Term::fixed(op.apply(self.pinned(a)).ok_or(Stop::Fails)?)),
+            Op::Binary { op, to, a, b, .. } => (to, self.binary(op, self.term(a), self.term(b))?),
+            Op::Select { to, test, yes, no } => {
+                let chosen = if self.holds(test) { yes } else { no };
+                (to, self.term(chosen))
+            }
+            Op::Load { to, index, ref from } => {
+                let chosen = from[self.pinned(index) as usize];
+                (to, self.term(chosen))
+            }
+            Op::Fetch { to, index, ref from } => (to, Term::fixed(from[self.pinned(index) as usize])),
+            Op::Store { ref into, index, value } => (into[self.pinned(index) as usize], self.term(value)),
+            Op::Require { test, .. } => return if self.holds(test) { Ok(()) } else { Err(Stop::Fails) },
+            Op::Track { track, adds, value } => {
+                let amount = float(self.pinned(value));
+                self.tracked.push((track as usize, adds, amount));
+                return Ok(());
+            }
+            Op::Draw { .. } | Op::Weighted { .. } | Op::Steps { .. } | Op::Log { .. } => {
+                unreachable!("the walk makes the draws, and nothing is logged")
+            }
+        };
+        self.set(to, term);
+        Ok(())
+    }
+}

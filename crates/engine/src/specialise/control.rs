@@ -1,0 +1,189 @@
+//! Lowers statements, conditions and loops.
+
+use tiltyard_lang::Type;
+use tiltyard_lang::math::{Binary, Comparison, Word};
+use tiltyard_lang::tree::{Effects, Expr, Kind, LocalId};
+
+use super::Lowering;
+use super::builder::Join;
+use super::calls::LoopExits;
+use super::layout::list_of;
+use super::places::View;
+use crate::routine::{Exit, Slot, Test};
+
+/// A loop is unrolled if it goes round at most this often, so that its indices are constants...
+const UNROLLED_TURNS: i128 = 8;
+/// ...and if all the copies of its body together are no bulkier than this.
+const UNROLLED_BULK: usize = 1500;
+
+/// The whole numbers that a loop counts through.
+#[derive(Clone, Copy)]
+pub struct Count {
+    pub low: Slot,
+    pub high: Slot,
+    pub inclusive: bool,
+}
+
+impl Count {
+    pub fn below(high: Slot) -> Count {
+        Count { low: Slot::ZERO, high, inclusive: false }
+    }
+
+    fn includes(self, number: Slot) -> Test {
+        Test::new(number, if self.inclusive { Comparison::AtMost } else { Comparison::Less }, self.high)
+    }
+}
+
+impl<'q> Lowering<'q> {
+    pub(super) fn statement(&mut self, expr: &'q Expr) {
+        match &expr.kind {
+            Kind::Let(local, value) => {
+                let value = if self.frame.function.locals[*local].changeable {
+                    self.value(value)
+                } else {
+                    self.settled_value(value)
+                };
+                self.bind(*local, value);
+            }
+            Kind::Assign(place, op, value) => self.assign(place, *op, value, expr.span),
+            Kind::While(condition, body) => {
+                let head = self.code.loop_head();
+                let (yes, mut done) = self.condition(condition);
+                self.code.meet(yes);
+                self.turn(body, &mut done);
+                self.code.end(Exit::Jump(head));
+                self.code.meet(done);
+            }
+            Kind::ForRange { counter, low, high, inclusive, body } => {
+                let (low, high) = self.pair(low, high);
+                self.count(Count { low, high, inclusive: *inclusive }, body.bulk, &mut |lowering, number, done| {
+                    lowering.bind(*counter, vec![number]);
+                    lowering.turn(body, done);
+                });
+            }
+            Kind::ForList { item, list, body } => self.for_list(*item, list, body),
+            Kind::Break | Kind::Continue => {
+                if let Some(exits) = self.frame.loops.last_mut() {
+                    let join = if matches!(expr.kind, Kind::Break) { &mut exits.breaks } else { &mut exits.continues };
+                    self.code.arrive(join, Vec::new());
+                }
+            }
+            Kind::Return(value) => self.give_back(value),
+            Kind::Log(log, values) => self.log(log, values),
+            Kind::Track { track, adds, value } => self.track(*track, *adds, value, expr.span),
+            _ => unreachable!("a claim's own statements are never specialised"),
+        }
+    }
+
+    /// Gives the paths on which a condition holds, and those on which it does not.
+    pub(super) fn condition(&mut self, expr: &'q Expr) -> (Join, Join) {
+        let (mut yes, mut no) = (Join::default(), Join::default());
+        let test = match &expr.kind {
+            _ if !self.code.is_reachable() => return (yes, no),
+            Kind::Not(inner) => {
+                (no, yes) = self.condition(inner);
+                return (yes, no);
+            }
+            Kind::And(a, b) => {
+                let (so_far, failed) = self.condition(a);
+                self.code.meet(so_far);
+                (yes, no) = self.condition(b);
+                self.code.forward(failed, &mut no);
+                return (yes, no);
+            }
+            Kind::Or(a, b) => {
+                let (passed, not_yet) = self.condition(a);
+                self.code.meet(not_yet);
+                (yes, no) = self.condition(b);
+                self.code.forward(passed, &mut yes);
+                return (yes, no);
+            }
+            Kind::Call(function, arguments) => return self.call_condition(function, arguments, expr.span),
+            Kind::Block(statements) if expr.ty == Type::Bool => {
+                let Some((last, first)) = statements.split_last() else { return (yes, no) };
+                first.iter().for_each(|statement| drop(self.value(statement)));
+                return self.condition(last);
+            }
+            Kind::Binary(Binary::Compare(comparison), a, b) => {
+                let (a, b) = self.pair(a, b);
+                Test::new(a, *comparison, b)
+            }
+            _ => Test::is_true(self.word(expr)),
+        };
+        self.code.branch(test, &mut yes, &mut no);
+        (yes, no)
+    }
+
+    pub(super) fn branches(&mut self, branches: &'q [(Expr, Expr)], otherwise: &'q Expr, size: usize) -> Vec<Slot> {
+        let mut join = Join::default();
+        let mut take = |lowering: &mut Self, branch: &'q Expr| {
+            let mut value = lowering.value(branch);
+            value.resize(size, Slot::ZERO);
+            lowering.code.arrive(&mut join, value);
+        };
+        for (condition, branch) in branches {
+            let (yes, no) = self.condition(condition);
+            self.code.meet(yes);
+            take(self, branch);
+            self.code.meet(no);
+        }
+        take(self, otherwise);
+        self.code.meet(join)
+    }
+
+    /// One time round one of the designer's loops.
+    fn turn(&mut self, body: &'q Expr, done: &mut Join) {
+        self.step();
+        self.frame.loops.push(LoopExits::default());
+        self.value(body);
+        if let Some(LoopExits { breaks, continues }) = self.frame.loops.pop() {
+            self.code.forward(breaks, done);
+            self.code.rejoin(continues);
+        }
+    }
+
+    fn for_list(&mut self, item: LocalId, list: &'q Expr, body: &'q Expr) {
+        let is_at_risk = body.effects.has(Effects::CHANGES) && list.effects.has(Effects::VARIES);
+        let view = if is_at_risk { View::of(self.settled_value(list)) } else { self.view(list) };
+        let list = list_of(&list.ty);
+        let length = self.length(&view, list);
+        self.count(Count::below(length), body.bulk, &mut |lowering, index, done| {
+            let view = lowering.item(&view, list, index);
+            let value = lowering.read(&view, list.item.size());
+            lowering.bind(item, value);
+            lowering.turn(body, done);
+        });
+    }
+
+    /// Runs `body` for each number. It is also given the way out of the loop.
+    pub(super) fn count(&mut self, mut count: Count, bulk: usize, body: &mut dyn FnMut(&mut Self, Slot, &mut Join)) {
+        count.high = self.code.settled(count.high);
+        let mut done = Join::default();
+        let ends = count.low.constant().zip(self.code.most(count.high));
+        let turns = ends.map(|(low, most)| (i128::from(most) - i128::from(low) + i128::from(count.inclusive)).max(0));
+        let is_short = |turns: &i128| {
+            *turns <= UNROLLED_TURNS && (*turns as usize * self.copies).saturating_mul(bulk) <= UNROLLED_BULK
+        };
+        if let Some(((low, _), turns)) = ends.zip(turns.filter(is_short)) {
+            let copies = self.copies;
+            self.copies *= turns.max(1) as usize;
+            for number in (0..turns as Word).map(|turn| Slot::Constant(low + turn)) {
+                self.code.guard(count.includes(number), &mut done);
+                body(self, number, &mut done);
+            }
+            self.copies = copies;
+        } else {
+            // The test comes before the counter moves, so that a loop up to the largest int does not overflow.
+            let counter = self.code.compute(|to| crate::routine::Op::Move { to, from: count.low });
+            self.code.guard(count.includes(counter), &mut done);
+            let last = self.code.safely(Binary::Subtract, count.high, Slot::Constant(Word::from(!count.inclusive)));
+            let head = self.code.loop_head();
+            body(self, counter, &mut done);
+            self.code.guard(Test::new(counter, Comparison::Less, last), &mut done);
+            let next = self.code.safely(Binary::Add, counter, Slot::ONE);
+            self.code.assign(counter, next);
+            self.code.end(Exit::Jump(head));
+        }
+        self.code.rejoin(done);
+    }
+}

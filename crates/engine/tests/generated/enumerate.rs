@@ -1,0 +1,96 @@
+//! The solver's plain twin: runs the tree once for every possible sequence of draws, in exact fractions.
+
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+use tiltyard_lang::draws::DiceSource;
+use tiltyard_lang::evaluate::{Evaluator, Reported};
+use tiltyard_lang::{Query, Value};
+
+pub type Fraction = BigRational;
+
+pub fn fraction(number: f64) -> Fraction {
+    Fraction::from_float(number).unwrap()
+}
+
+/// One way that a run can go.
+pub struct Path {
+    pub probability: Fraction,
+    /// `None` if it meets an error.
+    pub value: Option<Value>,
+    /// By name, whether the track is ever set, and what it gains after that.
+    pub tracks: Vec<(String, bool, Fraction)>,
+}
+
+/// Counts through the sequences of draws as an odometer does.
+struct Odometer {
+    /// For each draw so far, which of its possible outcomes is taken, and how many there are.
+    digits: Vec<(usize, usize)>,
+    used: usize,
+    probability: Fraction,
+}
+
+impl Odometer {
+    fn choose(&mut self, weights: Vec<Fraction>) -> usize {
+        let possible: Vec<usize> = (0..weights.len()).filter(|&at| !weights[at].is_zero()).collect();
+        if self.used == self.digits.len() {
+            self.digits.push((0, possible.len()));
+        }
+        let chosen = possible[self.digits[self.used].0];
+        self.used += 1;
+        self.probability *= &weights[chosen] / weights.iter().sum::<Fraction>();
+        chosen
+    }
+}
+
+impl DiceSource for Odometer {
+    fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
+        Ok(low + self.pick(high - low + 1)?)
+    }
+
+    fn chance(&mut self, probability: f64) -> Result<bool, String> {
+        Ok(self.choose(vec![Fraction::one() - fraction(probability), fraction(probability)]) == 1)
+    }
+
+    fn pick(&mut self, count: i64) -> Result<i64, String> {
+        Ok(self.choose(vec![Fraction::one(); count as usize]) as i64)
+    }
+
+    fn weighted(&mut self, weights: &[f64]) -> Result<usize, String> {
+        Ok(self.choose(weights.iter().copied().map(fraction).collect()))
+    }
+
+    fn uniform(&mut self, _: f64, _: f64) -> Result<f64, String> {
+        unreachable!("a float's outcomes cannot be listed")
+    }
+}
+
+/// Every path, unless there are more than `most`.
+pub fn paths(query: &Query, most: usize) -> Option<Vec<Path>> {
+    let (mut paths, mut digits) = (Vec::new(), Vec::new());
+    while paths.len() < most {
+        let mut odometer = Odometer { digits, used: 0, probability: Fraction::one() };
+        let mut tree = Evaluator::new(u64::MAX, Some(&mut odometer));
+        let value = tree.run(&query.function, Vec::new()).ok();
+        let mut tracks: Vec<_> =
+            query.tracks.iter().map(|track| (track.name.clone(), false, Fraction::zero())).collect();
+        for report in &tree.reported {
+            if let Reported::Track { track, adds, value } = report {
+                let (_, is_set, gain) = &mut tracks[*track];
+                *gain = fraction(value.number().unwrap()) + if *adds { gain.clone() } else { Fraction::zero() };
+                *is_set |= !adds;
+            }
+        }
+        paths.push(Path { probability: odometer.probability, value, tracks });
+        digits = odometer.digits;
+        while digits.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
+        let Some((taken, _)) = digits.last_mut() else { return Some(paths) };
+        *taken += 1;
+    }
+    None
+}
+
+impl Path {
+    pub fn track(&self, name: &str) -> (bool, &Fraction) {
+        self.tracks.iter().find(|(other, ..)| other == name).map(|(_, is_set, gain)| (*is_set, gain)).unwrap()
+    }
+}

@@ -1,0 +1,118 @@
+//! Battle by battle, the interpreter matches the tree evaluator, and the compiled code matches the interpreter.
+
+use tiltyard_engine::dice::Stream;
+use tiltyard_engine::play::{Ending, Interpreter};
+use tiltyard_engine::{Purpose, specialise};
+use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
+use tiltyard_lang::math::Binary;
+use tiltyard_lang::{Query, Value};
+
+use crate::programs::{Flavour, program};
+use crate::{ShownOnFailure, checked, seeds};
+
+const BATTLES: u64 = 12;
+
+/// Small limits fall on every kind of step, and the last is for battles that are merely long.
+fn step_limit(number: u64) -> u64 {
+    if number < 5 { 1 + number * number } else { 300 }
+}
+
+/// `None` if a track overflowed, which the evaluator leaves to whoever adds them up.
+fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> {
+    let mut values: Vec<Value> = query.tracks.iter().map(|track| Value::from_word(0, &track.ty)).collect();
+    for report in reported {
+        if let Reported::Track { track, adds, value } = report {
+            let ty = &query.tracks[*track].ty;
+            let value = value.clone().widened(ty);
+            values[*track] = if *adds {
+                Value::from_word(Binary::Add.on(ty).apply(values[*track].word(), value.word())?, ty)
+            } else {
+                value
+            };
+        }
+    }
+    Some(query.function.tracks.iter().map(|&track| values[track].clone()).collect())
+}
+
+#[test]
+fn the_interpreter_matches_the_tree() {
+    let mut endings = [0; 3];
+    for seed in seeds(600) {
+        let source = program(seed, Flavour::Wild);
+        let _shown = ShownOnFailure(seed, &source);
+        let query = checked(&source).battle(None, &[]).unwrap();
+        let reads_log = seed % 2 == 0;
+        let routine = specialise(&query, if reads_log { Purpose::Log } else { Purpose::Run }).unwrap();
+        let interpreter = Interpreter::new(&routine);
+        let mut player = interpreter.player();
+        for number in 0..BATTLES {
+            let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
+            let mut tree = Evaluator::new(step_limit(number), Some(&mut theirs));
+            tree.reads_log = reads_log;
+            let (expected, ending) =
+                (tree.run(&query.function, Vec::new()), player.play(&mut ours, step_limit(number)));
+            let Some(tracks) = final_tracks(&query, &tree.reported) else {
+                assert!(matches!(&ending, Ending::Failed(failure) if failure.1.title.starts_with("overflow")));
+                continue;
+            };
+            let logged = tree.reported.iter().filter_map(|report| match report {
+                Reported::Log(_, values) => Some(values),
+                Reported::Track { .. } => None,
+            });
+            assert_eq!(player.events.iter().map(|event| &event.values).collect::<Vec<_>>(), logged.collect::<Vec<_>>());
+            match expected {
+                Ok(value) => {
+                    assert_eq!(ending, Ending::Finished, "battle {number}");
+                    assert_eq!(
+                        (player.result(), player.tracks(), player.steps),
+                        (value, tracks, step_limit(number) - tree.steps_left)
+                    );
+                    assert_eq!(ours.step(), theirs.step(), "both made the same number of draws");
+                    endings[0] += 1;
+                }
+                Err(Halt::Unfinished) => {
+                    assert_eq!(ending, Ending::Unfinished, "battle {number}");
+                    endings[1] += 1;
+                }
+                Err(Halt::Fault(span, fault)) => {
+                    assert_eq!(ending, Ending::Failed(Box::new((span, fault))), "battle {number}");
+                    endings[2] += 1;
+                }
+            }
+        }
+    }
+    assert!(
+        endings.iter().all(|count| *count > endings.iter().sum::<u32>() / 20),
+        "every ending is common: {endings:?}"
+    );
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn compiled_code_matches_the_interpreter() {
+    use tiltyard_engine::simulate::compile::{Compiled, Status};
+    for seed in seeds(400) {
+        let source = program(seed, Flavour::Wild);
+        let _shown = ShownOnFailure(seed, &source);
+        let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
+        let (interpreter, compiled) = (Interpreter::new(&routine), Compiled::new(&routine).unwrap());
+        let (mut player, mut runner) = (interpreter.player(), compiled.runner());
+        for number in 0..5 * BATTLES {
+            let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
+            let limit = step_limit(number % BATTLES);
+            let (ending, status) = (player.play(&mut theirs, limit), runner.play(&mut ours, limit));
+            match ending {
+                Ending::Finished => {
+                    assert_eq!(status, Status::Finished { steps: player.steps }, "battle {number}");
+                    assert_eq!(
+                        (runner.results(), ours.step()),
+                        (&player.results[..], theirs.step()),
+                        "battle {number}"
+                    );
+                }
+                Ending::Unfinished => assert_eq!(status, Status::Unfinished, "battle {number}"),
+                Ending::Failed(failure) => assert_eq!(status, Status::Failed(failure.0), "battle {number}"),
+            }
+        }
+    }
+}

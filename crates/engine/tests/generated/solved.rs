@@ -1,0 +1,96 @@
+//! On programs whose every path can be listed, the solver is within its own error bound of the exact fractions.
+
+use std::collections::BTreeMap;
+
+use num_traits::{Signed, ToPrimitive, Zero};
+use tiltyard_engine::dice::Script;
+use tiltyard_engine::play::{Ending, Interpreter};
+use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve};
+use tiltyard_engine::{Purpose, specialise};
+use tiltyard_lang::Query;
+
+use crate::enumerate::{Fraction, Path, fraction, paths};
+use crate::programs::{Flavour, program};
+use crate::{ShownOnFailure, checked, seeds};
+
+#[track_caller]
+pub fn assert_within(found: f64, error: f64, exact: &Fraction) {
+    assert!(
+        (fraction(found) - exact).abs() <= fraction(error),
+        "{found} is not within {error} of {}",
+        exact.to_f64().unwrap()
+    );
+}
+
+pub fn assert_sums_to_one(solution: &Solution) {
+    let total: f64 = solution.results.iter().map(|share| share.probability).sum::<f64>() + solution.stalemate;
+    assert!((total - 1.0).abs() <= solution.error + 1e-15, "{solution:?}");
+}
+
+/// The solver must meet the error too, and its dice must lead there.
+pub fn assert_fails(query: &Query, solved: Result<Solution, Unsolved>) {
+    let Err(Unsolved::Fails(Some(answers))) = solved else { panic!("an error was missed: {solved:?}") };
+    let routine = specialise(query, Purpose::Run).unwrap();
+    let mut script = Script::new(&answers);
+    let ending = Interpreter::new(&routine).player().play(&mut script, u64::MAX);
+    assert!(
+        matches!(&ending, Ending::Failed(failure) if !failure.1.title.contains("scripted")),
+        "{ending:?} with {answers:?}"
+    );
+    assert_eq!(script.unused(), []);
+}
+
+#[test]
+fn the_solver_matches_every_path_listed() {
+    let (mut solved, mut failed) = (0, 0);
+    for seed in seeds(600) {
+        let source = program(seed, Flavour::Tame);
+        let _shown = ShownOnFailure(seed, &source);
+        let query = checked(&source).battle(None, &[]).unwrap();
+        let Some(paths) = paths(&query, 600) else { continue };
+        let routine = specialise(&query, Purpose::Solve).unwrap();
+        let solution = solve(&routine, Budget::USUAL);
+        if paths.iter().any(|path| path.value.is_none()) {
+            assert_fails(&query, solution);
+            failed += 1;
+            continue;
+        }
+        let solution = solution.unwrap();
+        assert!(solution.error < 1e-12 && solution.stalemate == 0.0 && !solution.is_cut_off);
+        assert_sums_to_one(&solution);
+        for outcome in 0..3 {
+            let ours: Vec<&Path> = paths.iter().filter(|path| path.value.as_ref().unwrap().word() == outcome).collect();
+            let (share, exact) = (
+                solution.results.iter().find(|share| share.words == [outcome]),
+                ours.iter().map(|path| &path.probability).sum::<Fraction>(),
+            );
+            assert_eq!(share.is_none(), exact.is_zero(), "outcome {outcome}");
+            let Some(share) = share else { continue };
+            assert_within(share.probability, solution.error, &exact);
+            for (position, track) in routine.tracks.iter().enumerate() {
+                let mean = solution.track_mean(position, |words| words == [outcome]).unwrap();
+                assert_within(
+                    mean.value,
+                    mean.error,
+                    &(ours.iter().map(|path| path.track(&track.name).1 * &path.probability).sum::<Fraction>() / &exact),
+                );
+            }
+        }
+        assert_distribution(&query, routine.tracks.iter().position(|track| track.name == "last"), &paths);
+        solved += 1;
+    }
+    assert!(solved > 2 * failed && failed > solved / 20, "{solved} were solved and {failed} failed");
+}
+
+fn assert_distribution(query: &Query, track: Option<usize>, paths: &[Path]) {
+    let solution = solve(&specialise(query, Purpose::Detail(track.unwrap())).unwrap(), Budget::USUAL).unwrap();
+    let mut exact: BTreeMap<(i64, Fraction), Fraction> = BTreeMap::new();
+    for path in paths {
+        *exact.entry((path.value.as_ref().unwrap().word(), path.track("last").1.clone())).or_default() +=
+            &path.probability;
+    }
+    assert_eq!(solution.results.len(), exact.len());
+    for share in &solution.results {
+        assert_within(share.probability, solution.error, &exact[&(share.words[0], fraction(share.words[1] as f64))]);
+    }
+}

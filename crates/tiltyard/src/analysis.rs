@@ -1,0 +1,281 @@
+//! What odds and distributions share: solve if the budget allows, otherwise simulate, and say which and why.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tiltyard_engine::play::{Interpreter, MAX_STEPS};
+use tiltyard_engine::simulate::{self, FailedBattle, MOST_RESULTS, Moments, Stopped, Tally};
+use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve};
+use tiltyard_engine::{Purpose, Routine};
+use tiltyard_lang::suggest::grouped;
+
+use crate::value::as_text;
+use crate::{Answer, Call, Dice, Error, PlayOptions};
+
+/// How hard to try for an exact answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Solve within a budget of a second or two, and otherwise simulate up to a million battles.
+    #[default]
+    Usual,
+    /// The same, with a budget of tens of millions of states.
+    Exact,
+    /// Simulate this many battles.
+    Simulate(u64),
+}
+
+/// How to work out odds or a distribution.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct OddsOptions {
+    /// How hard to try for an exact answer.
+    pub effort: Effort,
+    /// The seed of a simulation. It starts as 1.
+    pub seed: u64,
+    /// The step limit of a simulated battle. The solver has none.
+    pub max_steps: u64,
+    /// How many threads simulate, or 0 for one on each core. The result does not depend on it.
+    pub threads: usize,
+    /// The tracks whose whole distributions are wanted.
+    pub detail: Vec<String>,
+    /// Told from time to time how many battles have been simulated, and of how many.
+    pub progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+}
+
+/// How a figure was found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "method", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// Solved.
+    #[non_exhaustive]
+    Exact {
+        /// Bounds the error in every probability.
+        error: f64,
+        /// How many states the largest chain had.
+        states: usize,
+        /// Whether the states were endless, so that a result less likely than `error` may be missing.
+        cut_off: bool,
+    },
+    /// Simulated.
+    #[non_exhaustive]
+    Simulated {
+        /// The widest half-width of the 95% Wilson intervals.
+        error: f64,
+        /// How many battles were played.
+        battles: u64,
+        /// Their seed.
+        #[serde(serialize_with = "as_text")]
+        seed: u64,
+        /// Why it was not solved, unless a simulation was asked for.
+        reason: Option<String>,
+        /// Why it played fewer battles than it set out to, if it did.
+        stopped_early: Option<String>,
+    },
+}
+
+/// A mean over the battles that finish.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mean {
+    /// `None` if no such battle finishes.
+    pub mean: Option<f64>,
+    /// A bound if it was solved, and the half-width of its 95% interval if it was simulated, which takes two battles.
+    pub error: Option<f64>,
+}
+
+impl Default for OddsOptions {
+    fn default() -> Self {
+        OddsOptions {
+            effort: Effort::Usual,
+            seed: 1,
+            max_steps: MAX_STEPS,
+            threads: 0,
+            detail: Vec::new(),
+            progress: None,
+        }
+    }
+}
+
+impl fmt::Debug for OddsOptions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OddsOptions").field("effort", &self.effort).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}
+
+/// The normal distribution's two-sided 95% point.
+const Z: f64 = 1.959_963_984_540_054;
+const USUAL_BATTLES: u64 = 1_000_000;
+/// When nobody has asked for a number of battles, long ones stop at about this much work.
+const USUAL_WORK: u64 = 5_000_000_000;
+/// A longer script makes a clumsy command, so a seed is sought first.
+const SHORT_SCRIPT: usize = 60;
+
+impl Method {
+    /// Bounds every probability if it is exact, and is the widest half-width of their intervals if it is simulated.
+    pub fn error(&self) -> f64 {
+        match self {
+            Method::Exact { error, .. } | Method::Simulated { error, .. } => *error,
+        }
+    }
+
+    /// Where the truth lies for a probability that was found this way: surely if exact, and with 95% confidence if not.
+    pub fn interval(&self, probability: f64) -> (f64, f64) {
+        match self {
+            Method::Exact { cut_off: false, .. } if probability == 0.0 => (0.0, 0.0),
+            Method::Exact { error, .. } => ((probability - error).max(0.0), (probability + error).min(1.0)),
+            Method::Simulated { battles, .. } => wilson(probability, *battles),
+        }
+    }
+
+    pub(crate) fn exact(solution: &Solution) -> Method {
+        Method::Exact { error: solution.error, states: solution.states, cut_off: solution.is_cut_off }
+    }
+}
+
+fn wilson(share: f64, battles: u64) -> (f64, f64) {
+    let weight = Z * Z / battles as f64;
+    let centre = (share + weight / 2.0) / (1.0 + weight);
+    let half = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
+    (if share == 0.0 { 0.0 } else { centre - half }, if share == 1.0 { 1.0 } else { centre + half })
+}
+
+impl Mean {
+    pub(crate) fn solved(mean: Option<tiltyard_engine::solve::Mean>) -> Mean {
+        Mean { mean: mean.map(|mean| mean.value), error: mean.map(|mean| mean.error) }
+    }
+
+    pub(crate) fn sampled(parts: impl Iterator<Item = Moments>) -> Mean {
+        let mut all = Moments::default();
+        parts.for_each(|part| all.merge(part));
+        let error = student(all.count - 1.0) * (all.spread / (all.count - 1.0) / all.count).sqrt();
+        Mean {
+            mean: Some(all.mean).filter(|mean| all.count > 0.0 && mean.is_finite()),
+            error: Some(error).filter(|error| all.count > 1.0 && error.is_finite()),
+        }
+    }
+}
+
+/// Student's two-sided 95% point, since a rare outcome's mean may rest on a handful of battles.
+fn student(freedom: f64) -> f64 {
+    match freedom as usize {
+        few @ 1..=4 => [12.706, 4.303, 3.182, 2.776][few - 1],
+        _ => Z + 2.3723 / freedom + 2.8225 / freedom.powi(2) + 2.9 / freedom.powi(3),
+    }
+}
+
+pub(crate) enum Analysis {
+    Solved(Solution),
+    Simulated(Sample),
+}
+
+pub(crate) struct Sample {
+    pub tally: Tally,
+    seed: u64,
+    reason: Option<String>,
+    stopped: Option<Stopped>,
+}
+
+impl Sample {
+    pub fn share(&self, count: u64) -> f64 {
+        count as f64 / self.tally.battles as f64
+    }
+
+    pub fn method(&self, shares: impl Iterator<Item = f64>) -> Method {
+        let battles = self.tally.battles;
+        let error =
+            shares.map(|share| wilson(share, battles)).map(|(low, high)| (high - low) / 2.0).fold(0.0, f64::max);
+        let stopped_early = self.stopped.map(|stopped| match stopped {
+            Stopped::Unfinished => "battles keep meeting the step limit".into(),
+            Stopped::Work => "these battles are long".into(),
+            Stopped::Results => format!("there are over {} different results", grouped(MOST_RESULTS as u64)),
+        });
+        Method::Simulated { error, battles, seed: self.seed, reason: self.reason.clone(), stopped_early }
+    }
+}
+
+impl Call {
+    /// With `detail`, each result is followed by the value of that track. Gives the routine that can read the results.
+    pub(crate) fn analyse(&self, options: &OddsOptions, detail: Option<usize>) -> Result<(Routine, Analysis), Error> {
+        let budget = match options.effort {
+            Effort::Simulate(0) => return Err(Error::plain("a simulation needs at least one battle", "try 100000")),
+            Effort::Simulate(_) => return self.simulate(options, detail, None),
+            Effort::Usual => Budget::USUAL,
+            Effort::Exact => Budget::LARGE,
+        };
+        let routine = self.routine(detail.map_or(Purpose::Solve, Purpose::Detail))?;
+        let sources = &self.query.sources;
+        let reason = match solve(&routine, budget) {
+            Ok(solution) => return Ok((routine, Analysis::Solved(solution))),
+            Err(Unsolved::Fails(answers)) => return Err(self.reachable_error(answers, options)),
+            Err(Unsolved::TooLarge(Some(Culprit { name, span, values }))) => {
+                let culprit = name.map_or("the value".into(), |name| format!("`{name}`"));
+                format!(
+                    "there are too many states: {culprit} ({}) takes {} values or more",
+                    sources.place(span),
+                    grouped(values)
+                )
+            }
+            Err(Unsolved::TooLarge(None)) => "there are too many states".into(),
+            Err(Unsolved::Continuous(span)) => format!("`uniform` ({}) can give any float", sources.place(span)),
+            Err(Unsolved::TooFine) => "it can last so long that the error in its odds cannot be bounded".into(),
+        };
+        self.simulate(options, detail, Some(reason))
+    }
+
+    pub(crate) fn simulate(
+        &self,
+        options: &OddsOptions,
+        detail: Option<usize>,
+        reason: Option<String>,
+    ) -> Result<(Routine, Analysis), Error> {
+        let routine = self.routine(Purpose::Run)?;
+        let &OddsOptions { seed, max_steps, threads, .. } = options;
+        let (battles, work) = match options.effort {
+            Effort::Simulate(battles) => (battles, None),
+            _ => (USUAL_BATTLES, Some(USUAL_WORK)),
+        };
+        let mut progress = |done| options.progress.iter().for_each(|progress| progress(done, battles));
+        match simulate::simulate(
+            &routine,
+            simulate::Options { battles, seed, max_steps, threads, work, detail },
+            &mut progress,
+        ) {
+            Ok(simulate::Simulation { tally, stopped }) => {
+                Ok((routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
+            }
+            Err(FailedBattle(number)) => {
+                Err(self.first_error([PlayOptions { dice: Dice::Seeded { seed, number }, max_steps }].into_iter()))
+            }
+        }
+    }
+
+    /// The error that the solver met, with the handiest way to play it.
+    fn reachable_error(&self, answers: Option<Vec<Answer>>, options: &OddsOptions) -> Error {
+        let &OddsOptions { seed, max_steps, .. } = options;
+        let seeds = if answers.as_ref().is_some_and(|answers| answers.len() <= SHORT_SCRIPT) { 0 } else { 200 };
+        let seeded = (0..seeds).map(|number| PlayOptions { dice: Dice::Seeded { seed, number }, max_steps });
+        // The solver has no step limit, so its way to the error may need a higher one.
+        let limits = std::iter::successors(Some(max_steps.max(1)), |limit| limit.checked_mul(10));
+        let scripted =
+            limits.filter_map(|max_steps| Some(PlayOptions { dice: Dice::Scripted(answers.clone()?), max_steps }));
+        self.first_error(seeded.chain(scripted))
+    }
+
+    fn first_error(&self, tries: impl Iterator<Item = PlayOptions>) -> Error {
+        let found = self.routine(Purpose::Run).and_then(|routine| {
+            let interpreter = Interpreter::new(&routine);
+            let mut player = interpreter.player();
+            let mut errors = tries.filter_map(|options| self.run(&mut player, &options).err());
+            errors.find(|error| error.reproduction().is_some()).map_or(Ok(()), Err)
+        });
+        found.err().unwrap_or_else(|| {
+            Error::plain(
+                "the rules can reach an error, but the dice that lead to it were not found",
+                "try smaller numbers, so that it comes sooner",
+            )
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Loading a pack, and asking it for something to run.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use tiltyard_lang::Program;
+
+use crate::call::Subject;
+use crate::files::{Folder, is_rules};
+use crate::{Call, Error};
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// A game's rules and sheets, read and checked. It is cheap to clone, and can be shared between threads.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub(crate) program: Arc<Program>,
+    files: Arc<Files>,
+    pub(crate) settings: Vec<String>,
+}
+
+/// A battle that a pack offers.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct BattleInfo {
+    /// Its name.
+    pub name: String,
+    /// Its arguments as they are declared, such as `a: Fighter`.
+    pub arguments: Vec<String>,
+    /// The comment above it.
+    pub help: String,
+}
+
+impl Pack {
+    /// Loads a `.tilt` file, a folder of them, or, if there is no pack at that path, the built-in pack of that name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Pack, Error> {
+        let path = path.as_ref();
+        match (Folder::find(path), tiltyard_packs::PACKS.iter().find(|pack| path.as_os_str() == pack.name)) {
+            (Ok(folder), _) => Pack::read(&folder.rules, |name| folder.read(name)),
+            (Err(_), Some(built_in)) => Pack::from_files(built_in.files.iter().copied()),
+            (Err(error), None) => Err(error),
+        }
+    }
+
+    /// Makes a pack of files in memory, each a name and its contents. With no files, it has only what Tilt has built in.
+    pub fn from_files<N: Into<String>, C: Into<Vec<u8>>>(
+        files: impl IntoIterator<Item = (N, C)>,
+    ) -> Result<Pack, Error> {
+        let files: Files = files.into_iter().map(|(name, contents)| (name.into(), contents.into())).collect();
+        let rules: Vec<String> = files.keys().filter(|name| is_rules(name)).cloned().collect();
+        Pack::read(&rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into()))
+    }
+
+    fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+        let rules = names.iter().map(|name| {
+            read(name)
+                .map(|bytes| (name.clone(), bytes))
+                .map_err(|why| Error::plain(format!("cannot read `{name}`"), why))
+        });
+        let (mut files, mut sheets) = (rules.collect::<Result<Files, Error>>()?, Files::new());
+        let rules: Vec<_> = files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
+        let program = Program::check(&rules, &mut |name| {
+            read(name).inspect(|bytes| _ = sheets.insert(name.into(), bytes.clone()))
+        })?;
+        files.append(&mut sheets);
+        Ok(Pack { program: Arc::new(program), files: Arc::new(files), settings: Vec::new() })
+    }
+
+    /// The same pack with params or cells changed, each given as `crit_chance=10%` or `Warrior.atk=30`.
+    /// Whatever is derived from them follows.
+    pub fn with_settings(&self, settings: &[impl AsRef<str>]) -> Result<Pack, Error> {
+        let mut pack = self.clone();
+        if !settings.is_empty() {
+            // All settings are worked out against the files, so that a replay can make them again in one go.
+            let base = if self.settings.is_empty() { self.clone() } else { Pack::from_files(self.files())? };
+            pack.settings.extend(settings.iter().map(|setting| setting.as_ref().to_owned()));
+            pack.program =
+                Arc::new(base.program.with_settings(&pack.settings.iter().map(String::as_str).collect::<Vec<_>>())?);
+        }
+        Ok(pack)
+    }
+
+    /// The named battle, or the pack's first, with its arguments: each a row's name or a Tilt expression.
+    pub fn battle(&self, name: Option<&str>, arguments: &[impl AsRef<str>]) -> Result<Call, Error> {
+        let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
+        let query = self.program.battle(name, &arguments)?;
+        let subject = Subject::Battle {
+            name: query.function.name.clone(),
+            arguments: arguments.into_iter().map(String::from).collect(),
+        };
+        Ok(Call::new(self, subject, query))
+    }
+
+    /// Any Tilt expression, such as `3d6 + 2` or `damage(Wizard, Warrior)`.
+    pub fn expression(&self, text: &str) -> Result<Call, Error> {
+        Ok(Call::new(self, Subject::Expression, self.program.expression(text)?))
+    }
+
+    /// The warnings about the pack, if there are any, with or without a terminal's colours.
+    pub fn warnings(&self, colour: bool) -> Option<String> {
+        let warnings = self.program.warnings();
+        (!warnings.diagnostics.is_empty()).then(|| warnings.render(colour))
+    }
+
+    /// Its battles, in order.
+    pub fn battles(&self) -> Vec<BattleInfo> {
+        self.program
+            .battles()
+            .into_iter()
+            .map(|battle| BattleInfo { name: battle.name, arguments: battle.arguments, help: battle.help })
+            .collect()
+    }
+
+    /// The text of each of its claims.
+    pub fn claims(&self) -> Vec<&str> {
+        self.program.claims()
+    }
+
+    /// Each of its tables that has named rows, with their names.
+    pub fn rows(&self) -> Vec<(String, Vec<String>)> {
+        self.program
+            .rows()
+            .iter()
+            .map(|rows| (rows.table.clone(), rows.names.iter().map(|name| name.to_string()).collect()))
+            .collect()
+    }
+
+    /// The name and the contents of each of its files.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+}

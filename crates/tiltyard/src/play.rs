@@ -1,0 +1,234 @@
+//! Playing one battle, and finding one that goes a given way.
+
+use serde::Serialize;
+use tiltyard_engine::dice::{Script, Stream};
+use tiltyard_engine::play::{Ending, Interpreter, MAX_STEPS, Player};
+use tiltyard_engine::{Purpose, Routine};
+use tiltyard_lang::evaluate::{Evaluator, Halt};
+use tiltyard_lang::suggest::counted;
+use tiltyard_lang::{Diagnostic, Type};
+
+use crate::value::as_object;
+use crate::{Call, Error, Value};
+pub use tiltyard_engine::dice::Answer;
+
+/// Where a battle's draws come from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Dice {
+    /// The dice stream. The same two numbers play the same battle on any platform and in every release.
+    Seeded {
+        /// Any number.
+        seed: u64,
+        /// Which of that seed's battles, from 0.
+        number: u64,
+    },
+    /// An answer for each draw. All must be used.
+    Scripted(Vec<Answer>),
+}
+
+/// How to play a battle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// Where the draws come from.
+    pub dice: Dice,
+    /// A battle with more loop iterations and calls than this is unfinished. It starts as a million.
+    pub max_steps: u64,
+}
+
+/// How a battle ends, for the first side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub enum Outcome {
+    Win,
+    Loss,
+    Draw,
+    /// The solver proved that it never ends.
+    Stalemate,
+    /// It met the step limit.
+    Unfinished,
+}
+
+/// One line of a battle's log.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The word after `log`.
+    pub kind: String,
+    /// The text, with its values filled in.
+    pub text: String,
+    /// Each value under its source text, such as `attacker.name`.
+    #[serde(serialize_with = "as_object")]
+    pub values: Vec<(String, Value)>,
+    /// The track `rounds` or `turns` at the time, once it has started counting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<i64>,
+}
+
+/// What happened in one battle, or in one run of an expression.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Played {
+    /// `None` for an expression that finished and is not an `Outcome`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+    /// What it gave, if it finished.
+    #[serde(skip)]
+    pub value: Option<Value>,
+    /// The tracks' last values, if it finished.
+    #[serde(serialize_with = "as_object")]
+    pub tracks: Vec<(String, Value)>,
+    /// The log, up to 100,000 events.
+    pub events: Vec<Event>,
+    /// How many events came after those.
+    pub events_left_out: u64,
+}
+
+impl PlayOptions {
+    /// These dice, with the usual step limit.
+    pub fn new(dice: Dice) -> PlayOptions {
+        PlayOptions { dice, max_steps: MAX_STEPS }
+    }
+}
+
+impl Outcome {
+    /// Those that a battle can return, in the order of Tilt's `Outcome`.
+    pub(crate) const RETURNED: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+
+    /// Its name in Tilt and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Win => "win",
+            Outcome::Loss => "loss",
+            Outcome::Draw => "draw",
+            Outcome::Stalemate => "stalemate",
+            Outcome::Unfinished => "unfinished",
+        }
+    }
+}
+
+/// A search gives up after this many battles, or this many steps in all.
+const SEARCH: (u64, u64) = (10_000_000, 200_000_000);
+
+impl Call {
+    /// Plays it once, with its log.
+    pub fn play(&self, options: &PlayOptions) -> Result<Played, Error> {
+        let routine = self.routine(Purpose::Log)?;
+        let interpreter = Interpreter::new(&routine);
+        let mut player = interpreter.player();
+        let is_finished = self.run(&mut player, options)?;
+        let names = routine.tracks.iter().map(|track| track.name.clone());
+        Ok(Played {
+            outcome: outcome(&routine, &player, is_finished),
+            value: is_finished.then(|| Value::of(&player.result())),
+            tracks: if is_finished { names.zip(player.tracks().iter().map(Value::of)).collect() } else { Vec::new() },
+            events: player.events.iter().map(event).collect(),
+            events_left_out: player.events_left_out,
+        })
+    }
+
+    /// Says whether the battle finished.
+    pub(crate) fn run(&self, player: &mut Player, options: &PlayOptions) -> Result<bool, Error> {
+        let (ending, unused) = match &options.dice {
+            Dice::Seeded { seed, number } => {
+                (player.play(&mut Stream::new(*seed, *number), options.max_steps), &[][..])
+            }
+            Dice::Scripted(answers) => {
+                let mut script = Script::new(answers);
+                (player.play(&mut script, options.max_steps), script.unused())
+            }
+        };
+        match ending {
+            Ending::Failed(failure) => Err(Error::at(&self.query.sources, failure.1.at(failure.0))
+                .reproduced_by(options.clone(), player.events.iter().map(event).collect())),
+            _ if !unused.is_empty() => {
+                let title = format!("it was over with {} left", counted(unused.len(), "scripted draw"));
+                Err(Error::plain(title, format!("every answer must be used; the first one left is {}", unused[0])))
+            }
+            ending => Ok(ending == Ending::Finished),
+        }
+    }
+
+    /// The number of the first of a seed's battles, from `first` on, of which `condition` holds.
+    ///
+    /// The condition is Tilt. It can read the tracks, and `win`, `loss`, `draw` and `unfinished`.
+    pub fn find(&self, condition: &str, seed: u64, first: u64, max_steps: u64) -> Result<u64, Error> {
+        // A battle that is played cannot prove a stalemate: it meets the step limit.
+        let endings = [
+            ("win", Outcome::Win),
+            ("loss", Outcome::Loss),
+            ("draw", Outcome::Draw),
+            ("unfinished", Outcome::Unfinished),
+            ("stalemate", Outcome::Unfinished),
+        ];
+        let routine = self.routine(Purpose::Run)?;
+        let tracks = routine.tracks.iter().map(|track| (track.name.as_str(), track.ty.clone()));
+        let given: Vec<_> = endings.iter().map(|(name, _)| (*name, Type::Bool)).chain(tracks).collect();
+        let test = self.pack.program.condition("--until", condition, &given)?;
+        let interpreter = Interpreter::new(&routine);
+        let mut player = interpreter.player();
+        let (mut battles, mut steps) = (0, 0u64);
+        while battles < SEARCH.0 && steps < SEARCH.1 {
+            let number = first.wrapping_add(battles);
+            let is_finished = self.run(&mut player, &PlayOptions { dice: Dice::Seeded { seed, number }, max_steps })?;
+            let ended = outcome(&routine, &player, is_finished);
+            let mut values: Vec<_> =
+                endings.iter().map(|(_, outcome)| tiltyard_lang::Value::Bool(ended == Some(*outcome))).collect();
+            values.extend(if is_finished {
+                player.tracks()
+            } else {
+                routine.tracks.iter().map(|track| tiltyard_lang::Value::from_word(0, &track.ty)).collect()
+            });
+            let mut evaluator = Evaluator::new(MAX_STEPS, None);
+            match evaluator.run(&test.function, values) {
+                // An unfinished battle has no tracks to test, so it is found only by asking for it.
+                Ok(holds)
+                    if holds.word() != 0
+                        && (is_finished || condition.contains("unfinished") || condition.contains("stalemate")) =>
+                {
+                    return Ok(number);
+                }
+                Err(Halt::Fault(span, fault)) if is_finished => return Err(Error::at(&test.sources, fault.at(span))),
+                _ => {
+                    (battles, steps) = (
+                        battles + 1,
+                        steps.saturating_add(player.steps).saturating_add(MAX_STEPS - evaluator.steps_left),
+                    )
+                }
+            }
+        }
+        let label =
+            format!("this held in none of {}, which is the limit of a search", counted(battles as usize, "battle"));
+        let diagnostic = Diagnostic::error("no such battle was found").at(test.function.body.span, label);
+        let note = format!(
+            "`odds` says whether it can happen; to search on, start from battle {}",
+            first.wrapping_add(battles)
+        );
+        Err(Error::at(&test.sources, diagnostic.note(note)))
+    }
+}
+
+fn outcome(routine: &Routine, player: &Player, is_finished: bool) -> Option<Outcome> {
+    match is_finished {
+        true => (routine.result == Type::outcome()).then(|| Outcome::RETURNED[player.results[0] as usize]),
+        false => Some(Outcome::Unfinished),
+    }
+}
+
+fn event(event: &tiltyard_engine::play::Event) -> Event {
+    let mut values: Vec<(String, Value)> = Vec::new();
+    for (name, value) in event.log.names.iter().zip(&event.values) {
+        if values.iter().all(|(earlier, _)| earlier != name) {
+            values.push((name.clone(), Value::of(value)));
+        }
+    }
+    Event {
+        kind: event.log.kind.clone(),
+        text: event.log.text(&event.values),
+        values,
+        round: Some(event.round).filter(|round| *round != 0),
+    }
+}
