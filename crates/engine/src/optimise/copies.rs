@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use tiltyard_lang::math::{Binary, Comparison};
 
-use crate::routine::{Exit, Op, Register, Routine, Slot, Test};
+use crate::routine::{Block, Exit, Op, Register, Routine, Slot, Test};
 
 #[derive(Clone, Copy)]
 enum Meaning {
@@ -69,7 +69,12 @@ impl Known {
 }
 
 pub fn forward(routine: &mut Routine) {
+    let mut writes = vec![0u8; routine.registers];
+    for register in routine.blocks.iter().flat_map(Block::writes) {
+        writes[register as usize] = writes[register as usize].saturating_add(1);
+    }
     for block in &mut routine.blocks {
+        prefer_variables(&mut block.ops, &writes);
         let mut known = Known::default();
         block.ops.iter_mut().enumerate().for_each(|(now, op)| known.learn(op, now));
         block.exit.each_operand(|slot| known.trace(slot));
@@ -77,6 +82,19 @@ pub fn forward(routine: &mut Routine) {
             known.sharpen(test);
         }
         add_up_steps(&mut block.ops);
+    }
+}
+
+/// Turns `t = hp - 9; hp = t` into `hp = hp - 9; t = hp`, so that a later test of `t` tells about `hp` itself.
+fn prefer_variables(ops: &mut [Op], writes: &[u8]) {
+    for at in 1..ops.len() {
+        if let Op::Move { to, from: Slot::Register(from) } = ops[at]
+            && (writes[from as usize], writes[to as usize] > 1) == (1, true)
+            && let Some(target) = ops[at - 1].target_mut().filter(|target| **target == from)
+        {
+            *target = to;
+            ops[at] = Op::Move { to: from, from: Slot::Register(to) };
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub enum Stop {
     TooLarge(Option<Blame>),
     Continuous(SiteId),
     TooFine,
+    /// A guess at a grid was too small. The explorer deals with this itself.
+    OffGrid,
 }
 
 pub type Solved<T> = Result<T, Stop>;

@@ -10,11 +10,11 @@ use tiltyard_lang::math::Word;
 
 use super::Solver;
 use super::blame::Blame;
-use super::budget::Solved;
+use super::budget::{Solved, Stop};
 use super::chain::{Chain, START, State, UNEXPLORED};
 use super::components::Order;
 use super::flow;
-use super::grid::Grid;
+use super::grid::{Grid, guessed};
 use super::keys::Keys;
 use super::machine::DRAWN;
 use super::region::{Region, Shape};
@@ -56,16 +56,8 @@ struct Hashed {
 
 impl<'a, 'p> Explorer<'a, 'p> {
     pub fn new(region: &'a mut Region, solver: &'a mut Solver<'p>) -> Self {
-        let points = || 0..region.points.len();
-        let hashed = Hashed { nodes: points().map(|_| Default::default()).collect(), ..Hashed::default() };
-        Explorer {
-            rules: points().map(|_| Rules::default()).collect(),
-            rule_bytes: 0,
-            hashed,
-            bytes_taken: 0,
-            region,
-            solver,
-        }
+        let rules = region.points.iter().map(|_| Rules::default()).collect();
+        Explorer { rules, rule_bytes: 0, hashed: Hashed::default(), bytes_taken: 0, region, solver }
     }
 
     pub fn solve(mut self, first: Fan) -> Solved<Table> {
@@ -81,11 +73,14 @@ impl<'a, 'p> Explorer<'a, 'p> {
         self.solver.meter.work(3000 + 50 * self.rules.len())?;
         let mut chain = Chain::new();
         let start = Rule::new(first, &[], &[], chain.add_moves(first));
-        self.add_hashed_row(&mut chain, START, &start, &[])?;
+        self.start_hashing(&mut chain, &start)?;
         if self.explore_hashed(&mut chain, FIRST_STATES)? {
             return self.finish(&mut chain);
         }
-        let grid = Grid::new(self.solver.plan, &self.region.points);
+        let points = &self.region.points;
+        let proved = |node: usize, at: usize| self.solver.plan.range(points[node].block, points[node].kept[at]);
+        let seen = |states: &Keys, at: usize| (0..states.len()).map(|state| states.get(state)[at]).collect::<Vec<_>>();
+        let grid = Grid::new(points, |node, at| guessed(proved(node, at), &seen(&self.hashed.nodes[node].0, at)));
         // States that are known to end are followed much further, so that no error among them is missed.
         let mut checkpoint = match (&grid, self.region.shape) {
             (Some(_), _) => 1 << 18,
@@ -99,7 +94,10 @@ impl<'a, 'p> Explorer<'a, 'p> {
             if self.explore_hashed(&mut chain, (grid.cells / GRID_SHARE) as usize)? {
                 return self.finish(&mut chain);
             }
-            return self.solve_in_grid(&mut chain, &grid, &start).map_err(|stop| stop.suspecting(grid.suspects()));
+            match self.solve_in_grid(&mut chain, &grid, &start) {
+                Err(Stop::OffGrid) => self.start_hashing(&mut chain, &start)?,
+                solved => return solved.map_err(|stop| stop.suspecting(grid.suspects())),
+            }
         }
         loop {
             let is_complete = self.explore_hashed(&mut chain, checkpoint)?;
@@ -109,6 +107,13 @@ impl<'a, 'p> Explorer<'a, 'p> {
             }
             checkpoint *= 3;
         }
+    }
+
+    fn start_hashing(&mut self, chain: &mut Chain, start: &Rule) -> Solved<()> {
+        self.region.is_frozen = false;
+        self.hashed = Hashed { nodes: self.rules.iter().map(|_| Default::default()).collect(), ..Hashed::default() };
+        chain.forget_states();
+        self.add_hashed_row(chain, START, start, &[])
     }
 
     fn finish(&mut self, chain: &mut Chain) -> Solved<Table> {
@@ -192,11 +197,7 @@ impl<'a, 'p> Explorer<'a, 'p> {
             let node = grid.decode(number, &mut state);
             let rule = self.rule(chain, node, &state)?;
             let row = self.grid_row(chain, grid, number, &rule, &state)?;
-            let (before, after) = if self.moves_in_step(grid, node, &rule) {
-                grid.neighbours(node, &state, &rule.bounds)
-            } else {
-                (0, 0)
-            };
+            let (before, after) = self.run_in_step(grid, node, &rule, &state).unwrap_or((0, 0));
             let (earlier, later) = chain.row_of.split_at_mut(number as usize);
             let earlier =
                 earlier.iter_mut().rev().take(before.min(LONGEST_RUN) as usize).take_while(|row| **row == UNEXPLORED);
@@ -214,22 +215,27 @@ impl<'a, 'p> Explorer<'a, 'p> {
         let mut shifts = &rule.shifts[..];
         for &node in &rule.nodes {
             let (own, rest) = shifts.split_at(self.region.points[node].kept.len());
-            chain.offsets.push(grid.number(node, own.iter().map(|shift| shift.apply(state))).wrapping_sub(from));
+            chain.offsets.push(
+                grid.number(node, own.iter().map(|shift| shift.apply(state))).ok_or(Stop::OffGrid)?.wrapping_sub(from),
+            );
             shifts = rest;
         }
         self.pay_for_memory(chain)?;
         chain.finish_row(rule.moves)
     }
 
-    /// Whether one step along the inner axis moves the end of every edge by just one step along its own.
-    fn moves_in_step(&self, grid: &Grid, node: usize, rule: &Rule) -> bool {
-        let Some((inner, step)) = grid.inner(node).filter(|(inner, _)| *inner < DRAWN as usize) else { return false };
+    /// How many states before and after this one, along the inner axis, have edges with the same offsets. That takes
+    /// each step along the axis to move the end of every edge by just one step along its own.
+    fn run_in_step(&self, grid: &Grid, node: usize, rule: &Rule, state: &[Word]) -> Option<(u64, u64)> {
+        let (inner, step) = grid.inner(node).filter(|(inner, _)| *inner < DRAWN as usize)?;
         let mut shifts = &rule.shifts[..];
-        rule.nodes.iter().all(|&next| {
+        rule.nodes.iter().try_fold(grid.neighbours(node, state[inner], rule.bounds[inner]), |run, &next| {
             let own;
             (own, shifts) = shifts.split_at(self.region.points[next].kept.len());
             let moving = (0..own.len()).filter(|&at| own[at].origin as usize == inner).map(|at| (at, step));
-            grid.inner(next).is_some_and(|theirs| moving.eq([theirs]))
+            let (theirs, _) = grid.inner(next).filter(|theirs| moving.eq([*theirs]))?;
+            let room = grid.neighbours(next, own[theirs].apply(state), (Word::MIN, Word::MAX));
+            Some((run.0.min(room.0), run.1.min(room.1)))
         })
     }
 }

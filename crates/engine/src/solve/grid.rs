@@ -4,10 +4,12 @@ use tiltyard_lang::math::Word;
 
 use super::blame::Blame;
 use super::chain::State;
-use super::plan::Plan;
 use super::region::Point;
-use crate::optimise::range::{FAR, Range};
+use crate::optimise::range::Range;
 use crate::routine::Register;
+
+/// A range with more values than this has, in effect, no end.
+const ENDLESS: u64 = 1 << 40;
 
 /// The tables of all the nodes, one after another, after the start state.
 pub struct Grid {
@@ -45,18 +47,19 @@ impl Axis {
 }
 
 impl Grid {
-    /// `None` if some variable has no known end.
-    pub fn new(plan: &Plan, points: &[Point]) -> Option<Grid> {
-        let axes = |point: &Point| -> Vec<Axis> {
+    /// `range` gives that of a node's variable, by its position. `None` if one has no end.
+    pub fn new(points: &[Point], range: impl Fn(usize, usize) -> Range) -> Option<Grid> {
+        let axes = |(node, point): (usize, &Point)| -> Vec<Axis> {
             let kept = if point.is_node { &point.kept[..] } else { &[] };
             kept.iter()
-                .map(|&register| Axis { register, range: plan.range(point.block, register), stride: 0 })
+                .enumerate()
+                .map(|(at, &register)| Axis { register, range: range(node, at), stride: 0 })
                 .collect()
         };
         let mut sheets: Vec<Sheet> =
-            points.iter().map(|point| Sheet { axes: axes(point), ..Sheet::default() }).collect();
+            points.iter().enumerate().map(|point| Sheet { axes: axes(point), ..Sheet::default() }).collect();
         let all = || sheets.iter().flat_map(|sheet| &sheet.axes);
-        if all().any(|axis| axis.range.count() > FAR as u64 >> 20) {
+        if all().any(|axis| axis.range.count() > ENDLESS) {
             return None;
         }
         // All nodes take the same inner axis where they can, so that a run of states leads to a run of states.
@@ -76,14 +79,14 @@ impl Grid {
         Some(Grid { sheets, cells })
     }
 
+    /// `None` if the state is outside a range that was only a guess.
     #[inline]
-    pub fn number(&self, node: usize, state: impl Iterator<Item = Word>) -> State {
+    pub fn number(&self, node: usize, state: impl Iterator<Item = Word>) -> Option<State> {
         let sheet = &self.sheets[node];
         let places = sheet.axes.iter().zip(state).map(|(axis, value)| {
-            debug_assert!(axis.range.within(value, value).is_some(), "{value} is outside {:?}", axis.range);
-            axis.position(value) * axis.stride
+            (axis.range.low..=axis.range.high).contains(&value).then(|| axis.position(value) * axis.stride)
         });
-        (sheet.first + places.sum::<u64>()) as State
+        Some((sheet.first + places.sum::<Option<u64>>()?) as State)
     }
 
     /// Puts a state's values into `state`, and gives its node.
@@ -104,10 +107,10 @@ impl Grid {
         sheet.inner.map(|inner| (inner, sheet.axes[inner].range.step))
     }
 
-    /// How many of the states before and after this one, along the inner axis, lie within `bounds`.
-    pub fn neighbours(&self, node: usize, state: &[Word], bounds: &[(Word, Word)]) -> (u64, u64) {
+    /// How many states before and after one, along the inner axis, lie within `bounds` and within the grid.
+    pub fn neighbours(&self, node: usize, value: Word, (low, high): (Word, Word)) -> (u64, u64) {
         let Some((inner, step)) = self.inner(node).filter(|(_, step)| *step > 0) else { return (0, 0) };
-        let (range, (low, high), value) = (self.sheets[node].axes[inner].range, bounds[inner], state[inner]);
+        let range = self.sheets[node].axes[inner].range;
         (high.min(range.high).abs_diff(value) / step, low.max(range.low).abs_diff(value) / step)
     }
 
@@ -117,4 +120,14 @@ impl Grid {
             .flat_map(|sheet| &sheet.axes)
             .map(|axis| Blame { register: axis.register, values: axis.range.count() })
     }
+}
+
+/// A range with an open end closed at the furthest of some values, if the later of them have not gone further.
+/// Armies that only ever shrink are often beyond proof, but plain to see.
+pub fn guessed(range: Range, values: &[Word]) -> Range {
+    let ends = |values: &[Word]| values.iter().copied().min().zip(values.iter().copied().max());
+    let Some((early, all)) = ends(&values[..values.len() / 4]).zip(ends(values)) else { return range };
+    let is_open = |end: Word, seen: Word| end.abs_diff(seen) > ENDLESS;
+    let low = if is_open(range.low, all.0) && early.0 == all.0 { all.0 } else { range.low };
+    range.stretched(low, if is_open(range.high, all.1) && early.1 == all.1 { all.1 } else { range.high })
 }

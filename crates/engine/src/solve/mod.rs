@@ -163,7 +163,7 @@ pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
             return Err(Unsolved::TooLarge(blame.and_then(|blame| blame.culprit(&plan.routine))));
         }
         Err(Stop::Continuous(site)) => return Err(Unsolved::Continuous(routine.sites[site as usize].span)),
-        Err(Stop::TooFine) => return Err(Unsolved::TooFine),
+        Err(Stop::TooFine | Stop::OffGrid) => return Err(Unsolved::TooFine),
     };
 
     let sizes = solver.track_peaks.iter().enumerate().map(|(track, &(least, greatest))| {

@@ -1,7 +1,7 @@
 //! On fights with healing, stalemates and inner loops, the solver matches a chain that is written out state by state
 //! and solved by textbook elimination: in exact fractions where it is small, and in floats where it is large.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use num_traits::{Num, ToPrimitive};
@@ -80,7 +80,7 @@ type Chain = Vec<Vec<(usize, Path)>>;
 /// `None` if it can reach an error.
 fn written_out(program: &Program, top: i64) -> Option<Chain> {
     let mut states = vec![vec![0], vec![1], vec![2], vec![top, top, 0]];
-    let mut numbers: HashMap<Vec<i64>, usize> = states.iter().cloned().zip(0..).collect();
+    let mut numbers: BTreeMap<Vec<i64>, usize> = states.iter().cloned().zip(0..).collect();
     let mut chain = vec![Vec::new(), Vec::new(), Vec::new()];
     while let Some(state) = states.get(chain.len()) {
         let mut edges = Vec::new();

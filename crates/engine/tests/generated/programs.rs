@@ -479,7 +479,7 @@ impl Writer {
             Unit => &[
                 "$u.with(hp: $i)",
                 "Unit(luck: $f, hp: $i, element: $e)",
-                "units[$x]",
+                "units[[$x, $x][1]]",
                 "units[mod($i, 3)]",
                 "$u.with(marks: [$i], name: $x)",
             ],

@@ -1,0 +1,49 @@
+//! Tests of the public API, and through it of the language, the solver and the simulator.
+
+mod dice;
+mod language;
+mod messages;
+mod packs;
+mod replays;
+mod simulating;
+mod solving;
+
+use tiltyard::{Effort, Method, Odds, OddsOptions, Pack};
+
+fn pack(source: &str) -> Pack {
+    Pack::from_files([("test.tilt", source)]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn with_effort(effort: Effort) -> OddsOptions {
+    let mut options = OddsOptions::default();
+    options.effort = effort;
+    options
+}
+
+fn odds(pack: &Pack, arguments: &[&str], options: &OddsOptions) -> Odds {
+    pack.battle(None, arguments).and_then(|call| call.odds(options)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[track_caller]
+fn exact_odds(pack: &Pack, arguments: &[&str]) -> Odds {
+    let odds = odds(pack, arguments, &with_effort(Effort::Exact));
+    assert!(matches!(odds.method, Method::Exact { error: ..1e-9, .. }), "{:?}", odds.method);
+    assert_near(
+        odds.outcomes.each().iter().map(|(_, probability)| probability).sum(),
+        1.0,
+        odds.method.error() + 1e-15,
+    );
+    odds
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, error: f64) {
+    assert!((found - expected).abs() <= error, "{found} is not within {error} of {expected}");
+}
+
+/// Checks a track's mean against its own error bound. `rounding` allows for the digits that `expected` lacks.
+#[track_caller]
+fn assert_mean(odds: &Odds, track: &str, expected: f64, rounding: f64) {
+    let mean = odds.tracks.iter().find(|(name, _)| name == track).unwrap().1.overall;
+    assert_near(mean.mean.unwrap(), expected, mean.error.unwrap() + rounding);
+}
