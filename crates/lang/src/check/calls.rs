@@ -23,7 +23,7 @@ impl Checker<'_> {
                 _ => None,
             },
             _ if builtins::usage(&name.text).is_some() => self.builtin(name, arguments, hint, span),
-            _ if claims::usage(&name.text).is_some() => self.measure(name, arguments, span),
+            _ if claims::usage(&name.text).is_some() => self.apart(|checker| checker.measure(name, arguments, span)),
             _ => {
                 let label = match (declared, name.text.as_str()) {
                     (Some((_, declaration)), _) => format!("this is {}", declaration.noun()),

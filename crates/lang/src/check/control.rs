@@ -135,11 +135,12 @@ impl Checker<'_> {
 
     pub(super) fn leave_loop(&mut self, kind: Kind, span: Span) -> Option<Expr> {
         let Some(breaks) = self.body.loops.last_mut() else {
-            return self.error(
+            self.complain(
                 format!("this `{}` is not inside a loop", self.source(span)),
                 span,
                 "to leave a function, write `return`",
             );
+            return Some(self.stand_in(Type::Never, span));
         };
         *breaks |= matches!(kind, Kind::Break);
         Some(self.made(kind, Type::Never, span))

@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             [(_, first), (_, second), ..] => {
                 let (first, second) = (&first.name.text, &second.name.text);
                 return self.error(
-                    format!("`{name}` could be a `{first}` or a `{second}`"),
+                    format!("`{name}` is a value of both `{first}` and `{second}`"),
                     span,
                     format!("say which, as in `{first}.{name}`"),
                 );
