@@ -74,7 +74,20 @@ def simulated(model: str, size: int) -> tuple[Run, Run]:
     return tiltyard(model, size, "simulated", "--simulate", BATTLES), peer("luajit", lua, model, size, BATTLES)
 
 
+def engines() -> None:
+    """The engine's example plays the same battles both ways, and fails unless they agree."""
+    rules, battles = HERE.parent / "examples" / "autobattler" / "autobattler.tilt", 20_000
+    tries = [
+        output(TILTYARD.parent / "examples" / "engines", rules, battles, "Vanguard", "Coven") for _ in range(TRIES)
+    ]
+    compiling, interpreted, compiled = (min(map(float, column)) for column in zip(*map(str.split, tries), strict=True))
+    print(f"\n{battles:,} battles of the five-a-side auto-battler\n")
+    print("| compiling | interpreted | compiled | times faster |\n| --- | --- | --- | --- |")
+    print(f"| {compiling:.3f} s | {interpreted:.2f} s | {compiled:.3f} s | {interpreted / compiled:.1f} |")
+
+
 if __name__ == "__main__":
     # Storm's default precision is 1e-6, and two samples of this size differ by 0.0025 only once in a million.
     compare("Exact odds", "Storm", LARGE, solved, 1e-6)
     compare(f"{BATTLES:,} simulated battles", "LuaJIT", SMALL, simulated, 0.0025)
+    engines()

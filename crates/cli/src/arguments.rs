@@ -1,5 +1,6 @@
 //! The command line, and its help.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -53,7 +54,7 @@ pub struct Play {
     #[arg(long, value_name = "CONDITION")]
     pub until: Option<String>,
     /// Script the draws: a die's face, a chance's true or false, a pick's index. All must be used
-    #[arg(long, value_name = "LIST", value_parser = script, allow_hyphen_values = true, conflicts_with_all = ["seed", "number", "until"])]
+    #[arg(long, value_name = "LIST", value_parser = script, conflicts_with_all = ["seed", "number", "until"])]
     pub dice: Option<Script>,
     /// Write the battle, with its rules, to a file that `replay` can check
     #[arg(long, value_name = "FILE")]
@@ -91,7 +92,7 @@ Examples:
 pub struct Odds {
     #[command(flatten)]
     pub battle: Battle,
-    /// Show a track's whole distribution
+    /// Show a track's whole distribution; of one with keys, name a key: 'dealt[Imp]'
     #[arg(long, value_name = "TRACK")]
     pub detail: Vec<String>,
     #[command(flatten)]
@@ -114,10 +115,9 @@ pub struct Eval {
     /// The pack whose functions and tables it may use
     pub pack: Option<PathBuf>,
     /// Any Tilt expression
-    #[arg(allow_negative_numbers = true)]
     pub expression: String,
     /// Run it once, with these draws
-    #[arg(long, value_name = "LIST", value_parser = script, allow_hyphen_values = true, conflicts_with_all = ["number", "exact", "simulate"])]
+    #[arg(long, value_name = "LIST", value_parser = script, conflicts_with_all = ["number", "exact", "simulate"])]
     pub dice: Option<Script>,
     /// Run it once, with the dice of the seed's battle K
     #[arg(long, value_name = "K", value_parser = whole, conflicts_with_all = ["exact", "simulate"])]
@@ -163,7 +163,7 @@ pub struct Battle {
     /// A .tilt file, a folder of them, or a built-in pack
     pub pack: PathBuf,
     /// The battle's arguments, each a row's name or a Tilt expression
-    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    #[arg(value_name = "ARG")]
     pub arguments: Vec<String>,
     /// Which battle [default: the pack's first]
     #[arg(long = "battle", value_name = "NAME")]
@@ -207,6 +207,14 @@ pub struct Common {
 
 #[derive(Clone)]
 pub struct Script(pub Vec<Answer>);
+
+/// The program's arguments. One such as `-7 // 2` gets a blank before it, so that it is not taken for flags.
+pub fn words() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(|word| match word.to_str().and_then(|text| text.strip_prefix('-')) {
+        Some(rest) if !rest.starts_with('-') && !rest.chars().all(char::is_alphabetic) => format!(" -{rest}").into(),
+        _ => word,
+    })
+}
 
 fn script(text: &str) -> Result<Script, String> {
     let answers = text.split(',').map(str::trim).filter(|_| !text.trim().is_empty());

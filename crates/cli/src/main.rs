@@ -14,7 +14,7 @@ use commands::Done;
 use failure::Failure;
 
 fn main() -> ExitCode {
-    let done = match Arguments::parse().command {
+    let done = match Arguments::parse_from(arguments::words()).command {
         None => Ok(commands::welcome::run()),
         Some(Command::Play(play)) => commands::play::run(&play),
         Some(Command::Replay(replay)) => commands::replay::run(&replay),

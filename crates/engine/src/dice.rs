@@ -6,6 +6,8 @@ use tiltyard_lang::draws::DiceSource;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 pub(crate) const STEP: u64 = 0x2d35_8dcc_aa6c_78a5;
+const INVERSE_STEP: u64 = 0x32e25c49d2beaf2d;
+const _: () = assert!(STEP.wrapping_mul(INVERSE_STEP) == 1);
 pub(crate) const FLIP: u64 = 0x8bb8_4b93_962e_acc9;
 /// 2^-53, the gap between the fractions that a draw can give.
 pub(crate) const GRAIN: f64 = 1.0 / (1u64 << 53) as f64;
@@ -34,6 +36,12 @@ impl Stream {
         self.state = self.state.wrapping_add(STEP);
         let wide = u128::from(self.state) * u128::from(self.state ^ FLIP);
         wide as u64 ^ (wide >> 64) as u64
+    }
+
+    /// How many steps it has taken since it was `start`.
+    #[inline]
+    pub(crate) fn steps_since(&self, start: &Stream) -> u64 {
+        self.state.wrapping_sub(start.state).wrapping_mul(INVERSE_STEP)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 //! This crate is internal to Tiltyard and may change in any release. Use the `tiltyard` crate.
 
 pub mod dice;
+pub mod keyed;
 mod optimise;
 pub mod play;
 mod routine;
@@ -14,4 +15,4 @@ pub mod solve;
 mod specialise;
 
 pub use routine::Routine;
-pub use specialise::{Purpose, specialise};
+pub use specialise::{Purpose, specialise, specialise_for_key};

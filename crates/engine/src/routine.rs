@@ -30,6 +30,8 @@ pub struct Routine {
     pub(crate) texts: Vec<Arc<str>>,
     pub(crate) variables: Vec<Variable>,
     pub result: Type,
+    /// Whether some lists are kept sorted, so that a `pick`'s index here is not its index in a played battle.
+    pub(crate) has_bags: bool,
     /// The tracks that this routine can write.
     pub tracks: Vec<Track>,
 }
@@ -135,11 +137,13 @@ pub enum Op {
         round: Slot,
         values: Vec<Slot>,
     },
-    /// For the solver alone, which keeps tracks out of the state. The value is a float.
+    /// For a track that is kept in no register: one with keys, and any at all for the solver, which takes floats.
     Track {
         track: u32,
+        key: Slot,
         adds: bool,
         value: Slot,
+        site: Option<SiteId>,
     },
 }
 
@@ -160,6 +164,9 @@ pub enum Cause {
     Index,
     Full,
     Empty(&'static str),
+    Insertion,
+    /// The first shown value is the one that was sought, unless that is a record or a list.
+    Absent(Type),
     Overlap,
     NoRow(String),
     Bounds(Arc<Bounds>, Type),
@@ -226,13 +233,11 @@ impl Test {
 macro_rules! each_operand {
     ($op:expr, $visit:ident) => {
         match $op {
-            Op::Move { from: a, .. }
-            | Op::Unary { a, .. }
-            | Op::Fetch { index: a, .. }
-            | Op::Track { value: a, .. } => $visit(a),
-            Op::Binary { a, b, .. } | Op::Draw { a, b, .. } | Op::Store { index: a, value: b, .. } => {
-                [a, b].into_iter().for_each($visit)
-            }
+            Op::Move { from: a, .. } | Op::Unary { a, .. } | Op::Fetch { index: a, .. } => $visit(a),
+            Op::Binary { a, b, .. }
+            | Op::Draw { a, b, .. }
+            | Op::Store { index: a, value: b, .. }
+            | Op::Track { key: a, value: b, .. } => [a, b].into_iter().for_each($visit),
             Op::Select { test: Test { a, b, .. }, yes: c, no: d, .. }
             | Op::Require { test: Test { a, b, .. }, shown: [c, d], .. } => [a, b, c, d].into_iter().for_each($visit),
             Op::Load { index: a, from: more, .. }
@@ -287,7 +292,7 @@ impl Op {
     /// Where it fails, if it can.
     pub fn site(&self) -> Option<SiteId> {
         match self {
-            Op::Unary { site, .. } | Op::Binary { site, .. } => *site,
+            Op::Unary { site, .. } | Op::Binary { site, .. } | Op::Track { site, .. } => *site,
             Op::Draw { site, .. } | Op::Weighted { site, .. } | Op::Require { site, .. } => Some(*site),
             _ => None,
         }
@@ -389,6 +394,10 @@ impl Routine {
             Cause::Index => Fault::index(values[0], values[1]),
             Cause::Full => Fault::full(values[0]),
             Cause::Empty(action) => Fault::empty(action),
+            Cause::Insertion => Fault::insertion(values[0], values[1]),
+            Cause::Absent(ty) => {
+                Fault::absent((!matches!(ty, Type::Record(_) | Type::List(_))).then(|| self.value(values, ty)).as_ref())
+            }
             Cause::Overlap => Fault::overlap(),
             Cause::NoRow(table) => Fault::no_row(table, &self.texts[values[0] as usize]),
             Cause::Bounds(bounds, ty) => Fault::out_of_bounds(bounds, &Value::from_word(values[0], ty)),

@@ -34,7 +34,7 @@ fn fail<T>(span: Span, fault: Fault) -> Flow<T> {
 #[derive(Debug)]
 pub enum Reported {
     Log(Arc<Log>, Vec<Value>),
-    Track { track: TrackId, adds: bool, value: Value },
+    Track { track: TrackId, key: Option<Value>, adds: bool, value: Value },
 }
 
 pub struct Evaluator<'a> {
@@ -169,15 +169,15 @@ impl<'a> Evaluator<'a> {
                 };
                 *self.reach(place, &indices)? = value;
             }
-            Kind::While(condition, body) => while self.holds(condition)? && self.turn(body)? {},
+            Kind::While(condition, body) => while self.holds(condition)? && self.turn(body, true)? {},
             Kind::ForRange { counter, low, high, inclusive, body } => {
                 let (low, high) = (self.word(low)?, self.word(high)?);
                 let numbers = (low..=high).take_while(|number| *inclusive || *number < high);
-                self.each(*counter, numbers.map(Value::Int), body)?;
+                self.each(*counter, numbers.map(Value::Int), body, true)?;
             }
-            Kind::ForList { item, list, body } => {
+            Kind::ForList { item, list, body, takes_steps } => {
                 let list = self.value(list)?;
-                self.each(*item, list.parts().iter().cloned(), body)?;
+                self.each(*item, list.parts().iter().cloned(), body, *takes_steps)?;
             }
             Kind::Break => return Err(Jump::Break),
             Kind::Continue => return Err(Jump::Continue),
@@ -190,9 +190,9 @@ impl<'a> Evaluator<'a> {
                 self.reported.push(Reported::Log(log.clone(), values));
             }
             Kind::Log(..) => {}
-            Kind::Track { track, adds, value } => {
-                let value = self.value(value)?;
-                self.reported.push(Reported::Track { track: *track, adds: *adds, value });
+            Kind::Track { track, key, adds, value } => {
+                let (key, value) = (key.as_ref().map(|key| self.value(key)).transpose()?, self.value(value)?);
+                self.reported.push(Reported::Track { track: *track, key, adds: *adds, value });
             }
             _ => unreachable!("claims are not run here"),
         }
@@ -200,8 +200,10 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs a loop's body once, and says whether the loop goes on.
-    fn turn(&mut self, body: &Expr) -> Flow<bool> {
-        self.step()?;
+    fn turn(&mut self, body: &Expr, is_step: bool) -> Flow<bool> {
+        if is_step {
+            self.step()?;
+        }
         match self.value(body) {
             Ok(_) | Err(Jump::Continue) => Ok(true),
             Err(Jump::Break) => Ok(false),
@@ -209,10 +211,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn each(&mut self, local: usize, items: impl Iterator<Item = Value>, body: &Expr) -> Flow<()> {
+    fn each(&mut self, local: usize, items: impl Iterator<Item = Value>, body: &Expr, takes_steps: bool) -> Flow<()> {
         for item in items {
             self.locals[local] = item;
-            if !self.turn(body)? {
+            if !self.turn(body, takes_steps)? {
                 break;
             }
         }
@@ -303,16 +305,26 @@ impl<'a> Evaluator<'a> {
 
     fn change_list(&mut self, method: ListChange, place: &Place, arguments: &[Expr], span: Span) -> Flow {
         let indices = self.indices(place)?;
-        let arguments = self.values(arguments)?;
+        let mut arguments = self.values(arguments)?;
+        let length = self.reach(place, &indices)?.parts().len();
+        let position = match method {
+            ListChange::Push | ListChange::Insert if length == capacity(&place.ty) => {
+                return fail(span, Fault::full(length as Word));
+            }
+            ListChange::Push | ListChange::Clear => length,
+            ListChange::Insert => in_range(arguments[0].word(), length + 1, span)
+                .or_else(|_| fail(span, Fault::insertion(arguments[0].word(), length as Word)))?,
+            ListChange::Remove => in_range(arguments[0].word(), length, span)?,
+            ListChange::Pop => length.checked_sub(1).map_or_else(|| fail(span, Fault::empty("pop")), Ok)?,
+            ListChange::TakeRandom => self.draw(Draw::Pick, length as Word, 0, span)? as usize,
+        };
         let items = self.reach(place, &indices)?.parts_mut();
         match method {
-            ListChange::Push if items.len() == capacity(&place.ty) => fail(span, Fault::full(items.len() as Word)),
-            ListChange::Push => {
-                items.extend(arguments);
-                Ok(Value::Nothing)
-            }
-            ListChange::Remove => Ok(items.remove(in_range(arguments[0].word(), items.len(), span)?)),
+            ListChange::Push | ListChange::Insert => items.insert(position, arguments.pop().unwrap_or_default()),
+            ListChange::Clear => items.clear(),
+            ListChange::Remove | ListChange::Pop | ListChange::TakeRandom => return Ok(items.remove(position)),
         }
+        Ok(Value::Nothing)
     }
 }
 
@@ -348,6 +360,25 @@ fn read_list(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
             let mut items = items.to_vec();
             items.sort_by(Value::compare);
             Ok(Value::list(items))
+        }
+        (ListRead::Indices, _) => Ok(Value::list(
+            (0..items.len())
+                .map(|index| {
+                    Value::from_word(index as Word, &expr.ty.as_list().map_or(Type::Int, |list| list.item.clone()))
+                })
+                .collect(),
+        )),
+        (ListRead::IndexOf, _) => match items.iter().position(|item| *item == parts[1]) {
+            Some(index) => Ok(Value::from_word(index as Word, &expr.ty)),
+            None => fail(
+                expr.span,
+                Fault::absent(Some(&parts[1]).filter(|item| !matches!(item, Value::Record(..) | Value::List(_)))),
+            ),
+        },
+        (ListRead::Order, _) => {
+            let mut order: Vec<usize> = (0..items.len()).collect();
+            order.sort_by(|a, b| items[*a].compare(&items[*b]));
+            Ok(Value::list(order.into_iter().map(|index| Value::Int(index as i64)).collect()))
         }
         (ListRead::Reversed, _) => Ok(Value::list(items.iter().rev().cloned().collect())),
     }

@@ -12,8 +12,8 @@ pub struct Fault {
     pub hint: String,
 }
 
-const INT_RANGE: &str = "whole numbers reach about 9.2e18; use a float for more";
-const FLOAT_RANGE: &str = "floats reach about 1.8e308";
+const INT_RANGE: &str = "whole numbers reach about 9.2e18; cap it with `min`";
+const FLOAT_RANGE: &str = "floats reach about 1.8e308; cap it with `min`";
 
 fn fault(title: impl Into<String>, hint: impl Into<String>) -> Fault {
     Fault { title: title.into(), hint: hint.into() }
@@ -124,6 +124,18 @@ impl Fault {
 
     pub fn empty(action: &str) -> Fault {
         fault(format!("cannot {action} an empty list"), "test `len() > 0` first")
+    }
+
+    pub fn absent(item: Option<&Value>) -> Fault {
+        let item = item.map_or("the item".into(), Value::to_string);
+        fault(format!("`index_of` did not find {item}"), "test with `in` first")
+    }
+
+    pub fn insertion(index: Word, length: Word) -> Fault {
+        fault(
+            format!("cannot insert at {index} in a list of {}", counted(length as usize, "item")),
+            format!("the index may be from 0 to {length}"),
+        )
     }
 
     pub fn overlap() -> Fault {

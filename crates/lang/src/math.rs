@@ -170,7 +170,7 @@ impl Binary {
             Binary::FloatSubtract => finite(x - y),
             Binary::FloatMultiply => finite(x * y),
             Binary::FloatDivide => finite(x / y),
-            Binary::FloatMod => finite(with_sign_of(libm::fmod(x, y), y)),
+            Binary::FloatMod => finite(if divides_evenly(x, y) { 0.0 } else { with_sign_of(libm::fmod(x, y), y) }),
             Binary::FloatPow => finite(libm::pow(x, y)),
             Binary::FloatMin => Some(if y < x { b } else { a }),
             Binary::FloatMax => Some(if y > x { b } else { a }),
@@ -209,6 +209,15 @@ impl Binary {
 fn with_sign_of<T: Copy + Default + PartialOrd + std::ops::Add<Output = T>>(remainder: T, divisor: T) -> T {
     let zero = T::default();
     if remainder != zero && (remainder < zero) != (divisor < zero) { remainder + divisor } else { remainder }
+}
+
+/// Whether `x // y` snaps to a whole quotient, so that `mod(1.0, 0.1)` agrees with it and is 0.
+fn divides_evenly(x: f64, y: f64) -> bool {
+    let quotient = x / y;
+    // A tiny dividend is its own remainder, and of a huge quotient nothing but `fmod` knows the remainder.
+    !(0.0..0.5).contains(&quotient)
+        && quotient.abs() < 1e12
+        && (quotient - quotient.round()).abs() <= SNAP * quotient.abs().max(1.0)
 }
 
 fn power(base: Word, exponent: Word) -> Option<Word> {

@@ -40,6 +40,8 @@ pub struct Track {
     pub name: String,
     /// `Float` if anything in the pack writes a float to it, and otherwise `Int`.
     pub ty: Type,
+    /// The type of its keys, if it keeps a number for each.
+    pub key: Option<Type>,
 }
 
 /// A battle, as it is offered to a user.

@@ -53,7 +53,7 @@ pub enum Kind {
     Index(Box<Expr>, Box<Expr>),
     /// The position of the row that has this name.
     RowNamed(Arc<RowNames>, Box<Expr>),
-    /// The same value as the wider type of this node.
+    /// The same value as the type of this node, which it fits. A list that is known to be full fits an exact type.
     Widen(Box<Expr>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
@@ -93,10 +93,12 @@ pub enum Kind {
         inclusive: bool,
         body: Box<Expr>,
     },
+    /// The loops that the checker writes for a list's methods take no steps.
     ForList {
         item: LocalId,
         list: Box<Expr>,
         body: Box<Expr>,
+        takes_steps: bool,
     },
     Break,
     Continue,
@@ -104,11 +106,12 @@ pub enum Kind {
     Log(Arc<Log>, Vec<Expr>),
     Track {
         track: TrackId,
+        key: Option<Box<Expr>>,
         adds: bool,
         value: Box<Expr>,
     },
     Expect(Box<Expr>),
-    /// What is measured, then the share for a percentile.
+    /// What is measured, then the share for a percentile or the key of a track.
     Measure(Measure, Vec<Expr>),
 }
 
@@ -121,12 +124,20 @@ pub enum ListRead {
     Count,
     Sorted,
     Reversed,
+    Indices,
+    IndexOf,
+    /// The indices, in the order that would sort the items. The first wins a tie.
+    Order,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ListChange {
     Push,
+    Insert,
     Remove,
+    Pop,
+    TakeRandom,
+    Clear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -207,7 +218,7 @@ impl Effects {
         self.0 & any.0 != 0
     }
 
-    fn without(self, these: Effects) -> Effects {
+    pub(crate) fn without(self, these: Effects) -> Effects {
         Effects(self.0 & !these.0)
     }
 }
@@ -224,8 +235,11 @@ impl Expr {
         let mut effects = match &kind {
             Kind::Local(_) => Effects::VARIES,
             Kind::Draw(..) | Kind::Pick(..) => Effects::DRAWS,
+            Kind::Change(ListChange::TakeRandom, ..) => Effects::DRAWS | Effects::CHANGES,
             Kind::Assign(..) | Kind::Change(..) => Effects::CHANGES,
-            Kind::Call(_, arguments) if arguments.iter().any(|a| matches!(a, Argument::Shared(_))) => Effects::CHANGES,
+            Kind::Call(_, arguments) if arguments.iter().any(|argument| argument.shared().is_some()) => {
+                Effects::CHANGES
+            }
             Kind::Log(..) | Kind::Track { .. } | Kind::Expect(_) => Effects::REPORTS,
             Kind::Break | Kind::Continue | Kind::Return(_) => Effects::LEAVES,
             _ => Effects::NONE,
@@ -253,6 +267,25 @@ impl Expr {
         Expr::new(Kind::Constant(value), ty, span)
     }
 
+    /// The variable that it is, or is a part of.
+    pub fn root(&self) -> Option<LocalId> {
+        match &self.kind {
+            Kind::Local(local) => Some(*local),
+            Kind::Field(base, _) | Kind::Index(base, _) => base.root(),
+            _ => None,
+        }
+    }
+
+    /// Visits every place that it changes.
+    pub fn each_change<'a>(&'a self, visit: &mut dyn FnMut(&'a Place)) {
+        match &self.kind {
+            Kind::Assign(place, ..) | Kind::Change(_, place, _) => visit(place),
+            Kind::Call(_, arguments) => arguments.iter().filter_map(Argument::shared).for_each(&mut *visit),
+            _ => {}
+        }
+        self.kind.each_part(&mut |part| part.each_change(visit));
+    }
+
     /// Whether it gives the same value whenever it runs, and does nothing else.
     pub fn is_constant(&self) -> bool {
         !self.effects.has(Effects::ACTS | Effects::VARIES)
@@ -266,7 +299,7 @@ impl Kind {
         match self {
             Constant(_) | Local(_) | Break | Continue => {}
             Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => visit(a),
-            Let(_, a) | Return(a) | Track { value: a, .. } | Expect(a) | Pick(a, None) => visit(a),
+            Let(_, a) | Return(a) | Track { key: None, value: a, .. } | Expect(a) | Pick(a, None) => visit(a),
             Index(a, b)
             | Binary(_, a, b)
             | Equal(a, b)
@@ -275,6 +308,7 @@ impl Kind {
             | Draw(_, a, b)
             | While(a, b)
             | Pick(a, Some(b))
+            | Track { key: Some(a), value: b, .. }
             | ForList { list: a, body: b, .. } => [a, b].into_iter().for_each(|part| visit(part)),
             ForRange { low, high, body, .. } => [low, high, body].into_iter().for_each(|part| visit(part)),
             List(parts) | Read(_, parts) | Block(parts) | Log(_, parts) | Measure(_, parts) => {
@@ -289,6 +323,15 @@ impl Kind {
                 Argument::Shared(place) => place.indices().for_each(&mut *visit),
             }),
             If(branches, otherwise) => branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).for_each(visit),
+        }
+    }
+}
+
+impl Argument {
+    pub fn shared(&self) -> Option<&Place> {
+        match self {
+            Argument::Shared(place) => Some(place),
+            Argument::Copy(_) => None,
         }
     }
 }

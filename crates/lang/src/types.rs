@@ -50,11 +50,17 @@ pub struct ListType {
     pub capacity: usize,
     /// Whether the list is always full: `[int; 3]` as against `[int; ..3]`.
     pub exact: bool,
+    /// The enum that indexes it, as in `[int; Stat]`. Such a list is exact.
+    pub keys: Option<Arc<EnumType>>,
 }
 
 static OUTCOME: LazyLock<Arc<EnumType>> = LazyLock::new(|| {
     Arc::new(EnumType { name: "Outcome".into(), values: ["win", "loss", "draw"].map(String::from).into() })
 });
+
+/// Unrolled dice are a record, so that everything that can hold or compare a record can do so with them.
+static DICE: LazyLock<Arc<RecordType>> =
+    LazyLock::new(|| RecordType::built_in("Dice", &["count", "sides", "bonus"], Type::Int));
 
 impl EnumType {
     pub fn outcome() -> Arc<EnumType> {
@@ -77,6 +83,21 @@ impl RecordType {
         RecordType { name, fields, size, depth }
     }
 
+    pub(crate) fn built_in(name: &str, fields: &[&str], ty: Type) -> Arc<RecordType> {
+        let field =
+            |name: &&str| Field { name: (*name).into(), ty: ty.clone(), has_default: false, span: Span::default() };
+        Arc::new(RecordType::new(name.into(), fields.iter().map(field).collect()))
+    }
+
+    pub fn dice() -> Arc<RecordType> {
+        DICE.clone()
+    }
+
+    /// Whether it is the built-in `Dice`, and not a designer's record of that name.
+    pub fn is_dice(&self) -> bool {
+        std::ptr::eq(self, &**DICE)
+    }
+
     pub fn position(&self, field: &str) -> Option<usize> {
         self.fields.iter().position(|candidate| candidate.name == field)
     }
@@ -91,9 +112,15 @@ impl RecordType {
     }
 }
 
+impl ListType {
+    pub fn index_type(&self) -> Type {
+        self.keys.clone().map_or(Type::Int, Type::Enum)
+    }
+}
+
 impl PartialEq for RecordType {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        self.name == other.name && self.is_dice() == other.is_dice()
     }
 }
 
@@ -103,7 +130,19 @@ impl Type {
     }
 
     pub fn list(item: Type, capacity: usize, exact: bool) -> Type {
-        Type::List(Arc::new(ListType { item, capacity, exact }))
+        Type::List(Arc::new(ListType { item, capacity, exact, keys: None }))
+    }
+
+    pub fn keyed_list(item: Type, keys: Arc<EnumType>) -> Type {
+        Type::List(Arc::new(ListType { item, capacity: keys.values.len(), exact: true, keys: Some(keys) }))
+    }
+
+    pub fn dice() -> Type {
+        Type::Record(RecordType::dice())
+    }
+
+    pub fn is_dice(&self) -> bool {
+        matches!(self, Type::Record(record) if record.is_dice())
     }
 
     pub fn as_list(&self) -> Option<&ListType> {
@@ -150,8 +189,10 @@ impl Type {
                     true => given.exact && given.capacity == wanted.capacity,
                     false => given.capacity <= wanted.capacity,
                 };
-                room && given.item.fits(&wanted.item)
+                let same_keys = given.keys.is_none() || wanted.keys.is_none() || given.keys == wanted.keys;
+                room && same_keys && given.item.fits(&wanted.item)
             }
+            (Type::Int, _) if wanted.is_dice() => true,
             _ => self == wanted,
         }
     }
@@ -162,7 +203,17 @@ impl Type {
             (Type::Unknown, _) | (_, Type::Unknown) => Some(Type::Unknown),
             (Type::List(a), Type::List(b)) => {
                 let exact = a.exact && b.exact && a.capacity == b.capacity;
-                Some(Type::list(a.item.common(&b.item)?, a.capacity.max(b.capacity), exact))
+                let keys = a
+                    .keys
+                    .clone()
+                    .or(b.keys.clone())
+                    .filter(|keys| exact && b.keys.as_ref().is_none_or(|others| keys == others));
+                Some(Type::List(Arc::new(ListType {
+                    item: a.item.common(&b.item)?,
+                    capacity: a.capacity.max(b.capacity),
+                    exact,
+                    keys,
+                })))
             }
             _ if self.fits(other) => Some(other.clone()),
             _ if other.fits(self) => Some(self.clone()),
@@ -177,6 +228,7 @@ impl Type {
             Type::Float => "a float".into(),
             Type::Bool => "true or false".into(),
             Type::Text => "text".into(),
+            _ if self.is_dice() => "unrolled dice".into(),
             Type::List(_) => format!("a list `{self}`"),
             Type::Nothing | Type::Never | Type::Unknown => "no value".into(),
             Type::Enum(_) | Type::Record(_) => {
@@ -198,7 +250,10 @@ impl fmt::Display for Type {
             Type::Enum(of) => f.write_str(&of.name),
             Type::Record(record) => f.write_str(&record.name),
             Type::List(list) if list.item == Type::Never => f.write_str("[]"),
-            Type::List(list) => write!(f, "[{}; {}{}]", list.item, if list.exact { "" } else { ".." }, list.capacity),
+            Type::List(list) => match &list.keys {
+                Some(keys) => write!(f, "[{}; {}]", list.item, keys.name),
+                None => write!(f, "[{}; {}{}]", list.item, if list.exact { "" } else { ".." }, list.capacity),
+            },
             Type::Nothing | Type::Never | Type::Unknown => f.write_str("?"),
         }
     }

@@ -25,6 +25,10 @@ impl Value {
         Value::List(Arc::new(items))
     }
 
+    pub fn dice(count: i64, sides: i64, bonus: i64) -> Value {
+        Value::Record(RecordType::dice(), Arc::new([count, sides, bonus].map(Value::Int).into()))
+    }
+
     /// A number, a bool or an enum value, from its word.
     pub fn from_word(bits: Word, ty: &Type) -> Value {
         match ty {
@@ -73,7 +77,10 @@ impl Value {
     pub fn widened(self, ty: &Type) -> Value {
         match (&self, ty) {
             (Value::Int(number), Type::Float) => Value::Float(*number as f64),
-            (Value::List(items), Type::List(list)) if matches!(list.item, Type::Float | Type::List(_)) => {
+            (Value::Int(number), _) if ty.is_dice() => Value::dice(0, 0, *number),
+            (Value::List(items), Type::List(list))
+                if matches!(list.item, Type::Float | Type::List(_)) || list.item.is_dice() =>
+            {
                 Value::list(items.iter().map(|item| item.clone().widened(&list.item)).collect())
             }
             _ => self,
@@ -92,26 +99,6 @@ impl Value {
             _ => self.word().cmp(&other.word()),
         }
     }
-
-    /// The value in full, as it would be written in Tilt.
-    pub fn written(&self) -> String {
-        match self {
-            Value::Text(text) => format!("{text:?}"),
-            Value::Float(number) => format!("{:?}", number + 0.0),
-            Value::Record(record, fields) => record_text(record, fields, Value::written),
-            Value::List(items) => list_text(items, Value::written),
-            _ => self.to_string(),
-        }
-    }
-}
-
-fn record_text(record: &RecordType, fields: &[Value], show: fn(&Value) -> String) -> String {
-    let fields = record.names().zip(fields).map(|(name, value)| format!("{name}: {}", show(value)));
-    format!("{}({})", record.name, fields.collect::<Vec<_>>().join(", "))
-}
-
-fn list_text(items: &[Value], show: fn(&Value) -> String) -> String {
-    format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", "))
 }
 
 /// The value as a log shows it. Replays compare this text, so it must stay as it is.
@@ -131,11 +118,19 @@ impl fmt::Display for Value {
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Text(text) => f.write_str(text),
             Value::Enum(of, position) => f.write_str(&of.values[*position]),
+            Value::Record(record, fields) if record.is_dice() => match [0, 1, 2].map(|field| fields[field].word()) {
+                [0, _, bonus] => write!(f, "{bonus}"),
+                [count, sides, 0] => write!(f, "{count}d{sides}"),
+                [count, sides, bonus] => write!(f, "{count}d{sides}{bonus:+}"),
+            },
             Value::Record(record, fields) => match record.name_field() {
                 Some(name) => fields[name].fmt(f),
-                None => f.write_str(&record_text(record, fields, Value::to_string)),
+                None => {
+                    let fields = record.names().zip(fields.iter()).map(|(name, value)| format!("{name}: {value}"));
+                    write!(f, "{}({})", record.name, fields.collect::<Vec<_>>().join(", "))
+                }
             },
-            Value::List(items) => f.write_str(&list_text(items, Value::to_string)),
+            Value::List(items) => write!(f, "[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
         }
     }
 }

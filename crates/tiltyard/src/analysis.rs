@@ -10,6 +10,7 @@ use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::suggest::grouped;
 
+use crate::call::Detail;
 use crate::value::as_text;
 use crate::{Answer, Call, Dice, Error, PlayOptions};
 
@@ -38,7 +39,7 @@ pub struct OddsOptions {
     pub max_steps: u64,
     /// How many threads simulate, or 0 for one on each core. The result does not depend on it.
     pub threads: usize,
-    /// The tracks whose whole distributions are wanted.
+    /// The tracks whose whole distributions are wanted, such as `rounds` or `dealt[Imp]`.
     pub detail: Vec<String>,
     /// Told from time to time how many battles have been simulated, and of how many.
     pub progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
@@ -188,7 +189,7 @@ impl Sample {
         let error =
             shares.map(|share| wilson(share, battles)).map(|(low, high)| (high - low) / 2.0).fold(0.0, f64::max);
         let stopped_early = self.stopped.map(|stopped| match stopped {
-            Stopped::Unfinished => "battles keep meeting the step limit".into(),
+            Stopped::Unfinished => "battles keep meeting the step limit (--max-steps)".into(),
             Stopped::Work => "these battles are long".into(),
             Stopped::Results => format!("there are over {} different results", grouped(MOST_RESULTS as u64)),
         });
@@ -198,27 +199,32 @@ impl Sample {
 
 impl Call {
     /// With `detail`, each result is followed by the value of that track. Gives the routine that can read the results.
-    pub(crate) fn analyse(&self, options: &OddsOptions, detail: Option<usize>) -> Result<(Routine, Analysis), Error> {
+    pub(crate) fn analyse(&self, options: &OddsOptions, detail: Option<&Detail>) -> Result<(Routine, Analysis), Error> {
         let budget = match options.effort {
             Effort::Simulate(0) => return Err(Error::plain("a simulation needs at least one battle", "try 100000")),
             Effort::Simulate(_) => return self.simulate(options, detail, None),
             Effort::Usual => Budget::USUAL,
             Effort::Exact => Budget::LARGE,
         };
-        let routine = self.routine(detail.map_or(Purpose::Solve, Purpose::Detail))?;
+        let routine =
+            self.detailed_routine(detail.map_or(Purpose::Solve, |detail| Purpose::Detail(detail.track)), detail)?;
         let sources = &self.query.sources;
         let reason = match solve(&routine, budget) {
             Ok(solution) => return Ok((routine, Analysis::Solved(solution))),
             Err(Unsolved::Fails(answers)) => return Err(self.reachable_error(answers, options)),
             Err(Unsolved::TooLarge(Some(Culprit { name, span, values }))) => {
-                let culprit = name.map_or("the value".into(), |name| format!("`{name}`"));
+                let culprit = name.as_deref().unwrap_or_else(|| sources.text(span).lines().next().unwrap_or_default());
                 format!(
-                    "there are too many states: {culprit} ({}) takes {} values or more",
+                    "there are too many states: `{culprit}` ({}) takes {} values or more",
                     sources.place(span),
                     grouped(values)
                 )
             }
             Err(Unsolved::TooLarge(None)) => "there are too many states".into(),
+            Err(Unsolved::SlowCycle(states)) => format!(
+                "{} states lead back to one another, and fights among them go on very long",
+                grouped(states as u64)
+            ),
             Err(Unsolved::Continuous(span)) => format!("`uniform` ({}) can give any float", sources.place(span)),
             Err(Unsolved::TooFine) => "it can last so long that the error in its odds cannot be bounded".into(),
         };
@@ -228,10 +234,10 @@ impl Call {
     pub(crate) fn simulate(
         &self,
         options: &OddsOptions,
-        detail: Option<usize>,
+        detail: Option<&Detail>,
         reason: Option<String>,
     ) -> Result<(Routine, Analysis), Error> {
-        let routine = self.routine(Purpose::Run)?;
+        let (routine, detail) = (self.detailed_routine(Purpose::Run, detail)?, detail.map(|detail| detail.track));
         let &OddsOptions { seed, max_steps, threads, .. } = options;
         let (battles, work) = match options.effort {
             Effort::Simulate(battles) => (battles, None),
@@ -255,13 +261,27 @@ impl Call {
     /// The error that the solver met, with the handiest way to play it.
     fn reachable_error(&self, answers: Option<Vec<Answer>>, options: &OddsOptions) -> Error {
         let &OddsOptions { seed, max_steps, .. } = options;
-        let seeds = if answers.as_ref().is_some_and(|answers| answers.len() <= SHORT_SCRIPT) { 0 } else { 200 };
-        let seeded = (0..seeds).map(|number| PlayOptions { dice: Dice::Seeded { seed, number }, max_steps });
+        let seeds = if answers.as_ref().is_some_and(|answers| answers.len() <= SHORT_SCRIPT) { 0 } else { 2000 };
+        // A battle that meets the error within a few steps meets it under any higher limit too.
+        let seeded = (0..seeds)
+            .map(|number| PlayOptions { dice: Dice::Seeded { seed, number }, max_steps: max_steps.min(100_000) });
         // The solver has no step limit, so its way to the error may need a higher one.
         let limits = std::iter::successors(Some(max_steps.max(1)), |limit| limit.checked_mul(10));
+        let answers = std::cell::LazyCell::new(|| {
+            answers.or_else(|| match solve(&self.routine(Purpose::Witness).ok()?, Budget::LARGE) {
+                Err(Unsolved::Fails(answers)) => answers,
+                _ => None,
+            })
+        });
         let scripted =
             limits.filter_map(|max_steps| Some(PlayOptions { dice: Dice::Scripted(answers.clone()?), max_steps }));
-        self.first_error(seeded.chain(scripted))
+        let error = self.first_error(seeded.chain(scripted));
+        match error.reproduction().cloned() {
+            Some(found) => {
+                error.reproduced_by(PlayOptions { max_steps: found.max_steps.max(max_steps), ..found }, Vec::new())
+            }
+            None => error,
+        }
     }
 
     fn first_error(&self, tries: impl Iterator<Item = PlayOptions>) -> Error {

@@ -83,7 +83,7 @@ impl Pack {
 
     /// The named battle, or the pack's first, with its arguments: each a row's name or a Tilt expression.
     pub fn battle(&self, name: Option<&str>, arguments: &[impl AsRef<str>]) -> Result<Call, Error> {
-        let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
+        let arguments: Vec<&str> = arguments.iter().map(|argument| argument.as_ref().trim()).collect();
         let query = self.program.battle(name, &arguments)?;
         let subject = Subject::Battle {
             name: query.function.name.clone(),

@@ -8,7 +8,7 @@ use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::suggest::counted;
 use tiltyard_lang::{Diagnostic, Type};
 
-use crate::value::as_object;
+use crate::value::{as_object, by_key};
 use crate::{Call, Error, Value};
 pub use tiltyard_engine::dice::Answer;
 
@@ -78,7 +78,7 @@ pub struct Played {
     /// What it gave, if it finished.
     #[serde(skip)]
     pub value: Option<Value>,
-    /// The tracks' last values, if it finished.
+    /// The tracks' last values, if it finished. One that has keys is a record of them.
     #[serde(serialize_with = "as_object")]
     pub tracks: Vec<(String, Value)>,
     /// The log, up to 100,000 events.
@@ -120,11 +120,10 @@ impl Call {
         let interpreter = Interpreter::new(&routine);
         let mut player = interpreter.player();
         let is_finished = self.run(&mut player, options)?;
-        let names = routine.tracks.iter().map(|track| track.name.clone());
         Ok(Played {
             outcome: outcome(&routine, &player, is_finished),
             value: is_finished.then(|| Value::of(&player.result())),
-            tracks: if is_finished { names.zip(player.tracks().iter().map(Value::of)).collect() } else { Vec::new() },
+            tracks: if is_finished { tracks(&routine, &player) } else { Vec::new() },
             events: player.events.iter().map(event).collect(),
             events_left_out: player.events_left_out,
         })
@@ -216,6 +215,19 @@ fn outcome(routine: &Routine, player: &Player, is_finished: bool) -> Option<Outc
         true => (routine.result == Type::outcome()).then(|| Outcome::RETURNED[player.results[0] as usize]),
         false => Some(Outcome::Unfinished),
     }
+}
+
+fn tracks(routine: &Routine, player: &Player) -> Vec<(String, Value)> {
+    let tracks = (0..).zip(&routine.tracks).zip(player.tracks()).map(|((position, track), total)| {
+        let entries = player.keyed.entries.iter().filter(|((track, _), _)| *track == position);
+        let keyed = |ty| {
+            Value::Record(by_key(entries.map(|&((_, key), number)| {
+                (routine.value(&[key], ty), Value::of(&routine.value(&[number], &track.ty)))
+            })))
+        };
+        (track.name.clone(), track.key.as_ref().map_or_else(|| Value::of(&total), keyed))
+    });
+    tracks.collect()
 }
 
 fn event(event: &tiltyard_engine::play::Event) -> Event {

@@ -14,7 +14,7 @@ pub enum Value {
     Float(f64),
     /// A `bool`.
     Bool(bool),
-    /// A `text`, or the name of an enum's value.
+    /// A `text`, the name of an enum's value, or unrolled dice such as `2d6+1`.
     Text(String),
     /// A record's fields, in the order declared.
     Record(Vec<(String, Value)>),
@@ -29,7 +29,7 @@ impl Value {
             Tilt::Int(number) => Value::Int(*number),
             Tilt::Float(number) => Value::Float(number + 0.0),
             Tilt::Bool(truth) => Value::Bool(*truth),
-            Tilt::Record(record, fields) => {
+            Tilt::Record(record, fields) if !record.is_dice() => {
                 Value::Record(record.names().map(String::from).zip(fields.iter().map(Value::of)).collect())
             }
             Tilt::List(items) => Value::List(items.iter().map(Value::of).collect()),
@@ -75,6 +75,13 @@ impl Serialize for Value {
             Value::List(items) => items.serialize(serializer),
         }
     }
+}
+
+/// Things under the texts of their keys, in the keys' own order.
+pub(crate) fn by_key<T>(things: impl Iterator<Item = (tiltyard_lang::Value, T)>) -> Vec<(String, T)> {
+    let mut things: Vec<_> = things.collect();
+    things.sort_by(|(a, _), (b, _)| a.compare(b));
+    things.into_iter().map(|(key, thing)| (key.to_string(), thing)).collect()
 }
 
 /// Writes named things as an object, in their order.

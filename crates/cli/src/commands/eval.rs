@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use tiltyard::{Call, Dice, Method, Pack, PlayOptions};
 
-use super::{Done, positional};
+use super::Done;
 use crate::arguments::Eval;
 use crate::failure::Failure;
 use crate::show::{self, bold, figures, printable};
@@ -29,8 +29,7 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
 
     let distribution = call.distribution(&eval.analysis.options()).map_err(|error| {
         let pack = eval.pack.iter().map(|path| path.display().to_string());
-        let words =
-            ["eval".into()].into_iter().chain(pack).chain([positional(&eval.expression)]).chain(eval.common.words());
+        let words = ["eval".into()].into_iter().chain(pack).chain([eval.expression.clone()]).chain(eval.common.words());
         Failure::with_command(error, &words.collect::<Vec<_>>())
     })?;
     if eval.common.json {
@@ -46,7 +45,11 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
         .map(|mean| format!("  mean {}\n\n", figures::mean(Some(mean), distribution.mean_error, &distribution.method)));
     let (chart, method) =
         (show::distribution::chart(&distribution), show::method(&distribution.method, "run", eval.analysis.exact));
-    Ok(Done::text(format!("{}\n\n{chart}\n{}{method}", bold(&printable(&eval.expression)), mean.unwrap_or_default())))
+    Ok(Done::text(format!(
+        "{}\n\n{chart}\n{}{method}",
+        bold(&printable(eval.expression.trim())),
+        mean.unwrap_or_default()
+    )))
 }
 
 fn once(eval: &Eval, call: &Call, dice: Dice) -> Result<Done, Failure> {

@@ -57,7 +57,7 @@ impl Battle {
     /// The words of the `play` command for this battle.
     fn play_words(&self, common: &Common) -> Vec<String> {
         let named = self.name.iter().flat_map(|name| ["--battle".into(), name.clone()]);
-        let arguments = self.arguments.iter().map(|argument| positional(argument));
+        let arguments = self.arguments.iter().cloned();
         ["play".into(), self.pack.display().to_string()]
             .into_iter()
             .chain(arguments)
@@ -65,11 +65,6 @@ impl Battle {
             .chain(common.words())
             .collect()
     }
-}
-
-/// An expression as a word that will not be taken for a flag.
-fn positional(expression: &str) -> String {
-    if expression.starts_with('-') { format!("({expression})") } else { expression.into() }
 }
 
 /// A run shorter than this shows no progress bar.

@@ -18,6 +18,12 @@ pub fn chart(distribution: &Distribution) -> Table {
         Some(_) => numbers(values),
         None => likeliest(values),
     };
+    // Floats that differ only in their last digits are shown in full.
+    if lines.windows(2).any(|pair| pair[0].0 == pair[1].0) && values.len() <= MOST_LINES {
+        lines.iter_mut().zip(values).for_each(|(line, value)| {
+            line.0 = value.value.number().map_or(line.0.clone(), |number| number.to_string())
+        });
+    }
     let endless = [("stalemate", distribution.stalemate), ("unfinished", distribution.unfinished)];
     lines.extend(
         endless
@@ -73,7 +79,11 @@ fn numbers(values: &[Possibility]) -> Vec<Line> {
         let bins = values[body.clone()].chunk_by(|a, b| bin(a) == bin(b));
         let label = |same: &[Possibility]| match &same[0].value {
             first if same.len() == 1 => first.to_string(),
-            Value::Int(first) => format!("{first}..{}", same[same.len() - 1].value),
+            Value::Int(_) => {
+                let [first, last] = [bin(&same[0]) * width, (bin(&same[0]) + 1.0) * width - 1.0]
+                    .map(|end| end.clamp(number(&values[0]), number(&values[values.len() - 1])));
+                format!("{first}..{last}")
+            }
             _ => format!("{}..<{}", Value::Float(bin(&same[0]) * width), Value::Float((bin(&same[0]) + 1.0) * width)),
         };
         bins.map(|same| (label(same), total(same))).collect::<Vec<Line>>()

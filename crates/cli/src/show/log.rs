@@ -1,6 +1,6 @@
 //! A battle's log, round by round.
 
-use tiltyard::{Event, Outcome, Played};
+use tiltyard::{Event, Outcome, Played, Value};
 use tiltyard_lang::suggest::counted;
 
 use super::table::Table;
@@ -42,6 +42,13 @@ pub fn battle(played: &Played, arguments: &[String]) -> String {
         _ => {}
     }
     let mut tracks = Table::aligned("lr");
-    played.tracks.iter().for_each(|(name, value)| tracks.row([name.clone(), value.to_string()]));
+    for (name, value) in &played.tracks {
+        match value {
+            Value::Record(keys) => keys
+                .iter()
+                .for_each(|(key, value)| tracks.row([format!("{name}[{}]", printable(key)), value.to_string()])),
+            _ => tracks.row([name.clone(), value.to_string()]),
+        }
+    }
     format!("{text}\n{tracks}")
 }

@@ -62,7 +62,7 @@ pub fn method(method: &Method, run: &str, tried_hardest: bool) -> String {
                     .map(|why| format!("It stopped early, after {}, because {why}.", grouped(*battles))),
             );
             lines.extend(reason.iter().map(|why| format!("It was not solved exactly, because {why}.")));
-            if !tried_hardest && reason.as_ref().is_some_and(|why| why.contains("too many states")) {
+            if !tried_hardest && reason.as_ref().is_some_and(|why| !why.contains("`uniform`")) {
                 lines.push("--exact has a far larger budget.".into());
             }
             lines

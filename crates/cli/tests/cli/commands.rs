@@ -181,3 +181,33 @@ fn every_example_in_the_help_works() {
         examples.into_iter().for_each(|example| _ = printed(&folder, example));
     }
 }
+
+#[test]
+fn an_expression_may_start_with_a_minus() {
+    let folder = tempdir().unwrap();
+    assert_eq!(printed(&folder, "tiltyard eval '-7 // 2'"), "-4\n");
+    assert_eq!(printed(&folder, "tiltyard eval '-roll(-3, 3)' --dice -2"), "2\n");
+}
+
+#[test]
+fn every_example_runs_as_its_first_lines_say_and_can_be_played() {
+    let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let files = fs::read_dir(&examples)
+        .unwrap()
+        .filter_map(|folder| fs::read_dir(folder.unwrap().path()).ok())
+        .flatten()
+        .map(|file| file.unwrap().path());
+    let mut tried = 0;
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "tilt")) {
+        let text = fs::read_to_string(&file).unwrap();
+        let lines: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("#   ")).collect();
+        // The full auto-battler is slow to give up on and to simulate, and the API's tests do that.
+        let play = lines[0].replace("tiltyard odds", "tiltyard play");
+        for line in lines.into_iter().filter(|line| !line.contains("Vanguard")).chain([play.as_str()]) {
+            let ran = run(&examples, line);
+            assert_eq!((ran.status, ran.messages.as_str()), (0, ""), "{line}");
+        }
+        tried += 1;
+    }
+    assert_eq!(tried, 11);
+}

@@ -28,6 +28,7 @@ pub enum Instruction {
     Draw { draw: Draw, to: At, a: At, b: At },
     Weighted { to: At, count: At, list: At },
     Require { comparison: Comparison, a: At, b: At, list: At },
+    Track { track: u32, key: At, value: At, adds: bool },
     Steps(u32),
     LogSteps(u32),
     Log { log: u32, round: At, list: At, count: u32 },
@@ -142,7 +143,9 @@ impl Code {
                 list: self.list(values.iter().copied()),
                 count: values.len() as u32,
             },
-            Op::Track { .. } => unreachable!("a routine that is played keeps its tracks in registers"),
+            Op::Track { track, key, adds, value, .. } => {
+                Instruction::Track { track, key: self.at(key), value: self.at(value), adds }
+            }
         }
     }
 

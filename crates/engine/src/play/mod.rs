@@ -11,6 +11,7 @@ use tiltyard_lang::tree::Log;
 use tiltyard_lang::{Span, Value, limits};
 
 use crate::Routine;
+use crate::keyed::Keyed;
 use code::{At, Code, Instruction};
 
 /// The step limit, unless another is asked for.
@@ -47,6 +48,7 @@ pub struct Player<'i> {
     registers: Vec<Word>,
     /// The result's words, then one for each track.
     pub results: Vec<Word>,
+    pub keyed: Keyed,
     pub events: Vec<Event>,
     /// How many events came after the first [`MAX_EVENTS`].
     pub events_left_out: u64,
@@ -65,6 +67,7 @@ impl<'r> Interpreter<'r> {
             code,
             registers: code.registers.clone(),
             results: Vec::new(),
+            keyed: Keyed::of(routine),
             events: Vec::new(),
             events_left_out: 0,
             steps: 0,
@@ -75,6 +78,7 @@ impl<'r> Interpreter<'r> {
 impl Player<'_> {
     pub fn play<D: DiceSource + ?Sized>(&mut self, dice: &mut D, max_steps: u64) -> Ending {
         self.events.clear();
+        self.keyed.clear();
         (self.events_left_out, self.steps) = (0, max_steps);
         let (routine, code) = (self.routine, self.code);
         let (instructions, registers) = (&code.instructions[..], &mut self.registers[..]);
@@ -148,6 +152,11 @@ impl Player<'_> {
                 Instruction::Require { comparison, a, b, list } => {
                     or_fail!(comparison.holds(at!(a), at!(b)).then_some(()), list!(list, 2).collect::<Vec<_>>());
                 }
+                Instruction::Track { track, key, value, adds } => {
+                    if let Err(old) = self.keyed.record(track, at!(key), adds, at!(value)) {
+                        return failed(routine, code, next, Ok(&[old, at!(value)]));
+                    }
+                }
                 Instruction::Steps(count) => count_down!(steps_left, count),
                 Instruction::LogSteps(count) => count_down!(log_steps_left, count),
                 Instruction::Log { .. } if self.events.len() == MAX_EVENTS => self.events_left_out += 1,
@@ -162,6 +171,7 @@ impl Player<'_> {
                 Instruction::Return { list, count } => {
                     self.results.clear();
                     self.results.extend(list!(list, count));
+                    self.keyed.add_totals(&mut self.results[routine.result.size()..]);
                     self.steps = max_steps - steps_left;
                     return Ending::Finished;
                 }
@@ -175,7 +185,7 @@ impl Player<'_> {
         self.routine.value(&self.results, &self.routine.result)
     }
 
-    /// The tracks of the last battle, if it finished.
+    /// The tracks of the last battle, if it finished. One that has keys gives their total.
     pub fn tracks(&self) -> Vec<Value> {
         self.routine
             .values(&self.results[self.routine.result.size()..], self.routine.tracks.iter().map(|track| &track.ty))

@@ -12,7 +12,6 @@ use std::ops::Range;
 use tiltyard_lang::Type;
 
 use crate::Routine;
-use crate::dice::Stream;
 use crate::play::{Ending, Interpreter};
 pub use tally::{Group, Moments, Tally};
 
@@ -93,7 +92,7 @@ pub fn simulate(
         let steps_each = tally.steps / tally.battles.max(1) + 8;
         engine.compile_if_it_pays(steps_each.saturating_mul(options.battles - tally.battles));
         let size = (tally.battles / 4).min(CHUNK_STEPS / steps_each).clamp(1, 1 << 15);
-        let starts = (0..(tally.battles / 8 / size).clamp(FEWEST_CHUNKS, MOST_CHUNKS))
+        let starts = (0..(tally.battles / 8 / size).clamp(FEWEST_CHUNKS.min(tally.battles + 1), MOST_CHUNKS))
             .map(|chunk| tally.battles.saturating_add(chunk * size))
             .filter(|start| *start < options.battles);
         let chunks: Vec<Range<u64>> =
@@ -109,9 +108,11 @@ pub fn simulate(
 fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option<Stopped> {
     // A step runs some share of the routine; a few dozen ops is usual, however large it is.
     let work = tally.steps.saturating_add(4 * tally.battles).saturating_mul(routine.size().clamp(8, 24) as u64);
-    if tally.unfinished.saturating_mul(options.max_steps) >= WASTED_STEPS && tally.unfinished > tally.battles / 100 {
+    if tally.wasted_steps >= WASTED_STEPS && tally.unfinished > tally.battles / 100 {
         Some(Stopped::Unfinished)
-    } else if tally.groups.len() > MOST_RESULTS {
+    } else if tally.groups.len() > MOST_RESULTS
+        || tally.groups.values().take(3).any(|group| group.keyed.len() > MOST_RESULTS)
+    {
         Some(Stopped::Results)
     } else {
         options.work.filter(|most| work >= *most).map(|_| Stopped::Work)
@@ -132,28 +133,22 @@ impl Engine<'_> {
     fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
         let Options { seed, max_steps, detail, .. } = self.options;
         let is_float: Vec<bool> = self.routine.tracks.iter().map(|track| track.ty == Type::Float).collect();
-        let mut tally = tally::Counter::new(self.routine.result.size(), is_float, detail, max_steps);
+        let counter = tally::Counter::new(self.routine.result.size(), is_float, detail, max_steps);
         #[cfg(feature = "compiler")]
         if let Some(Some(compiled)) = &self.compiled {
-            let mut runner = compiled.runner();
-            for number in numbers {
-                match runner.play(&mut Stream::new(seed, number), max_steps) {
-                    compile::Status::Finished { steps } => tally.finished(runner.results(), steps),
-                    compile::Status::Unfinished => tally.unfinished(),
-                    compile::Status::Failed(_) => return Err(FailedBattle(number)),
-                }
-            }
-            return Ok(tally.finish());
+            let mut runner = compiled.runner(self.routine);
+            return counter.count(seed, numbers, |counter, dice| match runner.play(dice, max_steps) {
+                compile::Status::Finished { steps } => Some(counter.finished(runner.results(), &runner.keyed, steps)),
+                compile::Status::Unfinished => Some(counter.unfinished()),
+                compile::Status::Failed(_) => None,
+            });
         }
         let mut player = self.interpreter.player();
-        for number in numbers {
-            match player.play(&mut Stream::new(seed, number), max_steps) {
-                Ending::Finished => tally.finished(&player.results, player.steps),
-                Ending::Unfinished => tally.unfinished(),
-                Ending::Failed(_) => return Err(FailedBattle(number)),
-            }
-        }
-        Ok(tally.finish())
+        counter.count(seed, numbers, |counter, dice| match player.play(dice, max_steps) {
+            Ending::Finished => Some(counter.finished(&player.results, &player.keyed, player.steps)),
+            Ending::Unfinished => Some(counter.unfinished()),
+            Ending::Failed(_) => None,
+        })
     }
 }
 

@@ -1,14 +1,22 @@
 //! Counts results, and keeps the mean and the spread of each track.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use tiltyard_lang::math::{Word, float};
+
+use super::FailedBattle;
+use crate::dice::Stream;
+use crate::keyed::{Key, Keyed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     pub battles: u64,
     pub unfinished: u64,
+    /// A measure of work: the steps, and one more for every few draws, since one step may roll thousands of dice.
     pub steps: u64,
+    /// Those of the unfinished battles.
+    pub wasted_steps: u64,
     /// By the result's words, and then the word of the track that is detailed.
     pub groups: BTreeMap<Vec<Word>, Group>,
 }
@@ -17,6 +25,17 @@ pub struct Tally {
 pub struct Group {
     pub count: u64,
     pub tracks: Vec<Moments>,
+    /// Over the battles that wrote to each key.
+    pub keyed: BTreeMap<Key, Moments>,
+}
+
+impl Group {
+    /// A key's moments over all the group's battles. It is 0 in those that did not write to it.
+    pub fn of_key(&self, key: Key) -> Moments {
+        let mut moments = self.keyed.get(&key).copied().unwrap_or_default();
+        moments.merge(Moments { count: self.count as f64 - moments.count, ..Moments::default() });
+        moments
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,17 +66,21 @@ impl Tally {
         self.battles += other.battles;
         self.unfinished += other.unfinished;
         self.steps = self.steps.saturating_add(other.steps);
+        self.wasted_steps = self.wasted_steps.saturating_add(other.wasted_steps);
         for (result, theirs) in other.groups {
             let mine = self.groups.entry(result).or_default();
             mine.count += theirs.count;
             mine.tracks.resize(theirs.tracks.len(), Moments::default());
             mine.tracks.iter_mut().zip(theirs.tracks).for_each(|(mine, theirs)| mine.merge(theirs));
+            theirs.keyed.into_iter().for_each(|(key, theirs)| mine.keyed.entry(key).or_default().merge(theirs));
         }
     }
 }
 
 /// Results below this, such as outcomes, are counted without a search.
 const PLAIN_RESULTS: usize = 4;
+
+const DRAWS_IN_A_STEP: u64 = 8;
 
 /// Counts one chunk.
 pub struct Counter {
@@ -76,6 +99,7 @@ pub struct Counter {
 struct Sums {
     count: u64,
     tracks: Vec<[f64; 3]>,
+    keyed: rustc_hash::FxHashMap<Key, Moments>,
 }
 
 impl Counter {
@@ -92,16 +116,36 @@ impl Counter {
         }
     }
 
-    pub fn unfinished(&mut self) {
-        self.tally.battles += 1;
+    /// `play` plays one battle and counts it, and gives its steps, or `None` if it fails.
+    #[inline]
+    pub fn count(
+        mut self,
+        seed: u64,
+        numbers: Range<u64>,
+        mut play: impl FnMut(&mut Counter, &mut Stream) -> Option<u64>,
+    ) -> Result<Tally, FailedBattle> {
+        for number in numbers {
+            let (start, unfinished) = (Stream::new(seed, number), self.tally.unfinished);
+            let mut dice = start.clone();
+            let steps = play(&mut self, &mut dice)
+                .ok_or(FailedBattle(number))?
+                .saturating_add(dice.steps_since(&start) / DRAWS_IN_A_STEP);
+            self.tally.battles += 1;
+            self.tally.steps = self.tally.steps.saturating_add(steps);
+            if self.tally.unfinished > unfinished {
+                self.tally.wasted_steps = self.tally.wasted_steps.saturating_add(steps);
+            }
+        }
+        Ok(self.finish())
+    }
+
+    pub fn unfinished(&mut self) -> u64 {
         self.tally.unfinished += 1;
-        self.tally.steps = self.tally.steps.saturating_add(self.max_steps);
+        self.max_steps
     }
 
     #[inline]
-    pub fn finished(&mut self, words: &[Word], steps: u64) {
-        self.tally.battles += 1;
-        self.tally.steps += steps;
+    pub fn finished(&mut self, words: &[Word], keyed: &Keyed, steps: u64) -> u64 {
         let (result, tracks) = words.split_at(self.result_size);
         let sums = match (result, self.detail) {
             (&[word], None) if (word as usize) < PLAIN_RESULTS => &mut self.plain[word as usize],
@@ -114,10 +158,15 @@ impl Counter {
                 }
             }
         };
-        let values = tracks
-            .iter()
-            .zip(&self.is_float)
-            .map(|(&word, &is_float)| if is_float { float(word) } else { word as f64 });
+        let number = |track: usize, word: Word| if self.is_float[track] { float(word) } else { word as f64 };
+        for &(key, word) in &keyed.entries {
+            sums.keyed.entry(key).or_default().merge(Moments {
+                count: 1.0,
+                mean: number(key.0 as usize, word),
+                spread: 0.0,
+            });
+        }
+        let values = tracks.iter().enumerate().map(|(track, &word)| number(track, word));
         if sums.count == 0 {
             sums.tracks = values.clone().map(|value| [value, 0.0, 0.0]).collect();
         }
@@ -126,9 +175,10 @@ impl Counter {
             *sum += value - *first;
             *squares += (value - *first) * (value - *first);
         }
+        steps
     }
 
-    pub fn finish(self) -> Tally {
+    fn finish(self) -> Tally {
         let plain = (0..).zip(self.plain).map(|(word, sums)| (vec![word], sums));
         let groups = plain.chain(self.others).filter(|(_, sums)| sums.count > 0).map(|(result, sums)| {
             let count = sums.count as f64;
@@ -137,7 +187,14 @@ impl Counter {
                 mean: first + sum / count,
                 spread: (squares - sum * sum / count).max(0.0),
             };
-            (result, Group { count: sums.count, tracks: sums.tracks.into_iter().map(moments).collect() })
+            (
+                result,
+                Group {
+                    count: sums.count,
+                    tracks: sums.tracks.into_iter().map(moments).collect(),
+                    keyed: sums.keyed.into_iter().collect(),
+                },
+            )
         });
         Tally { groups: groups.collect(), ..self.tally }
     }

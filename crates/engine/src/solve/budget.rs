@@ -25,6 +25,7 @@ pub enum Stop {
     Fails,
     TooLarge(Option<Blame>),
     Continuous(SiteId),
+    SlowCycle(usize),
     TooFine,
     /// A guess at a grid was too small. The explorer deals with this itself.
     OffGrid,

@@ -91,9 +91,10 @@ impl Chain {
 
     pub fn add_moves(&mut self, fan: &Fan) -> u32 {
         let (first_chance, first_end) = (self.chances.len() as u32, self.end_numbers.len() as u32);
-        let (mut slack, mut drift) = (2.0 * ULP, 0.0_f64);
+        // Both allow for the roundings in passing the moves: adding up what leaves, dividing by it, and multiplying.
+        let (mut slack, mut drift) = (4.0 * ULP, 0.0_f64);
         for weight in fan.edges.iter().map(|edge| &edge.weight).chain(fan.ends.iter().map(|(_, weight)| weight)) {
-            (slack, drift) = (slack + weight.slack, drift.max(weight.drift + 3.0 * ULP));
+            (slack, drift) = (slack + weight.slack, drift.max(weight.drift + 5.0 * ULP));
             let tracks = weight.tracks().max(self.added.len());
             self.added.resize(tracks, Vec::new());
             self.resets.resize(tracks, Vec::new());
@@ -107,6 +108,10 @@ impl Chain {
                 }
             }
             self.chances.push(weight.chance());
+        }
+        // With only one way to go, nothing is rounded.
+        if self.chances[first_chance as usize..] == [1.0] {
+            (slack, drift) = (0.0, if self.added.is_empty() { 0.0 } else { drift });
         }
         self.end_numbers.extend(fan.ends.iter().map(|(end, _)| self.ends.number(end)));
         let ending = sum(fan.ends.iter().map(|(_, weight)| weight.chance()));

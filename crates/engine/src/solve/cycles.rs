@@ -45,7 +45,8 @@ impl Cycles {
         let rounding = if members.len() <= SMALL {
             solve_small(flow, group)?
         } else {
-            self.solve_large(flow, group, inflow, meter)?
+            self.solve_large(flow, group, inflow, meter)
+                .map_err(|stop| if matches!(stop, Stop::TooLarge(_)) { Stop::SlowCycle(members.len()) } else { stop })?
         };
 
         // Errors in the chances either add up with each visit or, by the Markov chain tree theorem, once for each state.

@@ -64,7 +64,7 @@ impl Flow<'_> {
             }
             self.amounts[state as usize] = visits;
             let moves = &chain.moves[row.moves as usize];
-            self.losses.slack += 2.0 * (visits * moves.slack).min(inflow * moves.drift) + 4.0 * ULP * inflow;
+            self.losses.slack += 2.0 * (visits * moves.slack).min(inflow * moves.drift);
             self.losses.drift += 2.0 * moves.drift + f64::from(row.edges + 4) * ULP;
         }
     }

@@ -9,6 +9,7 @@
 use tiltyard_lang::math::{Binary, Comparison, Word, float};
 
 use super::budget::{Solved, Stop};
+use crate::keyed::Key;
 use crate::routine::{Op, Register, Slot, Test};
 
 /// Which variable of the state a value moves with.
@@ -47,8 +48,8 @@ pub struct Machine {
     values: Vec<Word>,
     origins: Vec<Origin>,
     pub rooms: Box<[Room; 256]>,
-    /// What the ops have put on tracks since this was last emptied: the track, whether it adds, and the amount.
-    pub tracked: Vec<(usize, bool, f64)>,
+    /// What the ops have put on tracks since this was last emptied: the track and key, whether it adds, and the amount.
+    pub tracked: Vec<(Key, bool, f64)>,
 }
 
 impl Machine {
@@ -167,9 +168,9 @@ impl Machine {
             Op::Fetch { to, index, ref from } => (to, Term::fixed(from[self.pinned(index) as usize])),
             Op::Store { ref into, index, value } => (into[self.pinned(index) as usize], self.term(value)),
             Op::Require { test, .. } => return if self.holds(test) { Ok(()) } else { Err(Stop::Fails) },
-            Op::Track { track, adds, value } => {
-                let amount = float(self.pinned(value));
-                self.tracked.push((track as usize, adds, amount));
+            Op::Track { track, key, adds, value, .. } => {
+                let (key, amount) = (self.pinned(key), float(self.pinned(value)));
+                self.tracked.push(((track, key), adds, amount));
                 return Ok(());
             }
             Op::Draw { .. } | Op::Weighted { .. } | Op::Steps { .. } | Op::Log { .. } => {

@@ -324,10 +324,11 @@ impl Region {
     }
 
     fn deposit(&mut self, solver: &mut Solver, arrival: Arrival, mut path: Path) -> Solved<()> {
-        for (track, adds, amount) in self.machine.tracked.drain(..) {
+        for (key, adds, amount) in self.machine.tracked.drain(..) {
+            let (track, is_new) = solver.tracks.insert(&[key.0.into(), key.1]);
+            solver.amounts.extend(is_new.then(super::solution::Amounts::default));
             path.weight.track(track, adds, amount);
-            let (least, greatest) = &mut solver.track_peaks[track];
-            (*least, *greatest) = (least.min(amount), greatest.max(amount));
+            solver.amounts[track].include(adds, amount);
         }
         let walk = &mut self.walk;
         let (paths, number, bytes) = match &arrival {

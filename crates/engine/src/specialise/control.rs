@@ -2,7 +2,7 @@
 
 use tiltyard_lang::Type;
 use tiltyard_lang::math::{Binary, Comparison, Word};
-use tiltyard_lang::tree::{Effects, Expr, Kind, LocalId};
+use tiltyard_lang::tree::{Expr, Kind, ListRead, LocalId};
 
 use super::Lowering;
 use super::builder::Join;
@@ -44,12 +44,14 @@ impl<'q> Lowering<'q> {
                     self.settled_value(value)
                 };
                 self.bind(*local, value);
+                self.sort_if_bag(*local, &[], &self.frame.locals[*local].clone());
             }
             Kind::Assign(place, op, value) => self.assign(place, *op, value, expr.span),
             Kind::While(condition, body) => {
                 let head = self.code.loop_head();
                 let (yes, mut done) = self.condition(condition);
                 self.code.meet(yes);
+                self.step();
                 self.turn(body, &mut done);
                 self.code.end(Exit::Jump(head));
                 self.code.meet(done);
@@ -58,10 +60,11 @@ impl<'q> Lowering<'q> {
                 let (low, high) = self.pair(low, high);
                 self.count(Count { low, high, inclusive: *inclusive }, body.bulk, &mut |lowering, number, done| {
                     lowering.bind(*counter, vec![number]);
+                    lowering.step();
                     lowering.turn(body, done);
                 });
             }
-            Kind::ForList { item, list, body } => self.for_list(*item, list, body),
+            Kind::ForList { item, list, body, takes_steps } => self.for_list(*item, list, body, *takes_steps),
             Kind::Break | Kind::Continue => {
                 if let Some(exits) = self.frame.loops.last_mut() {
                     let join = if matches!(expr.kind, Kind::Break) { &mut exits.breaks } else { &mut exits.continues };
@@ -70,7 +73,7 @@ impl<'q> Lowering<'q> {
             }
             Kind::Return(value) => self.give_back(value),
             Kind::Log(log, values) => self.log(log, values),
-            Kind::Track { track, adds, value } => self.track(*track, *adds, value, expr.span),
+            Kind::Track { track, key, adds, value } => self.track(*track, key.as_deref(), *adds, value, expr.span),
             _ => unreachable!("a claim's own statements are never specialised"),
         }
     }
@@ -131,9 +134,8 @@ impl<'q> Lowering<'q> {
         self.code.meet(join)
     }
 
-    /// One time round one of the designer's loops.
+    /// One time round a loop that `break` and `continue` can leave.
     fn turn(&mut self, body: &'q Expr, done: &mut Join) {
-        self.step();
         self.frame.loops.push(LoopExits::default());
         self.value(body);
         if let Some(LoopExits { breaks, continues }) = self.frame.loops.pop() {
@@ -142,15 +144,26 @@ impl<'q> Lowering<'q> {
         }
     }
 
-    fn for_list(&mut self, item: LocalId, list: &'q Expr, body: &'q Expr) {
-        let is_at_risk = body.effects.has(Effects::CHANGES) && list.effects.has(Effects::VARIES);
-        let view = if is_at_risk { View::of(self.settled_value(list)) } else { self.view(list) };
-        let list = list_of(&list.ty);
+    fn for_list(&mut self, item: LocalId, items: &'q Expr, body: &'q Expr, takes_steps: bool) {
+        let (items, wants_indices) = match &items.kind {
+            Kind::Read(ListRead::Indices, of) => (&of[0], true),
+            _ => (items, false),
+        };
+        // The loop goes over a copy, which needs making only if the body could change the original.
+        let mut is_at_risk = false;
+        body.each_change(&mut |place| {
+            is_at_risk |= !wants_indices && items.root().is_none_or(|root| root == place.local)
+        });
+        let is_constant = matches!(items.kind, Kind::Constant(_));
+        let view = if is_at_risk && !is_constant { View::of(self.settled_value(items)) } else { self.view(items) };
+        let list = list_of(&items.ty);
         let length = self.length(&view, list);
         self.count(Count::below(length), body.bulk, &mut |lowering, index, done| {
-            let view = lowering.item(&view, list, index);
-            let value = lowering.read(&view, list.item.size());
+            let value = if wants_indices { vec![index] } else { lowering.item_value(&view, list, index) };
             lowering.bind(item, value);
+            if takes_steps {
+                lowering.step();
+            }
             lowering.turn(body, done);
         });
     }

@@ -1,16 +1,16 @@
-//! Lowers expressions that give values, and the statements that report.
+//! Lowers expressions that give values.
 
 use std::sync::Arc;
 
 use tiltyard_lang::draws::Draw;
-use tiltyard_lang::math::{Binary, Comparison, Unary, Word};
-use tiltyard_lang::tree::{Bounds, Effects, Expr, Kind, Log, RowNames, TrackId};
+use tiltyard_lang::math::{Binary, Comparison, Word};
+use tiltyard_lang::tree::{Bounds, Effects, Expr, Kind, RowNames};
 use tiltyard_lang::{Span, Type};
 
+use super::Lowering;
 use super::builder::Join;
 use super::layout::{field_of, list_of, word_types};
-use super::{Lowering, Purpose};
-use crate::routine::{Cause, LogSite, Op, Slot, Test};
+use crate::routine::{Cause, Op, Slot, Test};
 
 impl<'q> Lowering<'q> {
     /// An expression's slots. Some may be a variable's own, and good only until something is assigned.
@@ -175,32 +175,5 @@ impl<'q> Lowering<'q> {
             );
         }
         value
-    }
-
-    pub(super) fn log(&mut self, log: &Arc<Log>, values: &'q [Expr]) {
-        if self.purpose != Purpose::Log {
-            return;
-        }
-        self.in_log = true;
-        let words = self.values(values).concat();
-        self.in_log = false;
-        self.code.emit(Op::Log { log: self.logs.len() as u32, round: self.round(), values: words });
-        self.logs.push(LogSite { log: log.clone(), types: values.iter().map(|value| value.ty.clone()).collect() });
-    }
-
-    pub(super) fn track(&mut self, track: TrackId, adds: bool, expr: &'q Expr, span: Span) {
-        let (own, ty) = (self.own_track(track), &self.query.tracks[track].ty);
-        let mut value = self.word(expr);
-        if expr.ty == Type::Int && (*ty == Type::Float || self.purpose == Purpose::Solve) {
-            value = self.code.unary(Unary::ToFloat, value, span);
-        }
-        match self.tracks[own] {
-            Some(kept) => {
-                let new = if adds { self.code.binary(Binary::Add.on(ty), kept, value, span) } else { value };
-                self.code.assign(kept, new);
-            }
-            None if self.purpose == Purpose::Solve => self.code.emit(Op::Track { track: own as u32, adds, value }),
-            None => {}
-        }
     }
 }

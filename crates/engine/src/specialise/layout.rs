@@ -90,6 +90,7 @@ impl Lowering<'_> {
     pub(super) fn widened(&mut self, value: &[Slot], from: &Type, to: &Type) -> Vec<Slot> {
         let mut wide = match (from, to) {
             (Type::Int, Type::Float) => vec![self.code.unary(Unary::ToFloat, value[0], Span::default())],
+            (Type::Int, _) if to.is_dice() => vec![Slot::ZERO, Slot::ZERO, value[0]],
             (Type::List(from), Type::List(to)) => {
                 let (length, items) = split(value, from);
                 let items = items.chunks(from.item.size().max(1)).enumerate().flat_map(|(position, item)| {

@@ -3,6 +3,7 @@
 //! A value here is a flat row of slots, laid out as [`tiltyard_lang::Type::size`] counts it. The unused end of a list
 //! is always zero, so that equal lists have equal words and the solver can merge them.
 
+mod bags;
 mod builder;
 mod calls;
 mod control;
@@ -10,13 +11,16 @@ mod expressions;
 mod layout;
 mod lists;
 mod places;
+mod resizing;
+mod sorting;
+mod tracks;
 
 use tiltyard_lang::suggest::grouped;
-use tiltyard_lang::tree::TrackId;
-use tiltyard_lang::{Diagnostic, Query};
+use tiltyard_lang::{Diagnostic, Query, Track, Value};
 
 use crate::optimise::optimise;
 use crate::routine::{Exit, LogSite, Routine, Slot, Variable};
+use bags::Bags;
 use builder::Builder;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,13 +33,12 @@ pub enum Purpose {
     Solve,
     /// To be solved for the distribution of one of [`Routine::tracks`], whose word follows the result.
     Detail(usize),
+    /// To be solved with every list in its true order, so that the dice that lead to an error can be played.
+    Witness,
 }
 
 /// The most ops that a query may come to with every call written out.
 const CODE_LIMIT: usize = 1_000_000;
-
-/// A track by one of these names numbers the rounds of the log.
-const ROUND_TRACKS: [&str; 2] = ["rounds", "turns"];
 
 struct Lowering<'q> {
     query: &'q Query,
@@ -47,6 +50,9 @@ struct Lowering<'q> {
     variables: Vec<Variable>,
     /// The register of each of the query's tracks, if it is kept in one.
     tracks: Vec<Option<Slot>>,
+    chosen: Option<(usize, &'q Value)>,
+    bags: Bags,
+    has_bags: bool,
     /// How many copies of the present code the unrolled loops around it make.
     copies: usize,
     in_log: bool,
@@ -54,11 +60,20 @@ struct Lowering<'q> {
 
 impl Purpose {
     fn is_solved(self) -> bool {
-        matches!(self, Purpose::Solve | Purpose::Detail(_))
+        !matches!(self, Purpose::Log | Purpose::Run)
     }
 }
 
 pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic> {
+    specialise_for_key(query, purpose, None)
+}
+
+/// With `chosen`, that one of [`Routine::tracks`] holds the number of that one key, and has no keys itself.
+pub fn specialise_for_key<'q>(
+    query: &'q Query,
+    purpose: Purpose,
+    chosen: Option<(usize, &'q Value)>,
+) -> Result<Routine, Diagnostic> {
     let function = &query.function;
     let mut code = Builder::new(CODE_LIMIT);
     let is_kept = |track: usize| !purpose.is_solved() || purpose == Purpose::Detail(track);
@@ -72,6 +87,9 @@ pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic
         logs: Vec::new(),
         variables: Vec::new(),
         tracks,
+        chosen,
+        bags: if matches!(purpose, Purpose::Solve | Purpose::Detail(_)) { Bags::of(function) } else { Bags::default() },
+        has_bags: false,
         copies: 1,
         in_log: false,
     };
@@ -85,10 +103,11 @@ pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic
             .at(function.body.span, format!("the limit is {limit}"))
             .note("call big functions from fewer places, or use smaller lists")
     };
-    let Lowering { code, constants, logs, variables, .. } = lowering;
+    let Lowering { code, constants, logs, variables, has_bags, .. } = lowering;
     let (blocks, registers, sites) =
         code.finish().ok_or_else(|| too_large(&format!("{} operations", grouped(CODE_LIMIT as u64))))?;
-    let tracks = function.tracks.iter().map(|&track| query.tracks[track].clone()).collect();
+    let mut tracks: Vec<Track> = function.tracks.iter().map(|&track| query.tracks[track].clone()).collect();
+    chosen.into_iter().for_each(|(track, _)| tracks[track].key = None);
     let mut routine = Routine {
         blocks,
         registers,
@@ -97,23 +116,9 @@ pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic
         texts: constants.texts,
         variables,
         result: function.result.clone(),
+        has_bags,
         tracks,
     };
     optimise(&mut routine, purpose.is_solved()).map_err(|limit| too_large(&limit.to_string()))?;
     Ok(routine)
-}
-
-impl Lowering<'_> {
-    /// A track's position among the query's own.
-    fn own_track(&self, track: TrackId) -> usize {
-        self.query.function.tracks.iter().position(|own| *own == track).expect("a function lists its callees' tracks")
-    }
-
-    /// The number of the round that is being played, or 0.
-    fn round(&self) -> Slot {
-        let tracks = || self.query.function.tracks.iter().map(|&track| &self.query.tracks[track]);
-        let counts =
-            |name: &&str| tracks().position(|track| track.name == *name && track.ty == tiltyard_lang::Type::Int);
-        ROUND_TRACKS.iter().find_map(counts).and_then(|track| self.tracks[track]).unwrap_or(Slot::ZERO)
-    }
 }

@@ -155,7 +155,8 @@ impl<'q> Lowering<'q> {
         let Some(op) = op else {
             let value = self.value(value);
             let view = self.reach(place, &indices);
-            return self.write(&view, value);
+            self.write(&view, value);
+            return self.sort_if_bag(place.local, &place.path, &view);
         };
         let changes = value.effects.has(Effects::CHANGES);
         let mut view = self.reach(place, &indices);

@@ -155,32 +155,24 @@ fn compare<T: Num + Clone>(seed: u64, top: i64, of: fn(&Fraction) -> T, exact: f
     if slack > 1e-7 {
         return 0;
     }
-    for outcome in 0..3 {
+    for (outcome, visits) in visited[..3].iter().enumerate() {
         let share = solution.results.iter().find(|share| share.words == [outcome as i64]);
         assert_eq!(share.is_some(), chain.iter().flatten().any(|(to, _)| *to == outcome));
-        assert_within(
-            share.map_or(0.0, |share| share.probability),
-            solution.error + slack,
-            &exact(visited[outcome].clone()),
-        );
+        assert_within(share.map_or(0.0, |share| share.probability), solution.error + slack, &exact(visits.clone()));
     }
     for (position, track) in routine.tracks.iter().enumerate() {
         let mut gains = vec![T::zero(); chain.len()];
         for (from, edges) in chain.iter().enumerate().filter(|(from, _)| can_end[*from]) {
             edges.iter().for_each(|(to, path)| {
-                gains[*to] =
-                    gains[*to].clone() + visited[from].clone() * of(&(path.track(&track.name).1 * &path.probability))
+                gains[*to] = gains[*to].clone()
+                    + visited[from].clone() * of(&(path.track(&track.name, None).1 * &path.probability))
             });
         }
-        let sums =
-            visits(
-                &chain,
-                &can_end,
-                gains,
-                |path| if path.track(&track.name).0 { T::zero() } else { of(&path.probability) },
-            );
+        let sums = visits(&chain, &can_end, gains, |path| {
+            if path.track(&track.name, None).0 { T::zero() } else { of(&path.probability) }
+        });
         for outcome in (0..3).filter(|&outcome| exact(visited[outcome].clone()) > fraction(slack * 1e6)) {
-            let mean = solution.track_mean(position, |words| words == [outcome as i64]).unwrap();
+            let mean = solution.track_mean(position, None, |words| words == [outcome as i64]).unwrap();
             assert_within(
                 mean.value,
                 mean.error + 1e3 * slack * (1.0 + mean.value.abs()),

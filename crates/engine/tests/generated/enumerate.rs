@@ -1,5 +1,7 @@
 //! The solver's plain twin: runs the tree once for every possible sequence of draws, in exact fractions.
 
+use std::collections::BTreeMap;
+
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 use tiltyard_lang::draws::DiceSource;
@@ -17,8 +19,8 @@ pub struct Path {
     pub probability: Fraction,
     /// `None` if it meets an error.
     pub value: Option<Value>,
-    /// By name, whether the track is ever set, and what it gains after that.
-    pub tracks: Vec<(String, bool, Fraction)>,
+    /// By name and key, whether the track is ever set, and what it gains after that.
+    pub tracks: BTreeMap<(String, Option<String>), (bool, Fraction)>,
 }
 
 /// Counts through the sequences of draws as an odometer does.
@@ -71,11 +73,11 @@ pub fn paths(query: &Query, most: usize) -> Option<Vec<Path>> {
         let mut odometer = Odometer { digits, used: 0, probability: Fraction::one() };
         let mut tree = Evaluator::new(u64::MAX, Some(&mut odometer));
         let value = tree.run(&query.function, Vec::new()).ok();
-        let mut tracks: Vec<_> =
-            query.tracks.iter().map(|track| (track.name.clone(), false, Fraction::zero())).collect();
+        let mut tracks = BTreeMap::<_, (bool, Fraction)>::new();
         for report in &tree.reported {
-            if let Reported::Track { track, adds, value } = report {
-                let (_, is_set, gain) = &mut tracks[*track];
+            if let Reported::Track { track, key, adds, value } = report {
+                let (is_set, gain) =
+                    tracks.entry((query.tracks[*track].name.clone(), key.as_ref().map(Value::to_string))).or_default();
                 *gain = fraction(value.number().unwrap()) + if *adds { gain.clone() } else { Fraction::zero() };
                 *is_set |= !adds;
             }
@@ -90,7 +92,12 @@ pub fn paths(query: &Query, most: usize) -> Option<Vec<Path>> {
 }
 
 impl Path {
-    pub fn track(&self, name: &str) -> (bool, &Fraction) {
-        self.tracks.iter().find(|(other, ..)| other == name).map(|(_, is_set, gain)| (*is_set, gain)).unwrap()
+    /// With no key, all the track's keys together.
+    pub fn track(&self, name: &str, key: Option<&str>) -> (bool, Fraction) {
+        let own = self
+            .tracks
+            .iter()
+            .filter(|((other, other_key), _)| other == name && (key.is_none() || other_key.as_deref() == key));
+        own.fold((false, Fraction::zero()), |(was_set, total), (_, (is_set, gain))| (was_set || *is_set, total + gain))
     }
 }

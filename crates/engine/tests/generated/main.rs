@@ -2,6 +2,7 @@
 //!
 //! `TILTYARD_PROGRAMS=100000` runs that many of each kind, and `TILTYARD_FIRST=N` starts from program N.
 
+mod cards;
 mod chains;
 mod enumerate;
 mod played;

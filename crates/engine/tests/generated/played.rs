@@ -19,19 +19,27 @@ fn step_limit(number: u64) -> u64 {
 
 /// `None` if a track overflowed, which the evaluator leaves to whoever adds them up.
 fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> {
-    let mut values: Vec<Value> = query.tracks.iter().map(|track| Value::from_word(0, &track.ty)).collect();
+    let mut numbers: Vec<(usize, &Option<Value>, i64)> = Vec::new();
     for report in reported {
-        if let Reported::Track { track, adds, value } = report {
+        if let Reported::Track { track, key, adds, value } = report {
             let ty = &query.tracks[*track].ty;
-            let value = value.clone().widened(ty);
-            values[*track] = if *adds {
-                Value::from_word(Binary::Add.on(ty).apply(values[*track].word(), value.word())?, ty)
-            } else {
-                value
-            };
+            let known = numbers
+                .iter()
+                .position(|(other, other_key, _)| (other, *other_key) == (track, key))
+                .unwrap_or(numbers.len());
+            numbers.extend((known == numbers.len()).then_some((*track, key, 0)));
+            let value = value.clone().widened(ty).word();
+            numbers[known].2 = if *adds { Binary::Add.on(ty).apply(numbers[known].2, value)? } else { value };
         }
     }
-    Some(query.function.tracks.iter().map(|&track| values[track].clone()).collect())
+    let totals = query.function.tracks.iter().map(|&track| {
+        let (own, ty) = (numbers.iter().filter(|(other, ..)| *other == track), &query.tracks[track].ty);
+        Value::from_word(
+            own.fold(0, |total, (.., number)| Binary::Add.on(ty).apply(total, *number).unwrap_or(total)),
+            ty,
+        )
+    });
+    Some(totals.collect())
 }
 
 #[test]
@@ -96,7 +104,7 @@ fn compiled_code_matches_the_interpreter() {
         let _shown = ShownOnFailure(seed, &source);
         let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
         let (interpreter, compiled) = (Interpreter::new(&routine), Compiled::new(&routine).unwrap());
-        let (mut player, mut runner) = (interpreter.player(), compiled.runner());
+        let (mut player, mut runner) = (interpreter.player(), compiled.runner(&routine));
         for number in 0..5 * BATTLES {
             let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
             let limit = step_limit(number % BATTLES);
@@ -109,6 +117,7 @@ fn compiled_code_matches_the_interpreter() {
                         (&player.results[..], theirs.step()),
                         "battle {number}"
                     );
+                    assert_eq!(runner.keyed.entries, player.keyed.entries);
                 }
                 Ending::Unfinished => assert_eq!(status, Status::Unfinished, "battle {number}"),
                 Ending::Failed(failure) => assert_eq!(status, Status::Failed(failure.0), "battle {number}"),

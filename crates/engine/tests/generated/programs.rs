@@ -23,17 +23,22 @@ enum Ty {
     Floats,
     Team,
     Grid,
+    Stats,
+    Dice,
     Outcome,
 }
 
 use Ty::*;
 
-const TYPES: [Ty; 14] = [Int, Int, Int, Int, Float, Bool, Element, Text, Unit, Few, Many, Floats, Team, Grid];
+const TYPES: [Ty; 16] =
+    [Int, Int, Int, Int, Float, Bool, Element, Text, Unit, Few, Many, Floats, Team, Grid, Stats, Dice];
 
 const PRELUDE: &str = r#"
 enum Element { fire, water, leaf }
 record Unit { name: text = "Imp", hp: int, top: int = hp + 1, luck: float = 25%, element: Element = fire, marks: [int; ..2] = [] }
 table units: Unit = [Unit(hp: 3, name: "Ant"), Unit(name: "Imp", hp: 5, element: leaf, marks: [1]), Unit(name: "Orc", hp: 2, luck: 0.5)]
+fn kept(d: Dice) -> Dice { return d }
+fn throw(d: Dice) -> int { return roll(d + 1) }
 fn total(xs: [int]) -> int {
   var sum = 0
   for x in xs { sum += mod(x, 7) }
@@ -55,6 +60,8 @@ impl Ty {
             Floats => "[float; 3]",
             Team => "[Unit; ..4]",
             Grid => "[[int; ..4]; 2]",
+            Stats => "[int; Element]",
+            Dice => "Dice",
             Outcome => "Outcome",
         }
     }
@@ -181,7 +188,15 @@ impl Writer {
                 .place(Int, true)
                 .map(|place| format!("{place} {} {}", self.any(&["+=", "-=", "-=", "*="]), self.expr(Int, 2))),
             6 => {
-                let (name, ty) = self.any(&[("whole", Int), ("last", Int), ("part", Float)]);
+                let (name, ty) = self.any(&[
+                    ("whole", Int),
+                    ("last", Int),
+                    ("part", Float),
+                    ("by_name[$x]", Int),
+                    ("by_kind[$e]", Float),
+                    ("by_turn[$i]", Int),
+                ]);
+                let name = self.filled(name, 0);
                 Some(format!("track {name} {} {}", self.any(&["+=", "+=", "=", "-="]), self.expr(ty, 1)))
             }
             7 => {
@@ -221,8 +236,20 @@ impl Writer {
             }
             15 => {
                 let list = self.any(&[Few, Team, Floats, Grid]);
-                let head = format!("for @ in {}", self.typed(list, 1));
-                Some(self.looped(head, list.item().map(|item| (item, false)), inner))
+                let variable = self
+                    .variables
+                    .iter()
+                    .position(|(_, ty, changeable)| *ty == list && *changeable)
+                    .filter(|_| self.rng.bool());
+                let head = match variable {
+                    Some(at) => format!("for var @ in {}", self.variables[at].0),
+                    None => format!("for @ in {}", self.typed(list, 1)),
+                };
+                // The list stays readable, but only its items can be changed.
+                variable.into_iter().for_each(|at| self.variables[at].2 = false);
+                let text = self.looped(head, list.item().map(|item| (item, variable.is_some())), inner);
+                variable.into_iter().for_each(|at| self.variables[at].2 = true);
+                Some(text)
             }
             16 if self.is_wild(2) => {
                 let outer = std::mem::take(&mut self.loops);
@@ -248,8 +275,23 @@ impl Writer {
     fn list_change(&mut self) -> Option<String> {
         let list = self.any(&[Few, Few, Many, Team]);
         let (place, item) = (self.place(list, true)?, self.expr(list.item()?, 1));
-        let (guard, change) = match self.rng.u8(..2) {
-            0 => (format!("{place}.len() < {}", if list == Many { 11 } else { 4 }), format!("{place}.push({item})")),
+        let has_room = format!("{place}.len() < {}", if list == Many { 11 } else { 4 });
+        let (guard, change) = match self.rng.u8(..8) {
+            0 | 1 => (has_room, format!("{place}.push({item})")),
+            2 => (has_room, format!("{place}.insert({}, {item})", self.index())),
+            3 => (has_room, format!("{place} += [{item}]")),
+            4 => (
+                format!("{place}.len() > 2"),
+                format!(
+                    "track last += {}",
+                    if list == Team { format!("{place}.pop().hp") } else { format!("{place}.pop()") }
+                ),
+            ),
+            5 if self.draws_left > 0 => {
+                self.draws_left -= 1;
+                (format!("{place}.len() > 2"), format!("let _ = {place}.take_random()"))
+            }
+            6 => ("true".into(), format!("{place}.clear()\n{place} = {}", self.expr(list, 1))),
             _ => (format!("{place}.len() > 1"), format!("let _ = {place}.remove({})", self.index())),
         };
         Some(if self.rng.u8(..10) == 0 { change } else { format!("if {guard} {{ {change} }}") })
@@ -276,6 +318,7 @@ impl Writer {
                 (Unit, Element) => Some(format!("{unit}.element")),
                 (Unit, Text) => Some(format!("{unit}.name")),
                 (Grid, Int) => Some(format!("{name}[@][@]")),
+                (Stats, Int) => Some(format!("{name}[[water, leaf][@]]")),
                 _ => (own.item() == Some(ty)).then(|| format!("{name}[@]")),
             });
         }
@@ -347,6 +390,9 @@ impl Writer {
             Team => items(2..=4, Unit),
             Grid => items(2..=2, Few),
             Floats => items(3..=3, Float),
+            Stats => items(3..=3, Int),
+            Dice if self.is_quiet => "3".into(),
+            Dice => self.any(&["(1d2 + 1)", "2d2", "3", "kept(1d3 - 2)"]).into(),
             Int if self.is_wild(60) => self
                 .any(&["9223372036854775807", "(-9223372036854775807 - 1)", "4611686018427387904", "3037000500"])
                 .into(),
@@ -377,6 +423,8 @@ impl Writer {
             Int if kind == 0 => format!("dice(mod({}, 3), 2)", self.expr(Int, depth)),
             Int if kind == 1 => format!("roll(-1, mod({}, 3))", self.expr(Int, depth)),
             Int if kind == 2 => format!("pick({})", self.typed(Few, 0)),
+            Int if kind == 3 && self.rng.bool() => format!("throw({})", self.expr(Dice, depth)),
+            Few if kind == 0 => format!("{}.shuffled()", self.typed(Few, 0)),
             Int => self.any(&["1d2", "1d3", "2d2", "roll(0, 3)"]).into(),
             Bool if kind == 0 => format!("chance(clamp({}, 0, 1))", self.expr(Float, depth)),
             Bool if kind == 1 => format!("(roll(0, 3) + {} > {})", self.expr(Int, 0), self.expr(Int, 0)),
@@ -394,7 +442,6 @@ impl Writer {
         })
     }
 
-    /// In a pattern, `$` and a letter stand for an expression of some type.
     fn operation(&mut self, ty: Ty, depth: usize) -> Option<String> {
         let patterns: &[&str] = match ty {
             Int => &[
@@ -428,6 +475,12 @@ impl Writer {
                 "total($w)",
                 "total($m)",
                 "$t.count($u)",
+                "$w.index_of($i)",
+                "($w + $m).sum()",
+                "$t.map(u => u.hp + #).sum()",
+                "$w.max_by(n => mod(n, 3))",
+                "$t.count(u => u.hp > #)",
+                "$m.sorted_by(n => -n // 2)[1]",
                 "$u.top",
                 "$u.marks.len()",
                 "(match $i { 0 => $i, 1..3 | 7 => $i, _ => $i })",
@@ -475,24 +528,47 @@ impl Writer {
                 "($i in 0..$i)",
                 "($f in 0..<2)",
                 "($e in [fire, leaf])",
+                "$t.any(u => u.hp > #)",
+                "$w.all(n => n != #)",
             ],
             Unit => &[
                 "$u.with(hp: $i)",
                 "Unit(luck: $f, hp: $i, element: $e)",
                 "units[[$x, $x][1]]",
                 "units[mod($i, 3)]",
+                "$t.min_by(u => u.luck)",
                 "$u.with(marks: [$i], name: $x)",
             ],
-            Few => &["$w.sorted()", "$w.reversed()", "[$i; 3]", "$u.marks"],
-            Many => &["$m.sorted()", "$m.reversed()", "$w", "[$i; 10]"],
+            Few => &[
+                "$w.sorted()",
+                "$w.reversed()",
+                "[$i; 3]",
+                "$w.map(n => n - #)",
+                "$w.indices()",
+                "($u.marks + [$i, $i])",
+                "$w.filter(n => n != #)",
+                "$u.marks",
+            ],
+            Many => &["$m.sorted()", "$m.reversed()", "$w", "[$i; 10]", "($w + $w)"],
             Floats => &["$s.sorted()", "$s.reversed()"],
-            Team => &["$t.reversed()", "units"],
+            Team => &["$t.reversed()", "units", "$t.sorted_by(u => u.element)", "$t.filter(u => u.hp != #)"],
+            Stats => &["[$i; Element]"],
             Grid => &["[$w, $w.reversed()]", "[$w; 2]"],
             _ => return None,
         };
-        let mut parts = self.any(patterns).split('$');
-        let first = parts.next()?.to_owned();
-        Some(parts.fold(first, |text, part| {
+        let pattern = self.any(patterns);
+        Some(self.filled(pattern, depth))
+    }
+
+    /// In a pattern, `$` and a letter stand for an expression of some type, and `#` for a number that changes nothing.
+    fn filled(&mut self, pattern: &str, depth: usize) -> String {
+        let was_quiet = std::mem::replace(&mut self.is_quiet, true);
+        let number = if pattern.contains('#') { self.expr(Int, 0) } else { String::new() };
+        self.is_quiet = was_quiet;
+        let pattern = pattern.replace('#', &number);
+        let mut parts = pattern.split('$');
+        let first = parts.next().unwrap().to_owned();
+        parts.fold(first, |text, part| {
             let ty = [
                 ('i', Int),
                 ('f', Float),
@@ -507,6 +583,6 @@ impl Writer {
             ];
             let ty = ty.into_iter().find(|(letter, _)| part.starts_with(*letter)).unwrap().1;
             text + &self.expr(ty, depth) + &part[1..]
-        }))
+        })
     }
 }

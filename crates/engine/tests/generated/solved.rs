@@ -9,6 +9,7 @@ use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve};
 use tiltyard_engine::{Purpose, specialise};
 use tiltyard_lang::Query;
 
+use crate::cards::card_game;
 use crate::enumerate::{Fraction, Path, fraction, paths};
 use crate::programs::{Flavour, program};
 use crate::{ShownOnFailure, checked, seeds};
@@ -29,6 +30,10 @@ pub fn assert_sums_to_one(solution: &Solution) {
 
 /// The solver must meet the error too, and its dice must lead there.
 pub fn assert_fails(query: &Query, solved: Result<Solution, Unsolved>) {
+    let solved = match solved {
+        Err(Unsolved::Fails(None)) => solve(&specialise(query, Purpose::Witness).unwrap(), Budget::USUAL),
+        other => other,
+    };
     let Err(Unsolved::Fails(Some(answers))) = solved else { panic!("an error was missed: {solved:?}") };
     let routine = specialise(query, Purpose::Run).unwrap();
     let mut script = Script::new(&answers);
@@ -43,8 +48,7 @@ pub fn assert_fails(query: &Query, solved: Result<Solution, Unsolved>) {
 #[test]
 fn the_solver_matches_every_path_listed() {
     let (mut solved, mut failed) = (0, 0);
-    for seed in seeds(600) {
-        let source = program(seed, Flavour::Tame);
+    for (seed, source) in seeds(600).flat_map(|seed| [(seed, program(seed, Flavour::Tame)), (seed, card_game(seed))]) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let Some(paths) = paths(&query, 600) else { continue };
@@ -68,12 +72,18 @@ fn the_solver_matches_every_path_listed() {
             let Some(share) = share else { continue };
             assert_within(share.probability, solution.error, &exact);
             for (position, track) in routine.tracks.iter().enumerate() {
-                let mean = solution.track_mean(position, |words| words == [outcome]).unwrap();
-                assert_within(
-                    mean.value,
-                    mean.error,
-                    &(ours.iter().map(|path| path.track(&track.name).1 * &path.probability).sum::<Fraction>() / &exact),
-                );
+                let words = solution
+                    .keys
+                    .iter()
+                    .filter(|(other, _)| *other as usize == position && track.key.is_some())
+                    .map(|(_, word)| Some(*word));
+                for word in words.chain([None]) {
+                    let key = word.zip(track.key.as_ref()).map(|(word, ty)| routine.value(&[word], ty).to_string());
+                    let mean = solution.track_mean(position, word, |words| words == [outcome]).unwrap();
+                    let total: Fraction =
+                        ours.iter().map(|path| path.track(&track.name, key.as_deref()).1 * &path.probability).sum();
+                    assert_within(mean.value, mean.error, &(total / &exact));
+                }
             }
         }
         assert_distribution(&query, routine.tracks.iter().position(|track| track.name == "last"), &paths);
@@ -86,7 +96,7 @@ fn assert_distribution(query: &Query, track: Option<usize>, paths: &[Path]) {
     let solution = solve(&specialise(query, Purpose::Detail(track.unwrap())).unwrap(), Budget::USUAL).unwrap();
     let mut exact: BTreeMap<(i64, Fraction), Fraction> = BTreeMap::new();
     for path in paths {
-        *exact.entry((path.value.as_ref().unwrap().word(), path.track("last").1.clone())).or_default() +=
+        *exact.entry((path.value.as_ref().unwrap().word(), path.track("last", None).1)).or_default() +=
             &path.probability;
     }
     assert_eq!(solution.results.len(), exact.len());

@@ -23,7 +23,7 @@ const USAGES: [&str; 18] = [
     "ceil(x)",
     "round(x)",
     "trunc(x)",
-    "roll(low, high)",
+    "roll(low, high?)",
     "dice(count, sides)",
     "chance(probability)",
     "pick(list, weights?)",
@@ -61,6 +61,11 @@ impl Checker<'_> {
             "ceil" => self.rounded(given[0], Rounding::Ceil, span),
             "round" => self.rounded(given[0], Rounding::Round, span),
             "trunc" => self.rounded(given[0], Rounding::Trunc, span),
+            "roll" if given.len() == 1 => self.roll_dice(given[0], span),
+            "dice" if hint.is_some_and(Type::is_dice) => {
+                let [count, sides] = [given[0], given[1]].map(|written| self.expr_as(written, &Type::Int));
+                Some(self.unrolled(count, sides, span))
+            }
             "roll" => self.draw(Draw::Roll, &given, Type::Int, span),
             "dice" => self.draw(Draw::Dice, &given, Type::Int, span),
             "uniform" => self.draw(Draw::Uniform, &given, Type::Float, span),

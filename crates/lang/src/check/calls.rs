@@ -31,7 +31,7 @@ impl Checker<'_> {
                     (_, "log") => "for a logarithm, write `ln(x)`; for an event, `log hit \"...\"`".into(),
                     (_, "print") => "write `log note \"...\"`".into(),
                     (_, "int") => "say how to round, with `floor`, `ceil` or `round`".into(),
-                    (_, word) if super::lists::is_method(word) => {
+                    (_, word) if super::methods::is_method(word) => {
                         format!("this is a list's method: write `list.{word}(...)`")
                     }
                     (_, word) => {
@@ -116,7 +116,12 @@ impl Checker<'_> {
             return Argument::Copy(self.fit_argument(value, parameter));
         }
         let (wanted, span) = (wanted_type(parameter, &value.ty), value.span);
-        if value.ty != wanted && !value.ty.is_unknown() && !wanted.is_unknown() && !self.ignores_lengths {
+        let is_same = value
+            .ty
+            .as_list()
+            .zip(wanted.as_list())
+            .map_or(value.ty == wanted, |(a, b)| (&a.item, a.capacity, a.exact) == (&b.item, b.capacity, b.exact));
+        if !is_same && !value.ty.is_unknown() && !wanted.is_unknown() && !self.ignores_lengths {
             let title = format!("`{}` is changed in place, so it must be exactly `{wanted}`", parameter.name);
             self.complain(title, span, format!("this is `{}`; declare the variable's type", value.ty));
         }
@@ -126,13 +131,7 @@ impl Checker<'_> {
 
     /// Overlaps that depend on the values of indices are caught when the call runs.
     fn refuse_overlaps(&mut self, arguments: &[Argument]) {
-        let places: Vec<&Place> = arguments
-            .iter()
-            .filter_map(|argument| match argument {
-                Argument::Shared(place) => Some(place),
-                Argument::Copy(_) => None,
-            })
-            .collect();
+        let places: Vec<&Place> = arguments.iter().filter_map(Argument::shared).collect();
         let same = |a: &Expr, b: &Expr| match (&a.kind, &b.kind) {
             (Kind::Constant(a), Kind::Constant(b)) => a == b,
             (Kind::Local(a), Kind::Local(b)) => a == b,

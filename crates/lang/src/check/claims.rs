@@ -1,13 +1,11 @@
 //! Checks claims, and the measures of many battles that only they may use.
 
-use std::sync::Arc;
-
 use super::Checker;
 use super::calls::usage_of;
 use super::control::Want;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Effects, Expr, Kind, Measure};
-use crate::{Field, RecordType, Span, Type, suggest};
+use crate::{RecordType, Span, Type, suggest};
 
 const USAGES: [&str; 4] = ["odds(battle)", "probability(condition)", "mean(value, track?)", "percentile(value, share)"];
 
@@ -16,9 +14,7 @@ pub fn usage(name: &str) -> Option<&'static str> {
 }
 
 fn odds_type() -> Type {
-    let field = |name: &str| Field { name: name.into(), ty: Type::Float, has_default: false, span: Span::default() };
-    let fields = ["win", "loss", "draw", "stalemate", "score"].map(field);
-    Type::Record(Arc::new(RecordType::new("odds(...)".into(), fields.into())))
+    Type::Record(RecordType::built_in("odds(...)", &["win", "loss", "draw", "stalemate", "score"], Type::Float))
 }
 
 impl<'a> Checker<'a> {
@@ -74,7 +70,7 @@ impl<'a> Checker<'a> {
             ("odds", _) => (Measure::Odds, odds_type()),
             ("probability", _) => (Measure::Probability, Type::Float),
             ("mean", None) => (Measure::Mean, Type::Float),
-            ("mean", Some(track)) => (Measure::TrackMean(self.measured_track(track)?), Type::Float),
+            ("mean", Some(track)) => (Measure::TrackMean(self.measured_track(track, &mut parts)?), Type::Float),
             _ => {
                 parts.push(self.expr_as(given[1], &Type::Float));
                 (Measure::Percentile, parts[0].ty.clone())
@@ -83,7 +79,16 @@ impl<'a> Checker<'a> {
         Some(self.made(Kind::Measure(measure, parts), ty, span))
     }
 
-    fn measured_track(&mut self, written: &ast::Expr) -> Option<usize> {
+    /// Adds the track's key, if one is given, to `parts`. With none, a track that has keys is measured by their total.
+    fn measured_track(&mut self, written: &ast::Expr, parts: &mut Vec<Expr>) -> Option<usize> {
+        if let ast::ExprKind::Index(name, keys) = &written.kind {
+            let track = self.measured_track(name, parts)?;
+            let (Some(ty), [key]) = (self.scope.tracks[track].key.clone(), &keys[..]) else {
+                return self.error("this track has no such keys", written.span, "write it as the rules do");
+            };
+            parts.push(self.expr_as(key, &ty));
+            return Some(track);
+        }
         let name = self.source(written.span).to_owned();
         let found = self.body.tracks.iter().copied().find(|&track| self.scope.tracks[track].name == name);
         if found.is_some() || self.body.is_broken {

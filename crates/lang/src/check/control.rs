@@ -1,9 +1,9 @@
-//! Checks blocks, `if`, loops and the ways out of them.
+//! Checks blocks, `if` and `return`.
 
-use super::{Checker, nothing, truth};
-use crate::syntax::ast::{self, ExprKind, Name, StatementKind};
+use super::{Checker, nothing};
+use crate::syntax::ast::{self, StatementKind};
 use crate::tree::{Expr, Kind};
-use crate::{Span, Type, Value};
+use crate::{Span, Type};
 
 /// Whether a block, an `if` or a `match` stands as a statement or must give a value, and if so of what likely type.
 #[derive(Clone, Copy)]
@@ -68,82 +68,6 @@ impl Checker<'_> {
         };
         let otherwise = Box::new(blocks.pop()?);
         Some(self.made(Kind::If(conditions.into_iter().zip(blocks).collect(), otherwise), ty, span))
-    }
-
-    /// A loop's body, and whether it has a `break`.
-    fn loop_body(&mut self, body: &ast::Block) -> (Box<Expr>, bool) {
-        self.body.loops.push(false);
-        let body = self.block(body, Want::Nothing);
-        (Box::new(body), self.body.loops.pop() == Some(true))
-    }
-
-    pub(super) fn while_loop(&mut self, condition: Option<&ast::Expr>, body: &ast::Block, span: Span) -> Expr {
-        let is_endless = condition.is_none_or(|condition| matches!(condition.kind, ExprKind::Bool(true)));
-        // A `break` in the condition would belong to neither this loop nor the one around it.
-        let outer = std::mem::take(&mut self.body.loops);
-        let condition = condition.map_or_else(|| truth(true, span), |condition| self.expr_as(condition, &Type::Bool));
-        self.body.loops = outer;
-        let (body, breaks) = self.loop_body(body);
-        self.body.copies.looped(span);
-        self.made(
-            Kind::While(Box::new(condition), body),
-            if is_endless && !breaks { Type::Never } else { Type::Nothing },
-            span,
-        )
-    }
-
-    pub(super) fn for_loop(&mut self, name: &Name, over: &ast::Expr, body: &ast::Block, span: Span) -> Expr {
-        let visible = self.body.visible.len();
-        let block = body.span;
-        let kind = if let ExprKind::Range { low, high, inclusive } = &over.kind {
-            let [low, high] = [low, high].map(|end| Box::new(self.expr_as(end, &Type::Int)));
-            let counter = self.add_local(&name.text, Type::Int, false, name.span);
-            if let Some(((least, _), (_, most))) = self.plain_range(&low).zip(self.plain_range(&high)) {
-                self.body.ranges.insert(counter, (least, most.saturating_sub(i64::from(!inclusive))));
-            }
-            Kind::ForRange { counter, low, high, inclusive: *inclusive, body: self.loop_body(body).0 }
-        } else {
-            let list = self.looped_list(over).unwrap_or_else(|| self.stand_in(Type::Unknown, over.span));
-            let item = self.add_local(
-                &name.text,
-                list.ty.as_list().map_or(Type::Unknown, |list| list.item.clone()),
-                false,
-                name.span,
-            );
-            Kind::ForList { item, list: Box::new(list), body: self.loop_body(body).0 }
-        };
-        self.body.visible.truncate(visible);
-        self.body.copies.looped(block);
-        self.made(kind, Type::Nothing, span)
-    }
-
-    fn looped_list(&mut self, over: &ast::Expr) -> Option<Expr> {
-        if let Some(ty) = self.enum_named(over) {
-            let Type::Enum(of) = &ty else { return None };
-            let values = (0..of.values.len()).map(|position| Value::Enum(of.clone(), position)).collect();
-            return Some(Expr::constant(Value::list(values), Type::list(ty.clone(), of.values.len(), true), over.span));
-        }
-        let list = self.value(over, None);
-        let hint = match &list.ty {
-            Type::List(_) => return Some(list),
-            Type::Unknown => return None,
-            Type::Int => format!("did you mean `1..{}`?", self.source(over.span)),
-            _ => "a loop goes over a list, a range or an enum".into(),
-        };
-        self.error(format!("cannot loop over {}", list.ty.described()), over.span, hint)
-    }
-
-    pub(super) fn leave_loop(&mut self, kind: Kind, span: Span) -> Option<Expr> {
-        let Some(breaks) = self.body.loops.last_mut() else {
-            self.complain(
-                format!("this `{}` is not inside a loop", self.source(span)),
-                span,
-                "to leave a function, write `return`",
-            );
-            return Some(self.stand_in(Type::Never, span));
-        };
-        *breaks |= matches!(kind, Kind::Break);
-        Some(self.made(kind, Type::Never, span))
     }
 
     pub(super) fn return_value(&mut self, value: Option<&ast::Expr>, span: Span) -> Expr {

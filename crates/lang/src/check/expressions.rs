@@ -41,6 +41,7 @@ impl Checker<'_> {
             Type::Unknown => return None,
             Type::Text => "text is never built while the rules run; a `log` can show values",
             Type::Bool => "write `if ... { 1 } else { 0 }`",
+            dice if dice.is_dice() => "roll them first, with `roll(...)`",
             Type::Record(_) => "name one of its fields",
             Type::List(_) => "take one item, or use a method such as `.sum()` or `.max()`",
             _ => "",
@@ -69,6 +70,9 @@ impl Checker<'_> {
             ExprKind::Float(number) => Some(Expr::constant(Value::Float(*number), Type::Float, span)),
             ExprKind::Bool(value) => Some(truth(*value, span)),
             ExprKind::Text(text) => Some(Expr::constant(Value::Text(text.as_str().into()), Type::Text, span)),
+            ExprKind::Dice(count, sides) if hint.is_some_and(Type::is_dice) => {
+                Some(Expr::constant(Value::dice(*count, *sides, 0), Type::dice(), span))
+            }
             ExprKind::Dice(count, sides) => Some(self.made(
                 Kind::Draw(Draw::Dice, Box::new(int(*count, span)), Box::new(int(*sides, span))),
                 Type::Int,
@@ -86,11 +90,16 @@ impl Checker<'_> {
                 let condition = self.expr_as(condition, &Type::Bool);
                 Some(self.made(Kind::Not(Box::new(condition)), Type::Bool, span))
             }
-            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, hint, span),
             ExprKind::Range { .. } => self.error(
                 "a range is not a value",
                 span,
                 "it goes after `in`; for a random number, write `roll(low, high)`",
+            ),
+            ExprKind::Lambda(..) => self.error(
+                "`=>` cannot be used here",
+                span,
+                "it goes in `filter`, `map`, `any`, `all`, `min_by`, `max_by` and `sorted_by`",
             ),
             ExprKind::If(branches, otherwise) => self.branches(branches, otherwise.as_ref(), Want::Value(hint), span),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, Want::Value(hint), span),
@@ -120,10 +129,11 @@ impl Checker<'_> {
         if base.as_name() == Some("math") && self.needs_hint(base) {
             return self.error("Tilt's functions need no `math.`", span, format!("write `{}(...)`", name.text));
         }
-        let base = self.value(base, hint.filter(|_| name.text == "with"));
+        let base = self
+            .value(base, hint.filter(|_| matches!(name.text.as_str(), "with" | "shuffled" | "reversed" | "filter")));
         match base.ty.clone() {
             Type::Unknown => None,
-            Type::List(list) => self.list_method(base, &list, name, arguments, span),
+            Type::List(list) => self.list_method(base, &list, name, arguments, hint, span),
             Type::Record(record) if name.text == "with" => Some(self.with(base, &record, arguments, span)),
             other => {
                 let is_function = self.declared(&name.text).is_some() || super::builtins::usage(&name.text).is_some();

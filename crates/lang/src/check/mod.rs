@@ -11,10 +11,14 @@ mod claims;
 mod constants;
 mod control;
 mod copies;
+mod dice;
+mod each;
 mod expressions;
 mod functions;
 mod lists;
+mod loops;
 mod matching;
+mod methods;
 mod names;
 mod operators;
 mod outside;
@@ -99,6 +103,8 @@ struct Body<'a> {
     shrunk: &'a [String],
     /// The whole numbers that a fixed variable can hold, where that is plain to see.
     ranges: FxHashMap<LocalId, (i64, i64)>,
+    /// What the variable of each `for var` stands for: `list[index]`.
+    aliases: FxHashMap<LocalId, Expr>,
     copies: copies::Copies,
     is_claim: bool,
     /// Whether it came from the command line or a host, so that declared ranges apply.

@@ -53,6 +53,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
         if let Some(local) = self.local_named(name) {
+            if let Some(item) = self.body.aliases.get(&local).cloned() {
+                return Some(self.alias_at(item, span));
+            }
             self.body.copies.read(local, span);
             return Some(self.made(Kind::Local(local), self.body.locals[local].ty.clone(), span));
         }

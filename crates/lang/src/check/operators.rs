@@ -17,7 +17,14 @@ pub fn arithmetic(op: Operator) -> Binary {
 }
 
 impl Checker<'_> {
-    pub(super) fn binary(&mut self, op: Operator, left: &ast::Expr, right: &ast::Expr, span: Span) -> Option<Expr> {
+    pub(super) fn binary(
+        &mut self,
+        op: Operator,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Expr> {
         match op {
             Operator::And | Operator::Or => {
                 let [a, b] = [left, right].map(|side| Box::new(self.expr_as(side, &Type::Bool)));
@@ -32,8 +39,15 @@ impl Checker<'_> {
                 _ => self.in_list(left, right, span),
             },
             _ => {
-                let (a, b) = (self.value(left, None), self.value(right, None));
-                self.calculate(op, a, b, span)
+                let is_sum = matches!(op, Operator::Add | Operator::Subtract);
+                let hint = hint.filter(|hint| is_sum && (hint.is_dice() || hint.as_list().is_some()));
+                let a = self.value(left, hint);
+                let b = self.value(right, hint.or(Some(&a.ty).filter(|ty| ty.as_list().is_some())));
+                match op {
+                    Operator::Add if a.ty.as_list().is_some() => self.joined_lists(a, b, span),
+                    _ if is_sum && (a.ty.is_dice() || b.ty.is_dice()) => self.dice_with_bonus(op, a, b, span),
+                    _ => self.calculate(op, a, b, span),
+                }
             }
         }
     }

@@ -127,7 +127,7 @@ impl Checker<'_> {
         let is_words = !text.contains(['(', '[', '"', '{']) && self.declared(&text).is_none();
         match ty {
             Type::Text if is_words => return Some(Expr::constant(Value::Text(text.into()), Type::Text, span)),
-            Type::Record(_) if self.declared(&text).is_none() => {
+            Type::Record(record) if !record.is_dice() && self.declared(&text).is_none() => {
                 if let Some(row) = self.loosely_named_row(&text, ty, span) {
                     return Some(self.row_value(row, span)?.at(span));
                 }
@@ -160,6 +160,9 @@ impl Checker<'_> {
                 tables.iter().flatten().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name)).collect();
             if !rows.is_empty() {
                 diagnostic = diagnostic.note(format!("the rows to choose from are {}", suggest::listed(rows)));
+            }
+            if arguments.len() > signature.parameters.len() {
+                diagnostic = diagnostic.note("a name or an expression with spaces in it needs quotes around it");
             }
             return self.refuse(diagnostic);
         }

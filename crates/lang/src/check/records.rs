@@ -47,7 +47,7 @@ impl Checker<'_> {
                 None => suggest::hint(&name.text, record.names()),
             },
             Type::List(_) if matches!(name.text.as_str(), "length" | "size") => "did you mean `len()`?".into(),
-            Type::List(_) if super::lists::is_method(&name.text) => format!("did you mean `{}()`?", name.text),
+            Type::List(_) if super::methods::is_method(&name.text) => format!("did you mean `{}()`?", name.text),
             _ => "only records have fields".into(),
         };
         let owner = if matches!(ty, Type::Record(_)) { format!("`{ty}`") } else { ty.described() };
@@ -98,7 +98,7 @@ impl Checker<'_> {
         let (position, ty) = self.field_position(&Type::Record(record.clone()), label)?;
         self.apart(|checker| {
             let value = checker.expr_as(&argument.value, &ty);
-            match checker.declared(&record.name).filter(|_| checker.body.is_outside) {
+            match checker.declared(&record.name).filter(|_| checker.body.is_outside && !record.is_dice()) {
                 Some((id, _)) => Some((position, checker.admitted(id, position, value)?)),
                 None => Some((position, value)),
             }

@@ -80,7 +80,9 @@ impl Checker<'_> {
             ExprKind::Field(base, field) => {
                 let mut target = self.target(base)?;
                 let (position, ty) = self.field_position(&target.ty, field)?;
-                target.limited_by = (self.written.by_name[&target.ty.to_string()], position, ty.clone());
+                if !target.ty.is_dice() {
+                    target.limited_by = (self.written.by_name[&target.ty.to_string()], position, ty.clone());
+                }
                 target.path.push(position);
                 Some(Target { ty, ..target })
             }

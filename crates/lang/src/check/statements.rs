@@ -18,12 +18,13 @@ impl Checker<'_> {
             }
             StatementKind::Assign { target, op, value } => checker.assign(target, *op, value, span),
             StatementKind::While(condition, body) => Some(checker.while_loop(condition.as_ref(), body, span)),
-            StatementKind::For { name, over, body } => Some(checker.for_loop(name, over, body, span)),
+            StatementKind::For { name, changeable: true, over, body } => checker.loop_in_place(name, over, body, span),
+            StatementKind::For { name, over, body, .. } => Some(checker.for_loop(name, over, body, span)),
             StatementKind::Break => checker.leave_loop(Kind::Break, span),
             StatementKind::Continue => checker.leave_loop(Kind::Continue, span),
             StatementKind::Return(value) => Some(checker.return_value(value.as_ref(), span)),
             StatementKind::Log { kind, words, values } => Some(checker.log(kind, words, values, span)),
-            StatementKind::Track { name, op, value } => checker.track(name, *op, value, span),
+            StatementKind::Track { name, key, op, value } => checker.track(name, key.as_ref(), *op, value, span),
             StatementKind::Expect(condition) => checker.expect(condition, span),
             StatementKind::Expr(expr) => checker.lone_expr(expr),
         });
@@ -90,6 +91,12 @@ impl Checker<'_> {
             }
         }
         let mut target = self.value(target, None);
+        if op == Some(Operator::Add) && target.ty.as_list().is_some() {
+            return self.push_all(target, written, span);
+        }
+        if matches!(op, Some(Operator::Add | Operator::Subtract)) && target.ty.is_dice() {
+            target = self.bonus_of(target);
+        }
         if op.is_some() {
             target = self.as_number(target)?;
         }
@@ -114,11 +121,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_changeable(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            Kind::Local(local) => self.body.locals[*local].changeable,
-            Kind::Field(base, _) | Kind::Index(base, _) => self.is_changeable(base),
-            _ => false,
-        }
+        expr.root().is_some_and(|local| self.body.locals[local].changeable)
     }
 
     /// `target` as something to change. `why` says in a message what would change it.
@@ -143,7 +146,7 @@ impl Checker<'_> {
                     let local = &self.body.locals[local];
                     let before = self.scope.sources.whole_text(local.span)[..local.span.start as usize].trim_end();
                     let advice = match before.ends_with("for") {
-                        true => "a loop's variable is a fixed copy; change `list[index]` instead",
+                        true => "this is a copy; to change the items in place, write `for var`",
                         false => "declare it with `var`",
                     };
                     let diagnostic = Diagnostic::error(format!("`{}` cannot be changed", local.name));
@@ -171,10 +174,37 @@ impl Checker<'_> {
         self.made(Kind::Log(Arc::new(log), values), Type::Nothing, span)
     }
 
-    fn track(&mut self, name: &Name, op: Option<Operator>, written: &ast::Expr, span: Span) -> Option<Expr> {
+    fn track(
+        &mut self,
+        name: &Name,
+        key: Option<&ast::Expr>,
+        op: Option<Operator>,
+        written: &ast::Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        let known = self.scope.tracks.iter().find(|track| track.name == name.text).map(|track| track.key.clone());
+        let key = key.map(|key| Box::new(self.value(key, known.as_ref().and_then(Option::as_ref))));
+        let key_type = key.as_ref().map(|key| key.ty.clone());
+        match (&key, &known) {
+            (Some(key), _) if key.ty == Type::Unknown => return None,
+            (Some(key), _) if !matches!(key.ty, Type::Text | Type::Int | Type::Enum(_)) => {
+                let title = format!("a track's key cannot be {}", key.ty.described());
+                return self.error(title, key.span, "use text (such as a `.name`), an enum or a whole number");
+            }
+            (_, Some(known)) if *known != key_type => {
+                let elsewhere =
+                    known.as_ref().map_or("it has no key".into(), |ty| format!("its key is {}", ty.described()));
+                return self.error(
+                    format!("the track `{}` must have one kind of key", name.text),
+                    name.span,
+                    format!("elsewhere {elsewhere}"),
+                );
+            }
+            _ => {}
+        }
         let tracks = &mut self.scope.tracks;
         let track = tracks.iter().position(|track| track.name == name.text).unwrap_or_else(|| {
-            tracks.push(Track { name: name.text.clone(), ty: Type::Int });
+            tracks.push(Track { name: name.text.clone(), ty: Type::Int, key: key_type });
             tracks.len() - 1
         });
         self.include_tracks(&[track]);
@@ -186,6 +216,6 @@ impl Checker<'_> {
         if value.ty == Type::Float {
             self.scope.tracks[track].ty = Type::Float;
         }
-        Some(self.made(Kind::Track { track, adds: op.is_some(), value: Box::new(value) }, Type::Nothing, span))
+        Some(self.made(Kind::Track { track, key, adds: op.is_some(), value: Box::new(value) }, Type::Nothing, span))
     }
 }

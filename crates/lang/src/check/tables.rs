@@ -15,7 +15,7 @@ impl Checker<'_> {
         let ty = self.type_of(row);
         let values = match (rows, &ty) {
             (_, Type::Unknown) => return None,
-            (Rows::Sheet(sheet), Type::Record(record)) => {
+            (Rows::Sheet(sheet), Type::Record(record)) if !record.is_dice() => {
                 self.sheet_rows(id, record, &self.written.sheets[&sheet.file.text])?
             }
             (Rows::Sheet(_), _) => {
@@ -151,7 +151,7 @@ impl Checker<'_> {
             return self.error(format!("this `{column}` is blank"), span, "fill it in, or give the field a default");
         }
         let hint = match ty {
-            Type::Record(_) => match self.loosely_named_row(text, ty, span) {
+            Type::Record(record) if !record.is_dice() => match self.loosely_named_row(text, ty, span) {
                 Some(row) => return self.row_value(row, span).map(|row| row.value),
                 None => suggest::hint(
                     text,

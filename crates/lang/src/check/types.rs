@@ -8,7 +8,7 @@ use crate::syntax::ast::{self, DeclarationKind, Name, TypeName};
 use crate::tree::{Effects, Expr, Kind};
 use crate::{Diagnostic, EnumType, Field, RecordType, Span, Type, limits};
 
-const BUILT_IN: [&str; 5] = ["int", "float", "bool", "text", "Outcome"];
+const BUILT_IN: [&str; 6] = ["int", "float", "bool", "text", "Outcome", "Dice"];
 
 impl Checker<'_> {
     pub(super) fn type_of(&mut self, written: &TypeName) -> Type {
@@ -16,7 +16,7 @@ impl Checker<'_> {
             TypeName::Named(name) => self.named_type(name),
             TypeName::List { item, capacity: Some(capacity), exact, span } => {
                 let item = self.type_of(item);
-                self.capacity(capacity).and_then(|capacity| self.list_type(item, capacity, *exact, *span))
+                self.sized_list(item, capacity, *exact, *span)
             }
             TypeName::List { item, span, .. } => {
                 let item = self.source(item.span());
@@ -39,6 +39,7 @@ impl Checker<'_> {
             ("bool", _) => return Some(Type::Bool),
             ("text", _) => return Some(Type::Text),
             ("Outcome", _) => return Some(Type::outcome()),
+            ("Dice", _) => return Some(Type::dice()),
             (_, Some((_, declaration))) => format!("this is {}", declaration.noun()),
             ("string" | "String" | "str", _) => "did you mean `text`?".into(),
             ("integer" | "i32" | "i64", _) => "did you mean `int`?".into(),
@@ -85,8 +86,21 @@ impl Checker<'_> {
         )
     }
 
-    /// The length in `[int; 3]` or `[0; 3]`.
-    pub(super) fn capacity(&mut self, written: &ast::Expr) -> Option<usize> {
+    /// The type of `[int; 3]`, `[0; 3]` or `[0; Stat]`.
+    pub(super) fn sized_list(&mut self, item: Type, size: &ast::Expr, exact: bool, span: Span) -> Option<Type> {
+        match self.enum_named(size) {
+            Some(Type::Enum(keys)) if exact => {
+                self.list_type(item.clone(), keys.values.len(), true, span).map(|_| Type::keyed_list(item, keys))
+            }
+            Some(Type::Enum(_)) => {
+                self.error("a list that is indexed by an enum is always full", span, "remove the `..`")
+            }
+            Some(_) => None,
+            None => self.capacity(size).and_then(|capacity| self.list_type(item, capacity, exact, span)),
+        }
+    }
+
+    fn capacity(&mut self, written: &ast::Expr) -> Option<usize> {
         let (length, effects) = self.fixed(written, &Type::Int, "a list's length")?;
         if effects.has(Effects::TUNABLE) {
             return self.error("a list's length cannot depend on a param or a table", written.span, "use a `const`");
@@ -140,6 +154,13 @@ impl Checker<'_> {
         let span = expr.span;
         if expr.ty == *wanted {
             expr
+        } else if wanted.is_dice() && expr.ty == Type::Int && super::dice::is_rolled(&expr) {
+            self.complain(
+                "this would be rolled now, and not kept as dice",
+                span,
+                "dice are `NdS`, plus or minus a number; to keep a roll, name it with `let`",
+            );
+            self.stand_in(wanted.clone(), span)
         } else if expr.ty.fits(wanted) || self.differ_only_in_ignored_lengths(&expr.ty, wanted) {
             self.made(Kind::Widen(Box::new(expr)), wanted.clone(), span)
         } else {
@@ -158,6 +179,7 @@ impl Checker<'_> {
             (_, Type::Enum(of)) if of.position(text.trim_matches('"')).is_some() => {
                 format!("did you mean `{}.{}`?", of.name, text.trim_matches('"'))
             }
+            (given, Type::Int | Type::Float) if given.is_dice() => format!("roll them: `roll({text})`"),
             (Type::Float, Type::Int) if text.contains('/') => {
                 "`/` gives a float: use `//`, or `floor`, `ceil` or `round`".into()
             }
@@ -168,7 +190,9 @@ impl Checker<'_> {
             (Type::Int | Type::Float, Type::Bool) => "compare it with something, as in `x > 0`".into(),
             (Type::Bool, Type::Int | Type::Float) => "write `if ... { 1 } else { 0 }`".into(),
             (Type::Text, Type::Record(_)) => format!("a row is written without quotes, or as `its_table[{text}]`"),
-            (Type::List(given), Type::List(wanted)) if given.item.fits(&wanted.item) => {
+            (Type::List(given), Type::List(wanted))
+                if given.item.fits(&wanted.item) && (given.keys.is_none() || wanted.keys.is_none()) =>
+            {
                 let length = |list: &crate::ListType| {
                     format!("{} {}", if list.exact { "exactly" } else { "up to" }, list.capacity)
                 };

@@ -1,5 +1,6 @@
-//! What a cell's text means as a number, a bool, a text or an enum value.
+//! What a cell's text means as a number, a bool, a text, an enum value or dice.
 
+use crate::draws::Draw;
 use crate::syntax::{Number, parse_number};
 use crate::{Type, Value, suggest};
 
@@ -30,8 +31,21 @@ pub fn plain_value(text: &str, ty: &Type) -> Result<Value, String> {
                 of.position(text).or_else(|| of.names().position(|name| simplified(name) == simplified(text)));
             position.map(|position| Value::Enum(of.clone(), position)).ok_or_else(|| suggest::hint(text, of.names()))
         }
+        _ if ty.is_dice() => dice(text).ok_or_else(|| "write dice such as `2d6+1`, `d6` or `4`".into()),
         _ => Err("a cell cannot hold a list of lists".into()),
     }
+}
+
+fn dice(text: &str) -> Option<Value> {
+    let Some((count, rest)) = text.split_once(['d', 'D']) else { return Some(Value::dice(0, 0, whole_number(text)?)) };
+    let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+    let digits = |text: &str| text.trim().parse::<u32>().ok().map(i64::from);
+    let bonus = match bonus.split_at_checked(1) {
+        Some((sign, size)) => digits(size)? * if sign == "-" { -1 } else { 1 },
+        None => 0,
+    };
+    let (count, sides) = (if count.is_empty() { 1 } else { digits(count)? }, digits(sides)?);
+    Draw::Dice.is_valid(count, sides).then(|| Value::dice(count, sides, bonus))
 }
 
 fn whole_number(text: &str) -> Option<i64> {

@@ -106,6 +106,7 @@ pub enum StatementKind {
     While(Option<Expr>, Block),
     For {
         name: Name,
+        changeable: bool,
         over: Expr,
         body: Block,
     },
@@ -119,6 +120,7 @@ pub enum StatementKind {
     },
     Track {
         name: Name,
+        key: Option<Expr>,
         op: Option<Operator>,
         value: Expr,
     },
@@ -149,9 +151,15 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
-    Range { low: Box<Expr>, high: Box<Expr>, inclusive: bool },
+    Range {
+        low: Box<Expr>,
+        high: Box<Expr>,
+        inclusive: bool,
+    },
     If(Vec<(Expr, Block)>, Option<Block>),
     Match(Box<Expr>, Vec<Arm>),
+    /// `item => value`, as an argument.
+    Lambda(Name, Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -20,7 +20,7 @@ enum Level {
 }
 
 /// The methods that take items out of a list.
-const SHRINKING: [&str; 1] = ["remove"];
+const SHRINKING: [&str; 4] = ["remove", "pop", "clear", "take_random"];
 
 fn operator(text: &str) -> Option<(Level, Operator)> {
     let compare = |comparison| (Level::Compare, Operator::Compare(comparison));
@@ -175,7 +175,14 @@ impl Parser<'_, '_> {
                 let diagnostic = Diagnostic::error("`var` is written where the function is declared, not in the call");
                 return parser.fail(diagnostic.at(parser.peek().span, "remove it"));
             }
-            Ok(Argument { label, value: parser.expression()? })
+            if !(parser.sees_name() && parser.ahead(1).text == "=>") {
+                return Ok(Argument { label, value: parser.expression()? });
+            }
+            let item = parser.name()?;
+            parser.advance();
+            let start = item.span;
+            let kind = ExprKind::Lambda(item, Box::new(parser.expression()?));
+            Ok(Argument { label, value: parser.made(kind, start) })
         })
     }
 

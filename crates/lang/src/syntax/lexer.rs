@@ -150,7 +150,11 @@ impl<'a> Lexer<'a, '_> {
             return self.broken(habit.len(), format!("Tilt has no `{habit}`"), hint);
         }
         let Some(symbol) = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) else {
-            let hint = if first == '!' { "write `not`" } else { "remove it" };
+            let hint = match (first, self.tokens.last().map(|token| token.kind)) {
+                ('!', Some(Kind::Dice(..))) => "for a die that explodes, write a `loop` that rolls again",
+                ('!', _) => "write `not`",
+                _ => "remove it",
+            };
             return self.broken(first.len_utf8(), format!("Tilt has no `{}`", first.escape_debug()), hint);
         };
         match symbol {

@@ -109,8 +109,14 @@ impl<'a, 'd> Parser<'a, 'd> {
         let hint = match token.text {
             ";" => "remove it: a line end is enough",
             "=" => "to compare, write `==`",
+            "=>" => "`item => ...` goes only inside a list's method, such as `filter` or `map`",
+            "|" => "for a test of each item, write `item => ...`; for either of two conditions, `or`",
             "//" => "a comment starts with `#`",
             "elseif" | "elif" => "write `else if`",
+            "." if matches!(self.ahead(1).kind, Kind::Number(_)) => "a number starts with a digit, as in `0.5`",
+            word if word.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => {
+                "for a count that is worked out, write `dice(count, sides)`"
+            }
             "then" | "do" => "a block goes in braces: `{ ... }`",
             _ => "",
         };

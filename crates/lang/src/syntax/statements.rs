@@ -40,9 +40,14 @@ impl Parser<'_, '_> {
             "while" => StatementKind::While(Some(self.expression()?), self.block()?),
             "loop" => StatementKind::While(None, self.block()?),
             "for" => {
-                let name = self.name()?;
+                let (changeable, name) = (self.eat("var"), self.name()?);
+                if self.sees(",") {
+                    let diagnostic = Diagnostic::error("a loop has one variable");
+                    return self
+                        .fail(diagnostic.at(self.peek().span, "for positions, write `for i in list.indices()`"));
+                }
                 self.expect("in")?;
-                StatementKind::For { name, over: self.expression()?, body: self.block()? }
+                StatementKind::For { name, changeable, over: self.expression()?, body: self.block()? }
             }
             "break" => StatementKind::Break,
             "continue" => StatementKind::Continue,
@@ -51,8 +56,10 @@ impl Parser<'_, '_> {
             "log" => self.log()?,
             "track" => {
                 let name = self.word("the track's name")?;
+                let key =
+                    self.after("[", |parser| parser.expression().and_then(|key| parser.expect("]").map(|()| key)))?;
                 let Some(op) = self.assignment() else { return self.expected("`+=` or `=`") };
-                StatementKind::Track { name, op, value: self.expression()? }
+                StatementKind::Track { name, key, op, value: self.expression()? }
             }
             _ => StatementKind::Expect(self.expression()?),
         })

@@ -4,7 +4,7 @@ use tiltyard::{Dice, Outcome, Pack, PlayOptions, Played};
 
 use crate::pack;
 
-fn played(pack: &Pack, expression: &str, max_steps: u64) -> Played {
+pub fn played(pack: &Pack, expression: &str, max_steps: u64) -> Played {
     let mut options = PlayOptions::new(Dice::Scripted(Vec::new()));
     options.max_steps = max_steps;
     pack.expression(expression).and_then(|call| call.play(&options)).unwrap_or_else(|error| panic!("{error}"))
@@ -12,7 +12,7 @@ fn played(pack: &Pack, expression: &str, max_steps: u64) -> Played {
 
 /// Each line is `expression => its JSON`.
 #[track_caller]
-fn assert_gives(pack: &Pack, cases: &str) {
+pub fn assert_gives(pack: &Pack, cases: &str) {
     for (expression, expected) in
         cases.lines().filter(|line| !line.trim().is_empty()).map(|line| line.rsplit_once(" => ").unwrap())
     {
@@ -28,7 +28,7 @@ fn arithmetic() {
         1_000 / 8 => 125.0
         [7 // 2, -7 // 2, 7 // -2, 7.5 // 2, 0.3 // 0.1] => [3,-4,-4,3,3]
         [mod(7, 3), mod(-7, 3), mod(7, -3), mod(-9223372036854775807 - 1, -1)] => [1,2,-2,0]
-        mod(-0.5, 2) => 1.5
+        [mod(-0.5, 2), mod(1.0, 0.1), mod(-0.3, 0.1), mod(1e-20, 1)] => [1.5,0.0,0.0,1e-20]
         [pow(2, 62), pow(0, 0), pow(-1, 9999999999)] => [4611686018427387904,1,-1]
         pow(2, 0.5) == sqrt(2) and exp(0) == 1 and ln(1) == 0 => true
         5.2% == 0.052 => true

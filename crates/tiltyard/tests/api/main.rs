@@ -1,12 +1,14 @@
 //! Tests of the public API, and through it of the language, the solver and the simulator.
 
 mod dice;
+mod examples;
 mod language;
 mod messages;
 mod packs;
 mod replays;
 mod simulating;
 mod solving;
+mod teams;
 
 use tiltyard::{Effort, Method, Odds, OddsOptions, Pack};
 

@@ -82,3 +82,15 @@ fn an_error_names_the_first_battle_that_meets_it() {
     let error = call.odds(&with_effort(Effort::Simulate(10_000_000))).unwrap_err();
     assert_eq!(error.reproduction().unwrap().dice, Dice::Seeded { seed: 1, number: first });
 }
+
+#[test]
+fn dice_count_towards_stopping_early_though_they_are_not_steps() {
+    let mut options = with_effort(Effort::Simulate(1000));
+    options.max_steps = 3000;
+    let odds = odds(&pack("battle b() { loop { if 10000d6 > 59000 { return win } } }"), &[], &options);
+    assert!(
+        matches!(odds.method, Method::Simulated { battles: ..20, stopped_early: Some(_), .. }),
+        "{:?}",
+        odds.method
+    );
+}

@@ -250,3 +250,35 @@ fn uniform_is_simulated_only_if_its_value_matters() {
         matches!(method("u * u < 0.3"), Method::Simulated { reason: Some(reason), .. } if reason.contains("`uniform` (test.tilt:2)"))
     );
 }
+
+#[test]
+fn a_track_that_overflows_fails_the_analysis_too() {
+    for track in ["gold", "gold[1]"] {
+        let call = pack(&format!(
+            "battle b() {{\nfor _ in 1..3 {{ track {track} += 9_000_000_000_000_000_000 }}\nreturn win\n}}"
+        ))
+        .battle(None, &[] as &[&str])
+        .unwrap();
+        assert!(call.odds(&OddsOptions::default()).unwrap_err().to_string().contains("overflow"));
+    }
+}
+
+#[test]
+fn a_mean_keeps_its_digits_when_rare_amounts_are_huge() {
+    for (rules, expected) in [
+        ("if chance(1e-18) { track gold += 1e20 }", 100.0),
+        ("var n = 0\nwhile 1d6 == 6 { n += 1 }\ntrack gold = pow(5.0, min(n, 300))", 5.0),
+    ] {
+        let odds = exact_odds(&pack(&format!("battle b() {{\n{rules}\nreturn win\n}}")), &[]);
+        assert_mean(&odds, "gold", expected, 1e-13);
+        assert!(odds.tracks[0].1.overall.error.unwrap() < 1e-6, "{odds:?}");
+    }
+}
+
+#[test]
+fn a_long_battle_with_no_dice_gathers_no_error() {
+    assert_eq!(
+        exact_odds(&pack("battle b() {\nvar n = 0\nwhile n < 3_000_000 { n += 1 }\nreturn win\n}"), &[]).outcomes.win,
+        1.0
+    );
+}

@@ -10,7 +10,9 @@ use crate::routine::{Op, Routine, Slot};
 
 pub const DICE: usize = 0;
 pub const STEPS: usize = 1;
-pub const RESULTS: usize = 2;
+/// The address of the runner's tracks that have keys.
+pub const KEYED: usize = 2;
+pub const RESULTS: usize = 3;
 
 /// A list of up to this many slots is indexed by comparing, and can stay in the processor's registers.
 pub const SHORT: usize = 3;

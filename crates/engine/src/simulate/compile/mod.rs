@@ -16,6 +16,7 @@ use tiltyard_lang::math::Word;
 
 use crate::Routine;
 use crate::dice::Stream;
+use crate::keyed::Keyed;
 use frame::Frame;
 
 /// Takes the frame, and gives [`FINISHED`], [`UNFINISHED`] or the site that failed.
@@ -48,6 +49,18 @@ pub enum Status {
 pub struct Runner<'c> {
     compiled: &'c Compiled,
     words: Vec<Word>,
+    pub keyed: Keyed,
+    first_track: usize,
+}
+
+/// Records a number for a key, and says whether that went well.
+///
+/// # Safety
+/// `keyed` must be the only way to reach a live [`Keyed`].
+unsafe extern "C" fn record(keyed: *mut Keyed, track: Word, key: Word, adds: Word, value: Word) -> Word {
+    // SAFETY: the compiled code passes the address that its runner has just put in the frame, and does not use meanwhile.
+    let keyed = unsafe { &mut *keyed };
+    keyed.record(track as u32, key, adds != 0, value).is_ok().into()
 }
 
 impl Compiled {
@@ -94,8 +107,14 @@ impl Compiled {
         })
     }
 
-    pub fn runner(&self) -> Runner<'_> {
-        Runner { compiled: self, words: self.frame.words.clone() }
+    /// `routine` is the one that was compiled.
+    pub fn runner(&self, routine: &Routine) -> Runner<'_> {
+        Runner {
+            compiled: self,
+            words: self.frame.words.clone(),
+            keyed: Keyed::of(routine),
+            first_track: frame::RESULTS + routine.result.size(),
+        }
     }
 }
 
@@ -113,10 +132,13 @@ impl Runner<'_> {
     pub fn play(&mut self, dice: &mut Stream, max_steps: u64) -> Status {
         let max_steps = max_steps.min(Word::MAX as u64) as Word;
         (self.words[frame::DICE], self.words[frame::STEPS]) = (dice.state as Word, max_steps);
+        self.keyed.clear();
+        self.words[frame::KEYED] = (&raw mut self.keyed).expose_provenance() as Word;
         // SAFETY: the words are a copy of the frame that the code was compiled for, and it stays within them: fixed
         // places come from the frame's own layout, and the specialiser checks every index before it is used.
         let status = unsafe { (self.compiled.entry)(self.words.as_mut_ptr()) };
         dice.state = self.words[frame::DICE] as u64;
+        self.keyed.add_totals(&mut self.words[self.first_track..]);
         // The code looks at its steps only on going round a loop, so whatever came after the last one does not count.
         match (self.words[frame::STEPS], status) {
             (..0, _) | (_, UNFINISHED) => Status::Unfinished,

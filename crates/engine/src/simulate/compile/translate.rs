@@ -263,9 +263,18 @@ impl Translator<'_> {
                 let left = self.code.ins().iadd_imm_s(left, -i64::from(count));
                 return self.code.def_var(self.steps, left);
             }
-            Op::Log { .. } | Op::Track { .. } => {
-                unreachable!("a routine that is simulated has no log, and its tracks are registers")
+            Op::Track { track, key, adds, value, site } => {
+                let arguments = [
+                    self.load(self.base, frame::KEYED),
+                    self.constant(track.into()),
+                    self.get(key),
+                    self.constant(adds.into()),
+                    self.get(value),
+                ];
+                let went_well = self.call(super::record as *const (), &arguments);
+                return self.require(went_well, site);
             }
+            Op::Log { .. } => unreachable!("a routine that is simulated has no log"),
         };
         op.target().into_iter().for_each(|to| self.set(to, value));
     }

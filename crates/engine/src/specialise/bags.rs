@@ -1,0 +1,311 @@
+//! Finds the lists whose order nothing ever looks at, so that the solver can keep them sorted.
+//!
+//! Five cards can be dealt from twenty in 1,860,480 orders, but they make only 15,504 hands. If a hand is only ever
+//! counted, added up or drawn from, sorting it changes no probability, and equal hands merge.
+//!
+//! Lists live in homes: a variable, a record's field, or a function's result. A home is ordered if something indexes
+//! it, compares it or loops over it in a way that could tell, or if its list can flow into another home that is.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tiltyard_lang::math::Binary;
+use tiltyard_lang::tree::{Argument, Effects, Expr, Function, Kind, ListChange, ListRead, LocalId, Place, Step};
+use tiltyard_lang::{ListType, Type};
+
+use super::layout::{field_of, list_of};
+
+/// Functions and records are known by their addresses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Home {
+    Local(usize, LocalId),
+    Field(usize, usize),
+    Result(usize),
+    /// Wherever order matters.
+    Ordered,
+    /// Wherever it does not.
+    Unordered,
+}
+
+#[derive(Default)]
+pub struct Bags {
+    /// `None` if no list is to be sorted.
+    ordered: Option<FxHashSet<Home>>,
+}
+
+struct Search<'q> {
+    function: &'q Function,
+    seen: FxHashSet<usize>,
+    /// For each home, those whose lists flow into it.
+    sources: FxHashMap<Home, Vec<Home>>,
+    draws_items: bool,
+}
+
+fn address<T>(thing: &T) -> usize {
+    std::ptr::from_ref(thing).addr()
+}
+
+fn field_home(record: &Type, field: usize) -> Home {
+    match record {
+        Type::Record(record) => Home::Field(Arc::as_ptr(record).addr(), field),
+        _ => Home::Ordered,
+    }
+}
+
+/// A place's home and its type. An item of a list has no home of its own.
+fn home_of<'f>(function: &'f Function, local: LocalId, path: &[Step]) -> (Home, &'f Type) {
+    path.iter().fold((Home::Local(address(function), local), &function.locals[local].ty), |(_, ty), step| match step {
+        Step::Field(field) => (field_home(ty, *field), field_of(ty, *field).1),
+        Step::Index(_) => (Home::Ordered, &list_of(ty).item),
+    })
+}
+
+impl Bags {
+    pub fn of(query: &Function) -> Bags {
+        let mut search =
+            Search { function: query, seen: FxHashSet::default(), sources: FxHashMap::default(), draws_items: false };
+        search.visit(&query.body, Home::Ordered);
+        search.compared(&query.result);
+        let (mut ordered, mut open) = (FxHashSet::default(), vec![Home::Ordered]);
+        while let Some(home) = open.pop() {
+            if ordered.insert(home) {
+                open.extend(search.sources.get(&home).into_iter().flatten());
+            }
+        }
+        Bags { ordered: search.draws_items.then_some(ordered) }
+    }
+
+    /// The type of the list at this place, if it may be sorted and that is likely to merge states.
+    pub fn bag_at<'f>(&self, function: &'f Function, local: LocalId, path: &[Step]) -> Option<&'f ListType> {
+        let (ordered, declared) = (self.ordered.as_ref()?, &function.locals[local]);
+        let (home, ty) = home_of(function, local, path);
+        ty.as_list().filter(|list| {
+            !list.exact
+                && list.capacity > 1
+                && declared.changeable
+                && !declared.name.is_empty()
+                && !ordered.contains(&home)
+        })
+    }
+}
+
+impl<'q> Search<'q> {
+    fn flows(&mut self, from: Home, into: Home) {
+        self.sources.entry(into).or_default().push(from);
+    }
+
+    fn local(&self, local: LocalId) -> Home {
+        Home::Local(address(self.function), local)
+    }
+
+    fn place(&mut self, place: &'q Place) -> Home {
+        place.indices().for_each(|index| self.visit(index, Home::Ordered));
+        home_of(self.function, place.local, &place.path).0
+    }
+
+    /// Comparing or showing a value looks at the order of every list inside it.
+    fn compared(&mut self, ty: &Type) {
+        match ty {
+            Type::List(list) => self.compared(&list.item),
+            Type::Record(record) if self.seen.insert(Arc::as_ptr(record).addr()) => {
+                for (position, field) in record.fields.iter().enumerate() {
+                    self.flows(field_home(ty, position), Home::Ordered);
+                    self.compared(&field.ty);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn function(&mut self, function: &'q Function, into: Home) {
+        self.flows(Home::Result(address(function)), into);
+        if self.seen.insert(address(function)) {
+            let caller = std::mem::replace(&mut self.function, function);
+            self.visit(&function.body, Home::Result(address(function)));
+            self.function = caller;
+        }
+    }
+
+    /// Follows an expression whose value goes `into` a home.
+    fn visit(&mut self, expr: &'q Expr, into: Home) {
+        match &expr.kind {
+            Kind::Local(local) => self.flows(self.local(*local), into),
+            Kind::Field(record, field) => {
+                self.flows(field_home(&record.ty, *field), into);
+                self.visit(record, Home::Unordered);
+            }
+            Kind::Widen(value) => self.visit(value, into),
+            Kind::Block(statements) => statements.iter().enumerate().for_each(|(at, each)| {
+                self.visit(each, if at + 1 == statements.len() { into } else { Home::Unordered })
+            }),
+            Kind::If(branches, otherwise) => branches
+                .iter()
+                .flat_map(|(test, branch)| [test, branch])
+                .chain([&**otherwise])
+                .for_each(|part| self.visit(part, into)),
+            Kind::Let(local, value) => self.visit(value, self.local(*local)),
+            Kind::Return(value) => self.visit(value, Home::Result(address(self.function))),
+            Kind::Assign(place, _, value) => {
+                let home = self.place(place);
+                self.visit(value, home);
+            }
+            Kind::Record { given, defaults } => {
+                given.iter().for_each(|(field, value)| self.visit(value, field_home(&expr.ty, *field)));
+                for (field, default) in defaults {
+                    (0..*field).for_each(|earlier| {
+                        self.flows(field_home(&expr.ty, earlier), Home::Local(address(&**default), earlier))
+                    });
+                    self.function(default, field_home(&expr.ty, *field));
+                }
+            }
+            Kind::With(base, given) => {
+                self.visit(base, Home::Unordered);
+                given.iter().for_each(|(field, value)| self.visit(value, field_home(&expr.ty, *field)));
+            }
+            Kind::Call(function, arguments) => {
+                for (local, argument) in arguments.iter().enumerate() {
+                    let theirs = Home::Local(address(&**function), local);
+                    match argument {
+                        Argument::Copy(value) => self.visit(value, theirs),
+                        Argument::Shared(place) => {
+                            let ours = self.place(place);
+                            self.flows(ours, theirs);
+                            self.flows(theirs, ours);
+                        }
+                    }
+                }
+                self.function(function, into);
+            }
+            Kind::Change(method, place, arguments) => {
+                let home = self.place(place);
+                if matches!(method, ListChange::Insert | ListChange::Remove | ListChange::Pop) {
+                    self.flows(home, Home::Ordered);
+                }
+                self.draws_items |= *method == ListChange::TakeRandom;
+                arguments.iter().for_each(|argument| self.visit(argument, Home::Ordered));
+            }
+            Kind::Read(method, parts) => self.read(*method, parts, into),
+            Kind::Pick(list, None) => self.visit(list, Home::Unordered),
+            Kind::ForList { list, body, .. } => {
+                let mut filled = Vec::new();
+                if !is_order_free(body, &mut filled) {
+                    self.visit(list, Home::Ordered);
+                } else {
+                    // The list has a home of its own for the loop's sake, which flows into all that the body fills.
+                    let looped = Home::Result(address(&**list));
+                    filled
+                        .into_iter()
+                        .for_each(|place| self.flows(looped, home_of(self.function, place.local, &place.path).0));
+                    self.visit(list, looped);
+                }
+                self.visit(body, Home::Unordered);
+            }
+            Kind::Log(..) => {}
+            kind => {
+                if let Kind::Equal(a, _) = kind {
+                    self.compared(&a.ty);
+                }
+                kind.each_part(&mut |part| self.visit(part, Home::Ordered));
+            }
+        }
+    }
+
+    fn read(&mut self, method: ListRead, parts: &'q [Expr], into: Home) {
+        let item = &list_of(&parts[0].ty).item;
+        let home = match method {
+            ListRead::Reversed => into,
+            ListRead::IndexOf | ListRead::Order => Home::Ordered,
+            // Floats round differently in another order.
+            ListRead::Sum if *item == Type::Float => Home::Ordered,
+            _ => Home::Unordered,
+        };
+        self.visit(&parts[0], home);
+        for sought in &parts[1..] {
+            self.compared(item);
+            self.visit(sought, Home::Ordered);
+        }
+    }
+}
+
+/// Whether a loop's body comes to the same for its items in any order, but for the order of the lists that it fills.
+///
+/// It does if it only adds whole numbers, adds to tracks and pushes, and never reads what it changes. So does the body
+/// of `any`, which sets one constant and stops, as long as no item that it then skips could have been an error.
+fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
+    let (mut changed, mut stops) = (Vec::new(), false);
+    body.each_change(&mut |place| changed.push(place));
+    let is_single = changed.len() == 1;
+    let mut is_free = true;
+    each_node(body, &mut |node| match &node.kind {
+        Kind::Assign(_, Some(Binary::Add | Binary::Subtract), _) => {}
+        Kind::Assign(place, None, value) => {
+            is_free &= is_single && place.path.is_empty() && matches!(value.kind, Kind::Constant(_))
+        }
+        Kind::Change(ListChange::Push, place, _) => filled.push(place),
+        Kind::Break => stops = true,
+        Kind::Assign(..) | Kind::Change(..) | Kind::Return(_) | Kind::While(..) => is_free = false,
+        Kind::Call(_, arguments) => is_free &= arguments.iter().all(|argument| argument.shared().is_none()),
+        _ => {}
+    });
+    is_free && !sets_track(body) && !reads_any(body, &changed) && (!stops || is_search(body))
+}
+
+fn each_node<'q>(expr: &'q Expr, visit: &mut dyn FnMut(&'q Expr)) {
+    visit(expr);
+    expr.kind.each_part(&mut |part| each_node(part, visit));
+}
+
+/// Beyond this bulk, a callee is not looked into.
+const LOOKED_INTO: usize = 5000;
+
+fn sets_track(expr: &Expr) -> bool {
+    let mut sets = expr.bulk > LOOKED_INTO;
+    each_node(expr, &mut |node| {
+        sets = sets
+            || match &node.kind {
+                Kind::Track { adds, .. } => !adds,
+                Kind::Call(function, _) => function.body.effects.has(Effects::REPORTS) && sets_track(&function.body),
+                Kind::Record { defaults, .. } => {
+                    defaults.iter().any(|(_, default)| default.body.effects.has(Effects::REPORTS))
+                }
+                _ => false,
+            };
+    });
+    sets
+}
+
+/// A variable's other fields may be read.
+fn reads_any(expr: &Expr, changed: &[&Place]) -> bool {
+    let overlaps = |local: LocalId, field: Option<usize>| {
+        changed.iter().any(|place| {
+            place.local == local && !matches!((place.path.first(), field), (Some(Step::Field(a)), Some(b)) if *a != b)
+        })
+    };
+    match &expr.kind {
+        Kind::Local(local) => overlaps(*local, None),
+        Kind::Field(record, field) if matches!(record.kind, Kind::Local(_)) => {
+            record.root().is_some_and(|local| overlaps(local, Some(*field)))
+        }
+        Kind::Log(..) => false,
+        kind => {
+            let mut reads = false;
+            kind.each_part(&mut |part| reads = reads || reads_any(part, changed));
+            reads
+        }
+    }
+}
+
+/// Whether it is `if test { found = constant; break }`, with a test that only looks and compares.
+fn is_search(body: &Expr) -> bool {
+    let Kind::If(branches, _) = &body.kind else { return false };
+    let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
+    let mut is_plain =
+        matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
+    each_node(test, &mut |node| {
+        use Kind::*;
+        is_plain &=
+            matches!(node.kind, Constant(_) | Local(_) | Field(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
+                || matches!(node.kind, Binary(op, ..) if !op.can_fail());
+    });
+    is_plain
+}

@@ -1,0 +1,108 @@
+//! Lowers the methods that make a list longer or shorter.
+
+use tiltyard_lang::draws::Draw;
+use tiltyard_lang::math::{Binary, Comparison};
+use tiltyard_lang::tree::{Expr, ListChange, Place};
+use tiltyard_lang::{ListType, Span};
+
+use super::Lowering;
+use super::control::Count;
+use super::layout::list_of;
+use super::lists::SHORT;
+use super::places::View;
+use crate::routine::{Cause, Slot, Test};
+
+impl<'q> Lowering<'q> {
+    pub(super) fn change_list(
+        &mut self,
+        method: ListChange,
+        place: &'q Place,
+        arguments: &'q [Expr],
+        span: Span,
+    ) -> Vec<Slot> {
+        let indices = self.indices(place);
+        let mut arguments: Vec<_> = arguments.iter().map(|argument| self.settled_value(argument)).collect();
+        let (view, list) = (self.reach(place, &indices), list_of(&place.ty));
+        let length = self.length(&view, list);
+        match method {
+            ListChange::Push | ListChange::Insert => {
+                self.code.require(
+                    Test::new(length, Comparison::Less, Slot::count(list.capacity)),
+                    [length; 2],
+                    span,
+                    Cause::Full,
+                );
+                let item = arguments.pop().unwrap_or_default();
+                let index = arguments.first().map_or(length, |index| self.make_room(&view, list, index[0], span));
+                self.set_item(&view, list, index, item);
+                let longer = self.code.safely(Binary::Add, length, Slot::ONE);
+                self.write(&view, vec![longer]);
+                self.sort_if_bag(place.local, &place.path, &view);
+                Vec::new()
+            }
+            ListChange::Clear => {
+                self.write(&view, vec![Slot::ZERO; place.ty.size()]);
+                Vec::new()
+            }
+            ListChange::Pop => {
+                self.require_items(length, "pop", span);
+                let last = self.code.safely(Binary::Subtract, length, Slot::ONE);
+                let mut item = self.item_value(&view, list, last);
+                self.code.settle(&mut item);
+                self.set_item(&view, list, last, vec![Slot::ZERO; item.len()]);
+                self.write(&view, vec![last]);
+                item
+            }
+            ListChange::Remove => {
+                self.code.require_index(arguments[0][0], length, span);
+                self.remove(&view, list, arguments[0][0])
+            }
+            ListChange::TakeRandom => {
+                let index = self.draw(Draw::Pick, length, Slot::ZERO, span);
+                self.remove(&view, list, index)
+            }
+        }
+    }
+
+    /// Moves the items from `index` on one place up, in a list that is not full. Gives the index back.
+    fn make_room(&mut self, view: &View, list: &ListType, index: Slot, span: Span) -> Slot {
+        let length = self.length(view, list);
+        for (comparison, end) in [(Comparison::AtLeast, Slot::ZERO), (Comparison::AtMost, length)] {
+            self.code.require(Test::new(index, comparison, end), [index, length], span, Cause::Insertion);
+        }
+        let moved = self.code.safely(Binary::Subtract, length, index);
+        self.count(Count::below(moved), list.item.size(), &mut |lowering, count, _| {
+            let gap = lowering.code.safely(Binary::Subtract, length, count);
+            let before = lowering.code.safely(Binary::Subtract, gap, Slot::ONE);
+            let item = lowering.item_value(view, list, before);
+            lowering.set_item(view, list, gap, item);
+        });
+        index
+    }
+
+    /// Takes out the item at an index that has been checked.
+    fn remove(&mut self, view: &View, list: &ListType, index: Slot) -> Vec<Slot> {
+        let size = list.item.size();
+        let mut removed = self.item_value(view, list, index);
+        self.code.settle(&mut removed);
+        let length = self.length(view, list);
+        let last = self.code.safely(Binary::Subtract, length, Slot::ONE);
+        if list.capacity <= SHORT {
+            let items = self.read(&view.shifted(1), size * list.capacity);
+            for (at, slot) in items.iter().enumerate() {
+                let next = items.get(at + size).copied().unwrap_or(Slot::ZERO);
+                let new = self.if_used(at / size, index, *slot, next);
+                self.write(&view.shifted(1 + at), vec![new]);
+            }
+        } else {
+            self.count(Count { low: index, high: last, inclusive: false }, size, &mut |lowering, gap, _| {
+                let after = lowering.code.safely(Binary::Add, gap, Slot::ONE);
+                let item = lowering.item_value(view, list, after);
+                lowering.set_item(view, list, gap, item);
+            });
+            self.set_item(view, list, last, vec![Slot::ZERO; size]);
+        }
+        self.write(view, vec![last]);
+        removed
+    }
+}

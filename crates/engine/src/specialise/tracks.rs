@@ -1,0 +1,67 @@
+//! Lowers the statements that report: `log` and `track`.
+
+use std::sync::Arc;
+
+use tiltyard_lang::math::{Binary, Comparison, Unary};
+use tiltyard_lang::tree::{Expr, Log, TrackId};
+use tiltyard_lang::{Span, Type};
+
+use super::{Lowering, Purpose};
+use crate::routine::{Cause, LogSite, Op, Slot, Test};
+
+/// A track by one of these names numbers the rounds of the log.
+const ROUND_TRACKS: [&str; 2] = ["rounds", "turns"];
+
+impl<'q> Lowering<'q> {
+    /// A track's position among the query's own.
+    fn own_track(&self, track: TrackId) -> usize {
+        self.query.function.tracks.iter().position(|own| *own == track).expect("a function lists its callees' tracks")
+    }
+
+    /// The number of the round that is being played, or 0.
+    fn round(&self) -> Slot {
+        let tracks = || self.query.function.tracks.iter().map(|&track| &self.query.tracks[track]);
+        let counts = |name: &&str| tracks().position(|track| track.name == *name && track.ty == Type::Int);
+        ROUND_TRACKS.iter().find_map(counts).and_then(|track| self.tracks[track]).unwrap_or(Slot::ZERO)
+    }
+
+    pub(super) fn log(&mut self, log: &Arc<Log>, values: &'q [Expr]) {
+        if self.purpose != Purpose::Log {
+            return;
+        }
+        self.in_log = true;
+        let words = self.values(values).concat();
+        self.in_log = false;
+        self.code.emit(Op::Log { log: self.logs.len() as u32, round: self.round(), values: words });
+        self.logs.push(LogSite { log: log.clone(), types: values.iter().map(|value| value.ty.clone()).collect() });
+    }
+
+    pub(super) fn track(&mut self, track: TrackId, key: Option<&'q Expr>, adds: bool, expr: &'q Expr, span: Span) {
+        let (own, declared) = (self.own_track(track), &self.query.tracks[track]);
+        let values = self.values(key.into_iter().chain([expr]));
+        let (key, mut value) = (key.map(|_| values[0][0]), values[values.len() - 1][0]);
+        if expr.ty == Type::Int && (declared.ty == Type::Float || self.purpose == Purpose::Solve) {
+            value = self.code.unary(Unary::ToFloat, value, span);
+        }
+        let add = Binary::Add.on(&declared.ty);
+        let chosen = self.chosen.filter(|(track, _)| *track == own).zip(declared.key.as_ref());
+        match (self.tracks[own], key, chosen) {
+            (None, ..) if self.purpose != Purpose::Solve => {}
+            (Some(kept), Some(key), Some(((_, chosen), ty))) => {
+                let is_it = Test::new(key, Comparison::Equal, self.constants.slots(chosen, ty)[0]);
+                let value = self.code.select(is_it, value, if adds { Slot::ZERO } else { kept });
+                self.keep_track(kept, adds.then_some(add), value, span);
+            }
+            (Some(kept), None, _) => self.keep_track(kept, adds.then_some(add), value, span),
+            (kept, ..) => {
+                let site = kept.filter(|_| adds).map(|_| self.code.site(span, Cause::Binary(add)));
+                self.code.emit(Op::Track { track: own as u32, key: key.unwrap_or(Slot::ZERO), adds, value, site });
+            }
+        }
+    }
+
+    fn keep_track(&mut self, kept: Slot, op: Option<Binary>, value: Slot, span: Span) {
+        let new = op.map_or(value, |op| self.code.binary(op, kept, value, span));
+        self.code.assign(kept, new);
+    }
+}
