@@ -161,11 +161,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn text<'a>(&mut self, name: &str, bytes: &'a [u8]) -> Option<(&'a str, Span)> {
+    fn text(&mut self, name: &str, bytes: &[u8]) -> Option<(String, Span)> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let good = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let good = good.split('\0').next().unwrap_or(good);
-        let span = self.sources.add(name, good);
+        // Old Macs end a line with a lone return. Swapping it for a newline moves nothing.
+        let good = if good.contains('\n') { good.into() } else { good.replace('\r', "\n") };
+        let span = self.sources.add(name, &good);
         if good.len() < bytes.len() {
             let diagnostic = Diagnostic::error(format!("`{name}` is not UTF-8 text"));
             self.diagnostics.push(diagnostic.at(span.part(good.len(), good.len()), "from here on; save it as UTF-8"));
@@ -176,7 +178,7 @@ impl Reader {
 
     fn rules(&mut self, name: &str, bytes: &[u8]) {
         if let Some((text, span)) = self.text(name, bytes) {
-            self.written.declarations.extend(parse_file(text, span, &mut self.diagnostics));
+            self.written.declarations.extend(parse_file(&text, span, &mut self.diagnostics));
         }
     }
 
@@ -199,7 +201,7 @@ impl Reader {
             Ok(bytes) => bytes,
             Err(why) => return self.diagnostics.push(cannot_read(why)),
         };
-        match self.text(file, &bytes).map(|(text, span)| read_csv(text, span, separator)) {
+        match self.text(file, &bytes).map(|(text, span)| read_csv(&text, span, separator)) {
             Some(Ok(sheet)) => drop(self.written.sheets.insert(file.clone(), sheet)),
             Some(Err(diagnostic)) => self.diagnostics.push(diagnostic),
             None => {}

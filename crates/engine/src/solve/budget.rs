@@ -14,7 +14,7 @@ pub struct Budget {
 
 impl Budget {
     /// Runs out in a second or two.
-    pub const USUAL: Budget = Budget { work: 1_500_000_000, bytes: 400 << 20, error: 1e-9 };
+    pub const USUAL: Budget = Budget { work: 1_200_000_000, bytes: 400 << 20, error: 1e-9 };
     /// Tens of millions of states.
     pub const LARGE: Budget = Budget { work: 100_000_000_000, bytes: 6 << 30, error: 1e-7 };
 }

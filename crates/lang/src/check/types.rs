@@ -176,6 +176,7 @@ impl Checker<'_> {
         }
         let text = self.source(expr.span);
         let hint = match (&expr.ty, wanted) {
+            (Type::Int, Type::Enum(of)) if of.position(text).is_none() => suggest::hint(text, of.names()),
             (_, Type::Enum(of)) if of.position(text.trim_matches('"')).is_some() => {
                 format!("did you mean `{}.{}`?", of.name, text.trim_matches('"'))
             }
@@ -196,7 +197,12 @@ impl Checker<'_> {
                 let length = |list: &crate::ListType| {
                     format!("{} {}", if list.exact { "exactly" } else { "up to" }, list.capacity)
                 };
-                format!("this holds {}, and must hold {}", length(given), length(wanted))
+                let advice = if text.contains(" + ") {
+                    "; `+` adds the lists' room, but `list += more` adds only the items"
+                } else {
+                    ""
+                };
+                format!("this holds {}, and must hold {}{advice}", length(given), length(wanted))
             }
             _ => String::new(),
         };

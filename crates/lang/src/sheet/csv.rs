@@ -14,7 +14,7 @@ pub fn read_csv(text: &str, span: Span, separator: u8) -> Result<Sheet, Diagnost
         );
     };
     let squared = |mut row: Vec<Cell>| {
-        // A row that is too long or too short has most likely slipped, and its numbers would be misread.
+        // A row that is too long has most likely slipped, and its numbers would be misread.
         let spills = row.iter().skip(headings.len()).any(|cell| !cell.text.is_empty());
         let last = row[row.len() - 1].span;
         if spills {

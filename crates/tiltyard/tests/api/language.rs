@@ -152,6 +152,7 @@ fn where_a_line_ends_a_statement() {
         if a > b and\n true { return 0 }\n\n else { return a + b + c }\n}",
     );
     assert_gives(&pack, "f() => 13");
+    assert_gives(&crate::pack("# Lone returns.\rconst a = 1\rconst b = a + 1\r"), "b => 2");
 }
 
 #[test]
