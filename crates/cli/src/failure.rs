@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 
+use std::path::Path;
+
 use tiltyard::{Dice, PlayOptions};
-use tiltyard_lang::{Diagnostic, Report, Sources};
+use tiltyard_lab::{Checked, Finding, Showing};
+use tiltyard_lang::{Diagnostic, Report, Sources, Wording};
 
 pub struct Failure {
     pub text: String,
@@ -28,6 +31,52 @@ impl Failure {
     }
 }
 
+/// Words the lab's battles as commands, for the pack at one path.
+#[derive(Clone, Copy)]
+pub struct Commands<'c>(pub &'c Path);
+
+impl Commands<'_> {
+    fn words(self, showing: &Showing) -> Vec<String> {
+        let pack = self.0.display().to_string();
+        let mut words = match &showing.wording {
+            Wording::Battle { name, arguments } => {
+                let named = name.iter().flat_map(|name| ["--battle".into(), name.clone()]);
+                ["play".into(), pack].into_iter().chain(arguments.iter().cloned()).chain(named).collect()
+            }
+            Wording::Expression(text) => vec!["eval".into(), pack, text.clone()],
+        };
+        words.extend(showing.settings.iter().flat_map(|setting| ["--set".into(), setting.clone()]));
+        words
+    }
+
+    fn command(self, showing: &Showing) -> String {
+        let mut words = self.words(showing);
+        if let Some(dice) = &showing.dice {
+            return command(&words, dice);
+        }
+        if matches!(showing.wording, Wording::Battle { .. }) {
+            words.extend(
+                showing.until.iter().flat_map(|outcome| ["--until", outcome]).chain(["--seed", "1"]).map(String::from),
+            );
+        }
+        line(&words)
+    }
+
+    pub fn failure(self, error: tiltyard_lab::Error) -> Failure {
+        match &error.showing {
+            Some(showing) => Failure::with_command(*error.cause, &self.words(showing)),
+            None => Failure::from(*error.cause),
+        }
+    }
+
+    pub fn fill_in(self, claims: &mut [Checked], findings: &mut [Finding]) {
+        let misses = claims.iter_mut().flat_map(|claim| &mut claim.misses).map(|it| (&it.showing, &mut it.command));
+        for (showing, command) in misses.chain(findings.iter_mut().map(|it| (&it.showing, &mut it.command))) {
+            *command = showing.as_ref().map(|showing| self.command(showing));
+        }
+    }
+}
+
 impl From<tiltyard::Error> for Failure {
     fn from(error: tiltyard::Error) -> Failure {
         Failure { text: error.render(true) }
@@ -47,7 +96,11 @@ pub fn command(words: &[String], options: &PlayOptions) -> String {
     if options.max_steps != PlayOptions::new(Dice::Scripted(Vec::new())).max_steps {
         flags += &format!(" --max-steps {}", options.max_steps);
     }
-    format!("tiltyard {}{flags}", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "))
+    line(words) + &flags
+}
+
+fn line(words: &[String]) -> String {
+    format!("tiltyard {}", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "))
 }
 
 pub fn quoted(word: &str) -> String {

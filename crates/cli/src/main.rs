@@ -3,9 +3,11 @@
 mod arguments;
 mod commands;
 mod failure;
+mod files;
+mod progress;
 mod show;
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
@@ -21,6 +23,12 @@ fn main() -> ExitCode {
         Some(Command::Odds(odds)) => commands::odds::run(&odds),
         Some(Command::Eval(eval)) => commands::eval::run(&eval),
         Some(Command::Check(check)) => commands::check::run(&check),
+        Some(Command::Matrix(matrix)) => commands::matrix::run(&matrix),
+        Some(Command::Sweep(sweep)) => commands::sweep::run(&sweep),
+        Some(Command::Weights(weights)) => commands::weights::run(&weights),
+        Some(Command::Tune(tune)) => commands::tune::run(&tune),
+        Some(Command::Diff(diff)) => commands::diff::run(&diff),
+        Some(Command::Report(report)) => commands::report::run(&report),
         Some(Command::New(new)) => commands::new::run(&new),
     };
     match done.and_then(print) {
@@ -33,8 +41,16 @@ fn main() -> ExitCode {
 }
 
 fn print(done: Done) -> Result<ExitCode, Failure> {
-    let mut out = anstream::stdout().lock();
-    match out.write_all(done.text.as_bytes()).and_then(|()| out.flush()) {
+    let write = || {
+        // Data goes out untouched, since taking the colours out of it could change a name.
+        if let Some(mut data) = done.data {
+            data.rewind()?;
+            std::io::copy(&mut data, &mut std::io::stdout().lock())?;
+        }
+        let mut out = anstream::stdout().lock();
+        out.write_all(done.text.as_bytes()).and_then(|()| out.flush())
+    };
+    match write() {
         // A reader such as `head` has had all that it wanted.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::new("cannot write the result", error)),
         _ => Ok(ExitCode::from(u8::from(!done.passed))),

@@ -150,6 +150,12 @@ impl Fault {
         fault(format!("`{}` cannot be {value}", bounds.name), format!("it must be in {bounds}"))
     }
 
+    pub fn percentile(share: f64) -> Fault {
+        let x = Value::Float(share);
+        let hint = if (1.0..=100.0).contains(&share) { format!("did you mean `{x}%`?") } else { "as in `90%`".into() };
+        fault(format!("`percentile` needs a share from 0 to 1, not {x}"), hint)
+    }
+
     /// The dice could not answer, as when a script has run out.
     pub fn dice(why: String) -> Fault {
         fault(why, "at this draw")

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Checker, Scope};
+use crate::check::{Checker, Dial, Scope};
 use crate::sheet::{Sheet, read_csv};
 use crate::syntax::ast::{Declaration, DeclarationKind, SheetName};
 use crate::syntax::parse_file;
-use crate::tree::Function;
-use crate::{Diagnostic, Report, Sources, Span, Type};
+use crate::tree::{Function, RowNames};
+use crate::{Diagnostic, RecordType, Report, Sources, Span, Type, Value};
 
 /// A pack as it was written: parsed, but not yet checked.
 #[derive(Debug, Default)]
@@ -24,12 +24,35 @@ pub struct Program {
     written: Arc<Written>,
     scope: Scope,
     warnings: Report,
+    tables: Vec<Table>,
+}
+
+/// A table whose rows have names.
+#[derive(Debug)]
+pub struct Table {
+    pub names: Arc<RowNames>,
+    pub record: Arc<RecordType>,
+    pub rows: Vec<Value>,
+}
+
+/// A claim, whose text is its function's name.
+#[derive(Debug)]
+pub struct Claim {
+    pub span: Span,
+    pub query: Query,
+}
+
+/// One argument of a battle.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
 }
 
 /// Something to run: a battle with its arguments, or any other expression.
 #[derive(Debug)]
 pub struct Query {
-    pub function: Function,
+    pub function: Arc<Function>,
     /// All the pack's tracks. [`Function::tracks`] says which of them this query can write.
     pub tracks: Vec<Track>,
     pub sources: Sources,
@@ -76,7 +99,15 @@ impl Program {
         let mut checker = Checker::new(&written, scope);
         checker.everything();
         let (scope, warnings) = checker.finish();
-        if warnings.has_errors() { Err(warnings) } else { Ok(Program { written, scope, warnings }) }
+        if warnings.has_errors() {
+            return Err(warnings);
+        }
+        let tables = (0..written.declarations.len()).filter_map(|id| {
+            let (names, (rows, ty)) = (scope.row_names(id)?.clone(), scope.constant(id)?);
+            let Type::Record(record) = &ty.as_list()?.item else { return None };
+            Some(Table { names, record: record.clone(), rows: rows.parts().to_vec() })
+        });
+        Ok(Program { tables: tables.collect(), written, scope, warnings })
     }
 
     /// The same pack with some numbers changed, each given as `NAME=VALUE`.
@@ -90,6 +121,43 @@ impl Program {
         Program::check_written(self.written.clone(), scope.restarted())
     }
 
+    /// The same pack with these dials turned, and the `NAME=VALUE` that says so for each.
+    pub fn with_values(&self, values: &[(&Dial, Value)]) -> Result<(Program, Vec<String>), Report> {
+        let mut scope = self.scope.restarted();
+        let settings = values.iter().map(|(dial, value)| {
+            let setting = format!("{}={}", dial.name, self.argument(value));
+            scope.turn(dial, value.clone(), &setting);
+            setting
+        });
+        let settings = settings.collect();
+        Ok((Program::check_written(self.written.clone(), scope)?, settings))
+    }
+
+    /// The param or the cell of this name, or each cell of a column. `origin` says in messages where the name came from.
+    pub fn dials(&self, origin: &str, name: &str) -> Result<Vec<Dial>, Report> {
+        Ok(self.ask(|checker| checker.dials(self, origin, name))?.0)
+    }
+
+    /// Every param, const and cell.
+    pub fn all_dials(&self) -> Vec<Dial> {
+        self.ask(|checker| checker.all_dials(self)).map(|(dials, _)| dials).unwrap_or_default()
+    }
+
+    /// The value of an expression that draws nothing.
+    pub fn fixed_value(&self, origin: &str, text: &str, ty: &Type) -> Result<Value, Report> {
+        Ok(self.ask(|checker| checker.fixed_value(origin, text, ty))?.0)
+    }
+
+    /// The name and the arguments of the named battle, or of the first.
+    pub fn parameters(&self, battle: Option<&str>) -> Result<(String, Vec<Parameter>), Report> {
+        Ok(self.ask(|checker| checker.battle_parameters(battle))?.0)
+    }
+
+    /// A number to measure, in the light of a battle with these arguments if there is one.
+    pub fn metric(&self, battle: Option<(&str, &[&str])>, text: &str) -> Result<Query, Report> {
+        self.query(|checker| checker.metric_query(battle, text))
+    }
+
     fn ask<T>(&self, question: impl FnOnce(&mut Checker) -> Option<T>) -> Result<(T, Scope), Report> {
         let mut checker = Checker::new(&self.written, self.scope.clone());
         let answer = question(&mut checker);
@@ -99,7 +167,7 @@ impl Program {
 
     fn query(&self, question: impl FnOnce(&mut Checker) -> Option<Function>) -> Result<Query, Report> {
         let (function, scope) = self.ask(question)?;
-        Ok(Query { function, tracks: scope.tracks, sources: scope.sources })
+        Ok(Query { function: Arc::new(function), tracks: scope.tracks, sources: scope.sources })
     }
 
     /// A call of the named battle, or of the first. Each argument is an expression or a row's name.
@@ -137,19 +205,59 @@ impl Program {
         battles.collect()
     }
 
-    /// The text of each claim.
-    pub fn claims(&self) -> Vec<&str> {
-        let claims = self
-            .written
-            .declarations
-            .iter()
-            .filter(|declaration| matches!(declaration.kind, DeclarationKind::Claim(_)));
-        claims.map(|claim| claim.name.text.as_str()).collect()
+    pub fn claims(&self) -> Vec<Claim> {
+        let Scope { claims, tracks, sources, .. } = &self.scope;
+        let query = |function: &Arc<Function>| Query {
+            function: function.clone(),
+            tracks: tracks.clone(),
+            sources: sources.clone(),
+        };
+        claims.iter().map(|(span, function)| Claim { span: *span, query: query(function) }).collect()
     }
 
-    /// Each table that has named rows, with their names.
-    pub fn rows(&self) -> Vec<Arc<crate::tree::RowNames>> {
-        self.scope.all_row_names()
+    pub fn claim_texts(&self) -> Vec<&str> {
+        self.scope.claims.iter().map(|(_, claim)| claim.name.as_str()).collect()
+    }
+
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// Each function and battle by name, with its text.
+    pub fn functions(&self) -> Vec<(&str, &str)> {
+        let functions = self.written.declarations.iter().filter_map(|Declaration { name, kind, .. }| match kind {
+            DeclarationKind::Function(function) => {
+                Some((name.text.as_str(), self.sources().text(name.span.to(function.body.span))))
+            }
+            _ => None,
+        });
+        functions.collect()
+    }
+
+    pub(crate) fn written(&self) -> &Written {
+        &self.written
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.scope.sources
+    }
+
+    pub(crate) fn type_of_constant(&self, id: usize) -> &Type {
+        self.scope.constant(id).map_or(&Type::Unknown, |(_, ty)| ty)
+    }
+
+    /// Whether a declaration or an enum's value has this name, which then hides a row's.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        let is_value = |declaration: &Declaration| matches!(&declaration.kind, DeclarationKind::Enum(values) if values.iter().any(|value| value.text == name));
+        self.written.by_name.contains_key(name) || self.written.declarations.iter().any(is_value)
+    }
+
+    /// The values of a declared enum, or of `Outcome`.
+    pub(crate) fn enum_values(&self, name: &str) -> Vec<String> {
+        match self.written.by_name.get(name).map(|id| &self.written.declarations[*id].kind) {
+            Some(DeclarationKind::Enum(values)) => values.iter().map(|value| value.text.clone()).collect(),
+            _ => crate::EnumType::outcome().values.clone(),
+        }
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::fmt;
 use std::ops::BitOr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::draws::Draw;
 use crate::math::{Binary, Comparison, Unary};
 use crate::{Span, Type, Value};
+
+/// A track by one of these names counts a battle's rounds.
+pub const ROUND_TRACKS: [&str; 2] = ["rounds", "turns"];
 
 /// A variable's position in [`Function::locals`].
 pub type LocalId = usize;
@@ -23,6 +26,7 @@ pub struct Function {
     pub body: Expr,
     /// The tracks that it or its callees write, in order of first mention.
     pub tracks: Vec<TrackId>,
+    pub(crate) fingerprint: OnceLock<u128>,
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +119,7 @@ pub enum Kind {
     Measure(Measure, Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ListRead {
     Len,
     Sum,
@@ -130,7 +134,7 @@ pub enum ListRead {
     Order,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ListChange {
     Push,
     Insert,
@@ -284,6 +288,12 @@ impl Expr {
             _ => {}
         }
         self.kind.each_part(&mut |part| part.each_change(visit));
+    }
+
+    /// Visits it and every expression inside it, but not the functions that it calls.
+    pub(crate) fn each_node<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        self.kind.each_part(&mut |part| part.each_node(visit));
     }
 
     /// Whether it gives the same value whenever it runs, and does nothing else.

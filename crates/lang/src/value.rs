@@ -1,5 +1,6 @@
 //! Values as people see them: in constants, logs and results.
 
+use std::any::Any;
 use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
@@ -18,6 +19,17 @@ pub enum Value {
     Enum(Arc<EnumType>, usize),
     Record(Arc<RecordType>, Arc<Vec<Value>>),
     List(Arc<Vec<Value>>),
+    /// A number that a claim has measured. Only the [`crate::evaluate::Referee`] that gave it can read it.
+    Measured(Measured),
+}
+
+#[derive(Clone, Debug)]
+pub struct Measured(pub Arc<dyn Any + Send + Sync>);
+
+impl PartialEq for Measured {
+    fn eq(&self, other: &Measured) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Value {
@@ -58,6 +70,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a measured number, or holds one.
+    pub fn is_measured(&self) -> bool {
+        matches!(self, Value::Measured(_)) || self.parts().iter().any(Value::is_measured)
+    }
+
     /// The fields of a record or the items of a list.
     pub fn parts(&self) -> &[Value] {
         match self {
@@ -77,7 +94,9 @@ impl Value {
     pub fn widened(self, ty: &Type) -> Value {
         match (&self, ty) {
             (Value::Int(number), Type::Float) => Value::Float(*number as f64),
-            (Value::Int(number), _) if ty.is_dice() => Value::dice(0, 0, *number),
+            (Value::Int(_) | Value::Measured(_), _) if ty.is_dice() => {
+                Value::Record(RecordType::dice(), Arc::new(vec![Value::Int(0), Value::Int(0), self]))
+            }
             (Value::List(items), Type::List(list))
                 if matches!(list.item, Type::Float | Type::List(_)) || list.item.is_dice() =>
             {
@@ -106,6 +125,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Value::Nothing => f.write_str("nothing"),
+            Value::Measured(_) => f.write_str("a measured number"),
             Value::Int(number) => write!(f, "{number}"),
             Value::Float(number) => {
                 // Twelve digits hide the noise in 0.1 + 0.2, and adding zero turns -0 into 0.

@@ -107,7 +107,7 @@ impl fmt::Debug for OddsOptions {
 }
 
 /// The normal distribution's two-sided 95% point.
-const Z: f64 = 1.959_963_984_540_054;
+pub const Z: f64 = 1.959_963_984_540_054;
 const USUAL_BATTLES: u64 = 1_000_000;
 /// When nobody has asked for a number of battles, long ones stop at about this much work.
 const USUAL_WORK: u64 = 5_000_000_000;
@@ -127,7 +127,7 @@ impl Method {
         match self {
             Method::Exact { cut_off: false, .. } if probability == 0.0 => (0.0, 0.0),
             Method::Exact { error, .. } => ((probability - error).max(0.0), (probability + error).min(1.0)),
-            Method::Simulated { battles, .. } => wilson(probability, *battles),
+            Method::Simulated { battles, .. } => wilson(probability, *battles, Z),
         }
     }
 
@@ -136,8 +136,9 @@ impl Method {
     }
 }
 
-fn wilson(share: f64, battles: u64) -> (f64, f64) {
-    let weight = Z * Z / battles as f64;
+/// Wilson's interval for a share of so many battles, at the normal distribution's point `z`.
+pub fn wilson(share: f64, battles: u64, z: f64) -> (f64, f64) {
+    let weight = z * z / battles as f64;
     let centre = (share + weight / 2.0) / (1.0 + weight);
     let half = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
     (if share == 0.0 { 0.0 } else { centre - half }, if share == 1.0 { 1.0 } else { centre + half })
@@ -187,7 +188,7 @@ impl Sample {
     pub fn method(&self, shares: impl Iterator<Item = f64>) -> Method {
         let battles = self.tally.battles;
         let error =
-            shares.map(|share| wilson(share, battles)).map(|(low, high)| (high - low) / 2.0).fold(0.0, f64::max);
+            shares.map(|share| wilson(share, battles, Z)).map(|(low, high)| (high - low) / 2.0).fold(0.0, f64::max);
         let stopped_early = self.stopped.map(|stopped| match stopped {
             Stopped::Unfinished => "battles keep meeting the step limit (--max-steps)".into(),
             Stopped::Work => "these battles are long".into(),
@@ -208,11 +209,18 @@ impl Call {
         };
         let routine =
             self.detailed_routine(detail.map_or(Purpose::Solve, |detail| Purpose::Detail(detail.track)), detail)?;
+        match solve(&routine, budget) {
+            Ok(solution) => Ok((routine, Analysis::Solved(solution))),
+            Err(unsolved) => self.simulate(options, detail, Some(self.reason(unsolved, options)?)),
+        }
+    }
+
+    /// Why it was not solved, or the error in the rules that the solver met.
+    pub(crate) fn reason(&self, unsolved: Unsolved, options: &OddsOptions) -> Result<String, Error> {
         let sources = &self.query.sources;
-        let reason = match solve(&routine, budget) {
-            Ok(solution) => return Ok((routine, Analysis::Solved(solution))),
-            Err(Unsolved::Fails(answers)) => return Err(self.reachable_error(answers, options)),
-            Err(Unsolved::TooLarge(Some(Culprit { name, span, values }))) => {
+        Ok(match unsolved {
+            Unsolved::Fails(answers) => return Err(self.reachable_error(answers, options)),
+            Unsolved::TooLarge(Some(Culprit { name, span, values })) => {
                 let culprit = name.as_deref().unwrap_or_else(|| sources.text(span).lines().next().unwrap_or_default());
                 format!(
                     "there are too many states: `{culprit}` ({}) takes {} values or more",
@@ -220,15 +228,14 @@ impl Call {
                     grouped(values)
                 )
             }
-            Err(Unsolved::TooLarge(None)) => "there are too many states".into(),
-            Err(Unsolved::SlowCycle(states)) => format!(
+            Unsolved::TooLarge(None) => "there are too many states".into(),
+            Unsolved::SlowCycle(states) => format!(
                 "{} states lead back to one another, and fights among them go on very long",
                 grouped(states as u64)
             ),
-            Err(Unsolved::Continuous(span)) => format!("`uniform` ({}) can give any float", sources.place(span)),
-            Err(Unsolved::TooFine) => "it can last so long that the error in its odds cannot be bounded".into(),
-        };
-        self.simulate(options, detail, Some(reason))
+            Unsolved::Continuous(span) => format!("`uniform` ({}) can give any float", sources.place(span)),
+            Unsolved::TooFine => "it can last so long that the error in its odds cannot be bounded".into(),
+        })
     }
 
     pub(crate) fn simulate(
@@ -252,10 +259,13 @@ impl Call {
             Ok(simulate::Simulation { tally, stopped }) => {
                 Ok((routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
             }
-            Err(FailedBattle(number)) => {
-                Err(self.first_error([PlayOptions { dice: Dice::Seeded { seed, number }, max_steps }].into_iter()))
-            }
+            Err(failed) => Err(self.error_in(failed, options)),
         }
+    }
+
+    pub(crate) fn error_in(&self, FailedBattle(number): FailedBattle, options: &OddsOptions) -> Error {
+        let &OddsOptions { seed, max_steps, .. } = options;
+        self.first_error([PlayOptions { dice: Dice::Seeded { seed, number }, max_steps }].into_iter())
     }
 
     /// The error that the solver met, with the handiest way to play it.

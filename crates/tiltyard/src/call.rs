@@ -30,8 +30,8 @@ pub(crate) struct Detail {
 }
 
 impl Call {
-    pub(crate) fn new(pack: &Pack, subject: Subject, query: Query) -> Call {
-        Call { pack: pack.clone(), subject, query: Arc::new(query) }
+    pub(crate) fn new(pack: &Pack, subject: Subject, query: impl Into<Arc<Query>>) -> Call {
+        Call { pack: pack.clone(), subject, query: query.into() }
     }
 
     pub(crate) fn routine(&self, purpose: Purpose) -> Result<Routine, Error> {

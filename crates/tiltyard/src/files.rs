@@ -12,7 +12,7 @@ use crate::Error;
 const LARGEST_FILE: u64 = 64 << 20;
 
 pub struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
     /// The names of the `.tilt` files that make the pack, in order.
     pub rules: Vec<String>,
 }

@@ -20,6 +20,8 @@ mod call;
 mod distribution;
 mod error;
 mod files;
+#[doc(hidden)]
+pub mod internal;
 mod odds;
 mod pack;
 mod play;

@@ -114,14 +114,15 @@ impl Pack {
 
     /// The text of each of its claims.
     pub fn claims(&self) -> Vec<&str> {
-        self.program.claims()
+        self.program.claim_texts()
     }
 
     /// Each of its tables that has named rows, with their names.
     pub fn rows(&self) -> Vec<(String, Vec<String>)> {
         self.program
-            .rows()
+            .tables()
             .iter()
+            .map(|table| &table.names)
             .map(|rows| (rows.table.clone(), rows.names.iter().map(|name| name.to_string()).collect()))
             .collect()
     }

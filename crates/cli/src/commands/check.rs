@@ -1,33 +1,73 @@
 //! `tiltyard check`
 
 use serde_json::json;
+use tiltyard::Pack;
+use tiltyard_lab::{Checked, Finding, Verdict, export};
 use tiltyard_lang::suggest::{counted, listed};
 
 use super::Done;
 use crate::arguments::Check;
-use crate::failure::Failure;
+use crate::failure::{Commands, Failure};
+use crate::files;
 use crate::show::table::Table;
-use crate::show::{GOOD, faint, painted, printable};
+use crate::show::{self, GOOD, bold, faint, painted, printable};
 
 pub fn run(check: &Check) -> Result<Done, Failure> {
-    let pack = check.common.load(&check.pack)?;
-    if check.common.json {
-        let claims: Vec<_> =
-            pack.claims().into_iter().map(|text| json!({"text": text, "verdict": "undecided"})).collect();
-        return Ok(Done::json(&json!({"battles": pack.battles(), "claims": claims, "warnings": pack.warnings(false)})));
+    let (how, commands) = (&check.how, Commands(&check.pack));
+    let (pack, lab) = (how.common.load(&check.pack)?, how.analysis.lab()?);
+    let mut claims = lab.check(&pack, &check.claims).map_err(|error| commands.failure(error))?;
+    let wants_findings = check.claims.is_empty() && !how.csv;
+    let mut findings =
+        if wants_findings { lab.findings(&pack).map_err(|error| commands.failure(error))? } else { Vec::new() };
+    commands.fill_in(&mut claims, &mut findings);
+    let name = check.pack.display().to_string();
+    if let Some(path) = &check.junit {
+        files::save(path, &export::junit(&name, &claims, check.strict))?;
     }
+    let json =
+        json!({"claims": claims, "findings": findings, "battles": pack.battles(), "warnings": pack.warnings(false)});
+    let text = || {
+        let parts = [contents(&name, &pack), verdicts(&claims, lab.reason_to_simulate()), noticed(&findings)];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    };
+    let worst_allowed = if check.strict { Verdict::Holds } else { Verdict::Undecided };
+    let passed = claims.iter().all(|claim| claim.verdict <= worst_allowed);
+    Ok(Done { passed, ..how.done(&json, |csv| csv.claims(&claims), text)? })
+}
+
+fn contents(name: &str, pack: &Pack) -> String {
     let mut table = Table::aligned("ll");
     for battle in pack.battles() {
         table.row([faint("battle"), format!("{}({})", battle.name, battle.arguments.join(", "))]);
     }
     for (name, rows) in pack.rows() {
-        table.row([
-            faint("table"),
-            printable(&format!("{name}: {}", listed(rows.iter().map(String::as_str)).replace('`', ""))),
-        ]);
+        let rows = listed(rows.iter().map(String::as_str)).replace('`', "");
+        table.row([faint("table"), printable(&format!("{name}: {rows}"))]);
     }
-    if !pack.claims().is_empty() {
-        table.row([faint("claims"), format!("{}, read but not run", counted(pack.claims().len(), "claim"))]);
+    format!("{name} is {}.\n{table}", painted(GOOD, "well formed"))
+}
+
+fn verdicts(claims: &[Checked], reason_to_simulate: Option<String>) -> String {
+    if claims.is_empty() {
+        return String::new();
     }
-    Ok(Done::text(format!("{} is {}.\n{table}", check.pack.display(), painted(GOOD, "well formed"))))
+    let holding = claims.iter().filter(|claim| claim.verdict == Verdict::Holds).count();
+    let heading =
+        format!("{holding} of {} {}", counted(claims.len(), "claim"), if holding == 1 { "holds" } else { "hold" });
+    let mut text = format!("{}\n{}", bold(&heading), claims.iter().map(show::claims::claim).collect::<String>());
+    if claims.iter().any(|claim| claim.verdict == Verdict::Undecided) {
+        let reason = reason_to_simulate.map(|why| format!(" Not solved exactly, because {why}.")).unwrap_or_default();
+        let advice =
+            "An undecided figure is too near its bound to tell. Move the bound, or try --exact or a larger --simulate.";
+        text += &format!("{}\n", faint(&printable(&format!("{advice}{reason}"))));
+    }
+    text
+}
+
+fn noticed(findings: &[Finding]) -> String {
+    let lines = findings.iter().map(|finding| {
+        let command = finding.command.iter().map(|command| format!("    {}\n", faint(&printable(command))));
+        format!("  {}\n{}", printable(&finding.text), command.collect::<String>())
+    });
+    if findings.is_empty() { String::new() } else { format!("{}\n{}", bold("Also noticed"), lines.collect::<String>()) }
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use serde_json::json;
 use tiltyard::{Call, Dice, Method, Pack, PlayOptions};
+use tiltyard_lab::{digits, export};
 
 use super::Done;
 use crate::arguments::Eval;
 use crate::failure::Failure;
-use crate::show::{self, bold, figures, printable};
+use crate::show::{self, bold, printable};
 
 pub fn run(eval: &Eval) -> Result<Done, Failure> {
     let pack = match &eval.pack {
@@ -35,6 +36,24 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
     if eval.common.json {
         return Ok(Done::json(&distribution));
     }
+    if eval.csv {
+        return Done::csv(|csv| {
+            csv.row(["value", "probability", "low", "high"])?;
+            let values = distribution.values.iter().map(|it| {
+                (
+                    it.value.number().map_or_else(|| export::text(&it.value.to_string()), |_| it.value.to_string()),
+                    it.probability,
+                )
+            });
+            let endless = [("stalemate", distribution.stalemate), ("unfinished", distribution.unfinished)];
+            let endless =
+                endless.into_iter().filter(|(_, share)| *share > 0.0).map(|(name, share)| (name.into(), share));
+            values.chain(endless).try_for_each(|(value, probability)| {
+                let (low, high) = distribution.method.interval(probability);
+                csv.row([value].into_iter().chain([probability, low, high].map(export::number)))
+            })
+        });
+    }
     if let ([only], Method::Exact { cut_off: false, .. }, 0.0) =
         (&distribution.values[..], &distribution.method, distribution.stalemate)
     {
@@ -42,7 +61,7 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
     }
     let mean = distribution
         .mean
-        .map(|mean| format!("  mean {}\n\n", figures::mean(Some(mean), distribution.mean_error, &distribution.method)));
+        .map(|mean| format!("  mean {}\n\n", digits::mean(Some(mean), distribution.mean_error, &distribution.method)));
     let (chart, method) =
         (show::distribution::chart(&distribution), show::method(&distribution.method, "run", eval.analysis.exact));
     Ok(Done::text(format!(

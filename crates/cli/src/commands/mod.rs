@@ -1,34 +1,63 @@
 //! One module for each command, and what they share.
 
 pub mod check;
+pub mod diff;
 pub mod eval;
+pub mod matrix;
 pub mod new;
 pub mod odds;
 pub mod play;
 pub mod replay;
+pub mod report;
+pub mod sweep;
+pub mod tune;
+pub mod weights;
 pub mod welcome;
 
-use std::io::IsTerminal;
+use std::io;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tempfile::SpooledTempFile;
 use tiltyard::{Call, Effort, OddsOptions, Pack};
+use tiltyard_lab::export::Csv;
+use tiltyard_lab::{Lab, Lineup};
 
-use crate::arguments::{Analysis, Battle, Common};
+use crate::arguments::{Analysis, Battle, Common, How, Seats};
 use crate::failure::Failure;
+use crate::progress::Bar;
 use crate::show;
 
 /// What a command prints, and whether what it checked held.
 pub struct Done {
+    /// Printed first, as it is. It waits on the disk if it is large, so that an error leaves no half result.
+    pub data: Option<SpooledTempFile>,
     pub text: String,
     pub passed: bool,
 }
 
+type Sheet = Csv<SpooledTempFile>;
+
+fn spool() -> SpooledTempFile {
+    SpooledTempFile::new(1 << 20)
+}
+
+fn unwritten(error: io::Error) -> Failure {
+    Failure::new("cannot write the result", error)
+}
+
 impl Done {
     fn text(text: String) -> Done {
-        Done { text, passed: true }
+        Done { data: None, text, passed: true }
+    }
+
+    fn data(data: SpooledTempFile) -> Done {
+        Done { data: Some(data), ..Done::text(String::new()) }
+    }
+
+    fn csv(write: impl FnOnce(&mut Sheet) -> io::Result<()>) -> Result<Done, Failure> {
+        let mut csv = Csv::new(spool());
+        write(&mut csv).and_then(|()| csv.finish()).map(Done::data).map_err(unwritten)
     }
 
     fn json(result: &impl serde::Serialize) -> Done {
@@ -67,9 +96,6 @@ impl Battle {
     }
 }
 
-/// A run shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(400);
-
 impl Analysis {
     /// The progress bar is cleared when these are dropped.
     fn options(&self) -> OddsOptions {
@@ -77,21 +103,41 @@ impl Analysis {
         options.effort = self.simulate.map_or(if self.exact { Effort::Exact } else { Effort::Usual }, Effort::Simulate);
         (options.seed, options.max_steps, options.threads) =
             (self.seed, self.limit.max_steps, self.threads.unwrap_or(0).into());
-        if std::io::stderr().is_terminal() {
-            let (started, bar) = (Instant::now(), OnceLock::new());
-            options.progress = Some(Arc::new(move |done, total| {
-                if started.elapsed() > PATIENCE {
-                    bar.get_or_init(|| progress_bar(total)).set_position(done);
-                }
-            }));
+        if let Some(bar) = Bar::on_terminal() {
+            options.progress = Some(Arc::new(move |done, total| bar.show("Simulating", done, total)));
         }
         options
     }
+
+    /// The progress bar is cleared when it is dropped.
+    fn lab(&self) -> Result<Lab, Failure> {
+        let lab = Lab::new(&self.options()).map_err(|error| Failure::from(*error.cause))?;
+        Ok(match Bar::on_terminal() {
+            Some(bar) => lab.watched_by(move |it| bar.show(it.task, it.done as u64, it.total as u64)),
+            None => lab,
+        })
+    }
 }
 
-fn progress_bar(total: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("Simulating {bar:30} {human_pos} of {human_len}, {eta} left");
-    ProgressBar::new(total)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_finish(ProgressFinish::AndClear)
+impl Seats {
+    fn lineup(&self) -> Lineup {
+        let Seats { arguments, battle, rows, columns, metric } = self.clone();
+        Lineup { battle, arguments, rows, columns, metric }
+    }
+}
+
+impl How {
+    /// The result as JSON or CSV if one of them was asked for, and otherwise for people.
+    fn done(
+        &self,
+        result: &impl serde::Serialize,
+        csv: impl FnOnce(&mut Sheet) -> io::Result<()>,
+        text: impl FnOnce() -> String,
+    ) -> Result<Done, Failure> {
+        match (self.common.json, self.csv) {
+            (true, _) => Ok(Done::json(result)),
+            (_, true) => Done::csv(csv),
+            _ => Ok(Done::text(text())),
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! `tiltyard play`
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use tiltyard::{Dice, PlayOptions, Played, Replay};
@@ -77,18 +77,5 @@ fn save(path: &Path, replay: &Replay) -> Result<(), Failure> {
             return Err(Failure::new(title, "something that is not a replay is there already; choose another name"));
         }
     }
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || -> std::io::Result<()> {
-        // The file is made in the ordinary way, so that it gets the ordinary permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(replay.to_json().as_bytes())?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| {
-        Failure::new(
-            title,
-            if folder.is_dir() { error.to_string() } else { format!("there is no folder `{}`", folder.display()) },
-        )
-    })
+    crate::files::save(path, &replay.to_json())
 }

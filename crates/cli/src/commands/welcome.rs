@@ -14,12 +14,14 @@ pub fn run() -> Done {
     for (command, question) in [
         (format!("odds {name} {example}"), "who wins, and how often?"),
         (format!("play {name} {example}"), "one battle, with its log"),
+        (format!("matrix {name}"), "who beats whom?"),
+        (format!("report {name}"), "its whole balance, as a web page"),
         ("eval '3d6 + 2'".into(), "the odds of any expression"),
         (format!("new my-game --from {name}"), "start a pack of your own"),
         ("--help".into(), "all the commands"),
     ] {
         tries.row([format!("tiltyard {command}"), faint(question)]);
     }
-    let about = "Tiltyard plays combat rules, solves them for exact odds, and simulates them.";
+    let about = "Tiltyard plays combat rules, solves them for exact odds, and balances them.";
     Done::text(format!("{about}\n\n{}\n{packs}\n{}\n{tries}", bold("Built-in packs"), bold("Try")))
 }

@@ -1,9 +1,10 @@
 //! A distribution as a bar chart that fits on a screen.
 
 use tiltyard::{Distribution, Possibility, Value};
+use tiltyard_lab::digits;
 
+use super::printable;
 use super::table::Table;
-use super::{figures, printable};
 
 const MOST_LINES: usize = 41;
 /// Where there are too many values, a tail that is less likely than this becomes one line.
@@ -11,7 +12,8 @@ const THIN_TAIL: f64 = 1e-4;
 
 type Line = (String, f64);
 
-pub fn chart(distribution: &Distribution) -> Table {
+/// Its values with their probabilities, put into bins if there are too many.
+pub fn lines(distribution: &Distribution) -> Vec<Line> {
     let values = &distribution.values[..];
     let mut lines = match values.first().and_then(|first| first.value.number()) {
         _ if values.len() <= MOST_LINES => values.iter().map(line).collect(),
@@ -31,13 +33,18 @@ pub fn chart(distribution: &Distribution) -> Table {
             .filter(|(_, probability)| *probability > 0.0)
             .map(|(name, probability)| (name.into(), probability)),
     );
+    lines
+}
+
+pub fn chart(distribution: &Distribution) -> Table {
+    let lines = lines(distribution);
     let tallest = lines.iter().map(|(_, probability)| *probability).fold(0.0, f64::max);
     let mut table = Table::aligned("r.l");
     for (label, probability) in &lines {
         table.row([
             label.clone(),
-            figures::probability(*probability, &distribution.method, lines.len() == 1),
-            figures::bar(probability / tallest),
+            digits::probability(*probability, &distribution.method, lines.len() == 1),
+            digits::bar(probability / tallest),
         ]);
     }
     table

@@ -1,7 +1,8 @@
 //! Results as people read them. Text is always written with its colours, and the stream drops them off a terminal.
 
+pub mod chart;
+pub mod claims;
 pub mod distribution;
-pub mod figures;
 pub mod log;
 pub mod table;
 
@@ -9,6 +10,8 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use tiltyard::{Method, Outcome};
+pub use tiltyard_lab::printable;
+use tiltyard_lab::{Lab, Sureness, digits};
 use tiltyard_lang::suggest::{counted, grouped};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -35,22 +38,23 @@ pub fn colour_of(outcome: Outcome) -> Style {
     }
 }
 
-/// A designer's text with its control characters spelt out, so that a name in a sheet cannot steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|letter| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() })
-        .collect()
-}
-
 /// Writes to standard error. If that is closed, there is nobody left to tell.
 pub fn message(text: &str) {
     _ = writeln!(anstream::stderr(), "{text}");
 }
 
+/// Says how the lab's figures, one for each of some `things`, were found, and why.
+pub fn sureness(sureness: &Sureness, things: &str, lab: &Lab) -> String {
+    let reason = lab.reason_to_simulate().filter(|_| sureness.simulated > 0);
+    let lines =
+        [Some(sureness.describe(things, lab.seed())), reason.map(|why| format!("Not solved exactly, because {why}."))];
+    lines.iter().flatten().map(|line| format!("{}\n", faint(&printable(line)))).collect()
+}
+
 /// Says how a result was found, and why. `run` is the word for one of what was simulated.
 pub fn method(method: &Method, run: &str, tried_hardest: bool) -> String {
     let lines = match method {
-        Method::Exact { error, .. } => vec![format!("Exact, to within {}.", figures::bound(*error))],
+        Method::Exact { error, .. } => vec![format!("Exact, to within {}.", digits::bound(*error))],
         Method::Simulated { battles, seed, reason, stopped_early, .. } => {
             let mut lines = vec![format!(
                 "Simulated: {} with seed {seed}. The intervals are 95%.",

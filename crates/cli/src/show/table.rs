@@ -5,7 +5,7 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 pub struct Table {
-    alignments: &'static [u8],
+    alignments: Vec<u8>,
     rows: Vec<Vec<String>>,
 }
 
@@ -20,8 +20,8 @@ fn lead(text: &str) -> usize {
 
 impl Table {
     /// One letter for each column: `l` for left, `r` for right, or `.` for the decimal point.
-    pub fn aligned(alignments: &'static str) -> Table {
-        Table { alignments: alignments.as_bytes(), rows: Vec::new() }
+    pub fn aligned(alignments: &str) -> Table {
+        Table { alignments: alignments.into(), rows: Vec::new() }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {

@@ -49,8 +49,6 @@ pub enum Stopped {
 pub struct FailedBattle(pub u64);
 
 pub const MOST_RESULTS: usize = 100_000;
-/// A run stops once the battles that met the step limit have taken this many steps, if they are over 1% of all.
-const WASTED_STEPS: u64 = 30_000_000;
 /// Chunks are played in waves, between which the run may stop.
 const FEWEST_CHUNKS: u64 = 16;
 const MOST_CHUNKS: u64 = 128;
@@ -61,7 +59,7 @@ const CHUNK_STEPS: u64 = 2_000_000;
 const STEPS_TO_COMPILE_AN_OP: u64 = 500;
 
 /// Plays numbered battles, interpreted or compiled.
-struct Engine<'r> {
+pub struct Simulator<'r> {
     routine: &'r Routine,
     options: Options,
     interpreter: Interpreter<'r>,
@@ -75,13 +73,7 @@ pub fn simulate(
     options: Options,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Simulation, FailedBattle> {
-    let mut engine = Engine {
-        routine,
-        options,
-        interpreter: Interpreter::new(routine),
-        #[cfg(feature = "compiler")]
-        compiled: None,
-    };
+    let mut simulator = Simulator::new(routine, options);
     let mut workers = Workers::new(options.threads);
     let mut tally = Tally::default();
     while tally.battles < options.battles {
@@ -90,14 +82,14 @@ pub fn simulate(
             return Ok(Simulation { tally, stopped });
         }
         let steps_each = tally.steps / tally.battles.max(1) + 8;
-        engine.compile_if_it_pays(steps_each.saturating_mul(options.battles - tally.battles));
+        simulator.compile_if_it_pays(steps_each.saturating_mul(options.battles - tally.battles));
         let size = (tally.battles / 4).min(CHUNK_STEPS / steps_each).clamp(1, 1 << 15);
         let starts = (0..(tally.battles / 8 / size).clamp(FEWEST_CHUNKS.min(tally.battles + 1), MOST_CHUNKS))
             .map(|chunk| tally.battles.saturating_add(chunk * size))
             .filter(|start| *start < options.battles);
         let chunks: Vec<Range<u64>> =
             starts.map(|start| start..options.battles.min(start.saturating_add(size))).collect();
-        for chunk in workers.map(chunks, size * steps_each > 5_000, |numbers| engine.play(numbers)) {
+        for chunk in workers.map(chunks, size * steps_each > 5_000, |numbers| simulator.play(numbers)) {
             tally.merge(chunk?);
         }
         progress(tally.battles);
@@ -108,7 +100,7 @@ pub fn simulate(
 fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option<Stopped> {
     // A step runs some share of the routine; a few dozen ops is usual, however large it is.
     let work = tally.steps.saturating_add(4 * tally.battles).saturating_mul(routine.size().clamp(8, 24) as u64);
-    if tally.wasted_steps >= WASTED_STEPS && tally.unfinished > tally.battles / 100 {
+    if tally.is_wasteful() {
         Some(Stopped::Unfinished)
     } else if tally.groups.len() > MOST_RESULTS
         || tally.groups.values().take(3).any(|group| group.keyed.len() > MOST_RESULTS)
@@ -119,18 +111,28 @@ fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option
     }
 }
 
-impl Engine<'_> {
+impl<'r> Simulator<'r> {
+    pub fn new(routine: &'r Routine, options: Options) -> Self {
+        Simulator {
+            routine,
+            options,
+            interpreter: Interpreter::new(routine),
+            #[cfg(feature = "compiler")]
+            compiled: None,
+        }
+    }
+
     #[cfg(feature = "compiler")]
-    fn compile_if_it_pays(&mut self, steps_to_come: u64) {
+    pub fn compile_if_it_pays(&mut self, steps_to_come: u64) {
         if self.compiled.is_none() && steps_to_come > STEPS_TO_COMPILE_AN_OP * (self.routine.size() as u64 + 50) {
             self.compiled = Some(compile::Compiled::new(self.routine));
         }
     }
 
     #[cfg(not(feature = "compiler"))]
-    fn compile_if_it_pays(&mut self, _steps_to_come: u64) {}
+    pub fn compile_if_it_pays(&mut self, _steps_to_come: u64) {}
 
-    fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
+    pub fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
         let Options { seed, max_steps, detail, .. } = self.options;
         let is_float: Vec<bool> = self.routine.tracks.iter().map(|track| track.ty == Type::Float).collect();
         let counter = tally::Counter::new(self.routine.result.size(), is_float, detail, max_steps);

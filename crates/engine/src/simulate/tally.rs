@@ -61,7 +61,14 @@ impl Moments {
     }
 }
 
+/// A run stops once the battles that met the step limit have taken this many steps, if they are over 1% of all.
+const WASTED_STEPS: u64 = 30_000_000;
+
 impl Tally {
+    pub fn is_wasteful(&self) -> bool {
+        self.wasted_steps >= WASTED_STEPS && self.unfinished > self.battles / 100
+    }
+
     pub fn merge(&mut self, other: Tally) {
         self.battles += other.battles;
         self.unfinished += other.unfinished;

@@ -102,5 +102,6 @@ pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
         Err(Stop::TooFine | Stop::OffGrid) => return Err(Unsolved::TooFine),
     };
 
-    Some(Solution::of(&table, &solver)).filter(|solution| solution.is_within(budget.error)).ok_or(Unsolved::TooFine)
+    let solution = Solution::of(&table, &solver, budget.work.saturating_sub(solver.meter.work_left));
+    Some(solution).filter(|solution| solution.is_within(budget.error)).ok_or(Unsolved::TooFine)
 }

@@ -18,6 +18,8 @@ pub struct Solution {
     /// Whether the states were endless, so that results too unlikely to matter may be missing.
     pub is_cut_off: bool,
     pub states: usize,
+    /// How much of the budget's work it took.
+    pub work: u64,
     /// Each track and key that can be written. A track with no keys has the key 0.
     pub keys: Vec<Key>,
     /// The probability that was cut off or left unsettled.
@@ -92,7 +94,7 @@ impl Column {
 }
 
 impl Solution {
-    pub(super) fn of(table: &Table, solver: &Solver) -> Solution {
+    pub(super) fn of(table: &Table, solver: &Solver, work: u64) -> Solution {
         let tracks = 0..solver.tracks.len();
         let keys = tracks.clone().map(|track| solver.tracks.get(track)).map(|key| (key[0] as u32, key[1])).collect();
         let columns = tracks.clone().map(|track| {
@@ -117,6 +119,7 @@ impl Solution {
             error: 0.0,
             is_cut_off: false,
             states,
+            work,
             keys,
             lost: 0.0,
             drift: 0.0,

@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use tiltyard_lang::math::{Binary, Comparison, Unary};
-use tiltyard_lang::tree::{Expr, Log, TrackId};
+use tiltyard_lang::tree::{Expr, Log, ROUND_TRACKS, TrackId};
 use tiltyard_lang::{Span, Type};
 
 use super::{Lowering, Purpose};
 use crate::routine::{Cause, LogSite, Op, Slot, Test};
-
-/// A track by one of these names numbers the rounds of the log.
-const ROUND_TRACKS: [&str; 2] = ["rounds", "turns"];
 
 impl<'q> Lowering<'q> {
     /// A track's position among the query's own.

@@ -78,6 +78,7 @@ fn the_interpreter_matches_the_tree() {
                     assert_eq!(ours.step(), theirs.step(), "both made the same number of draws");
                     endings[0] += 1;
                 }
+                Err(Halt::Stopped) => unreachable!("there is no referee"),
                 Err(Halt::Unfinished) => {
                     assert_eq!(ending, Ending::Unfinished, "battle {number}");
                     endings[1] += 1;

@@ -1,5 +1,7 @@
 //! Checks claims, and the measures of many battles that only they may use.
 
+use std::sync::Arc;
+
 use super::Checker;
 use super::calls::usage_of;
 use super::control::Want;
@@ -13,8 +15,25 @@ pub fn usage(name: &str) -> Option<&'static str> {
     usage_of(&USAGES, name)
 }
 
-fn odds_type() -> Type {
-    Type::Record(RecordType::built_in("odds(...)", &["win", "loss", "draw", "stalemate", "score"], Type::Float))
+pub const ODDS_FIELDS: [&str; 5] = ["win", "loss", "draw", "stalemate", "score"];
+
+pub fn odds_type() -> Type {
+    Type::Record(RecordType::built_in("odds(...)", &ODDS_FIELDS, Type::Float))
+}
+
+/// Whether it can jump out of itself, as against out of a loop that it holds.
+fn leaves(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Break | Kind::Continue | Kind::Return(_) => true,
+        Kind::While(..) => false,
+        Kind::ForList { list, .. } => leaves(list),
+        Kind::ForRange { low, high, .. } => leaves(low) || leaves(high),
+        kind => {
+            let mut any = false;
+            kind.each_part(&mut |part| any |= leaves(part));
+            any
+        }
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -22,11 +41,13 @@ impl<'a> Checker<'a> {
         self.body = super::Body { is_claim: true, shrunk: &declaration.shrunk, ..Default::default() };
         let body = self.block(body, Want::Nothing);
         self.refuse_draws(&body);
+        let claim = self.finish_function(&declaration.name.text, 0, body);
+        self.scope.claims.extend(claim.map(|claim| (declaration.name.span, Arc::new(claim))));
         self.body = Default::default();
     }
 
     /// Marks the innermost expression that draws.
-    fn refuse_draws(&mut self, expr: &Expr) {
+    pub(super) fn refuse_draws(&mut self, expr: &Expr) {
         if !expr.effects.has(Effects::DRAWS) {
             return;
         }
@@ -34,7 +55,8 @@ impl<'a> Checker<'a> {
         expr.kind.each_part(&mut |part| drawing.extend(part.effects.has(Effects::DRAWS).then_some(part)));
         if drawing.is_empty() {
             let label = "measure it with `odds(...)`, `probability(...)` or `mean(...)`";
-            self.complain("a claim cannot rest on one throw of the dice", expr.span, label);
+            let what = if self.body.is_outside { "a metric" } else { "a claim" };
+            self.complain(format!("{what} cannot rest on one throw of the dice"), expr.span, label);
         }
         drawing.into_iter().for_each(|part| self.refuse_draws(part));
     }
@@ -43,7 +65,19 @@ impl<'a> Checker<'a> {
         if !self.body.is_claim {
             return self.error("`expect` belongs in a claim", span, "move it into `claim \"...\" { ... }`");
         }
+        if self.body.refuses_expect {
+            return self.error("`expect` cannot stand here", span, "give it a line of its own in a claim");
+        }
+        self.body.refuses_expect = true;
         let condition = self.expr_as(condition, &Type::Bool);
+        self.body.refuses_expect = false;
+        if leaves(&condition) {
+            return self.error(
+                "a condition cannot leave the claim's loop",
+                condition.span,
+                "do that before the `expect`",
+            );
+        }
         Some(self.made(Kind::Expect(Box::new(condition)), Type::Nothing, span))
     }
 
@@ -63,7 +97,7 @@ impl<'a> Checker<'a> {
         };
         self.body.is_claim = true;
         let mut parts = vec![subject?];
-        if parts[0].effects.has(Effects::LEAVES) {
+        if leaves(&parts[0]) {
             return self.error("what is measured cannot leave the claim's loop", parts[0].span, "");
         }
         let (measure, ty) = match (name.text.as_str(), given.get(1)) {

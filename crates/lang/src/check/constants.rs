@@ -107,6 +107,7 @@ impl Checker<'_> {
                 self.refuse(fault.at(span))
             }
             Err(Halt::Fault(span, fault)) => self.refuse(fault.at(span).at(body.span, "while working this out")),
+            Err(Halt::Stopped) => unreachable!("only a claim has a referee"),
             Err(Halt::Unfinished) => {
                 let label =
                     format!("the limit is {} steps for all of a pack's constants", grouped(limits::CONSTANT_STEPS));

@@ -143,6 +143,7 @@ impl<'a> Checker<'a> {
             result: body.ty.clone(),
             body,
             tracks,
+            fingerprint: Default::default(),
         })
     }
 

@@ -11,6 +11,7 @@ mod claims;
 mod constants;
 mod control;
 mod copies;
+mod dials;
 mod dice;
 mod each;
 mod expressions;
@@ -19,6 +20,7 @@ mod lists;
 mod loops;
 mod matching;
 mod methods;
+mod metrics;
 mod names;
 mod operators;
 mod outside;
@@ -37,6 +39,7 @@ use crate::program::Written;
 use crate::syntax::ast::{Declaration, DeclarationKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
 use crate::{Diagnostic, Report, Severity, Sources, Span, Track, Type, Value, limits};
+pub use dials::Dial;
 
 /// A declaration's position in the pack.
 type Id = usize;
@@ -48,6 +51,15 @@ enum Progress<T> {
     Done(Option<T>),
 }
 
+impl<T> Progress<T> {
+    fn done(&self) -> Option<&T> {
+        match self {
+            Progress::Done(result) => result.as_ref(),
+            Progress::Started => None,
+        }
+    }
+}
+
 type Memory<K, T> = FxHashMap<K, Progress<T>>;
 
 /// All that has been found out about a pack.
@@ -55,6 +67,7 @@ type Memory<K, T> = FxHashMap<K, Progress<T>>;
 pub struct Scope {
     pub sources: Sources,
     pub tracks: Vec<Track>,
+    pub claims: Vec<(Span, Arc<Function>)>,
     settings: Vec<settings::Setting>,
     types: Memory<Id, Type>,
     constants: Memory<Id, constants::Constant>,
@@ -74,18 +87,18 @@ impl Scope {
     }
 
     /// Keeps the settings and forgets all that might depend on them.
-    pub fn restarted(self) -> Scope {
-        Scope { settings: self.settings, ..Scope::new(self.sources) }
+    pub fn restarted(&self) -> Scope {
+        Scope { settings: self.settings.clone(), ..Scope::new(self.sources.clone()) }
     }
 
-    pub fn all_row_names(&self) -> Vec<Arc<RowNames>> {
-        let mut tables: Vec<_> = self.row_names.iter().collect();
-        tables.sort_by_key(|(id, _)| **id);
-        let names = tables.into_iter().filter_map(|(_, names)| match names {
-            Progress::Done(names) => names.clone(),
-            Progress::Started => None,
-        });
-        names.filter(|rows| !rows.names.is_empty()).collect()
+    /// The value and the type of a param, a const, a table or a chart.
+    pub fn constant(&self, id: Id) -> Option<(&Value, &Type)> {
+        self.constants.get(&id)?.done().map(|constant| (&constant.value, &constant.ty))
+    }
+
+    /// The names of a table's rows, if they have any.
+    pub fn row_names(&self, id: Id) -> Option<&Arc<RowNames>> {
+        self.row_names.get(&id)?.done().filter(|rows| !rows.names.is_empty())
     }
 }
 
@@ -107,6 +120,10 @@ struct Body<'a> {
     aliases: FxHashMap<LocalId, Expr>,
     copies: copies::Copies,
     is_claim: bool,
+    /// Whether it is a metric, or the condition of an `expect`, so that an `expect` has no place in it.
+    refuses_expect: bool,
+    /// In a metric, the call of the battle that a bare `win` or `rounds` is measured in.
+    battle: Option<Expr>,
     /// Whether it came from the command line or a host, so that declared ranges apply.
     is_outside: bool,
     /// Whether it has a mistake or uses something that has, so that it must not be run.

@@ -62,6 +62,9 @@ impl<'a> Checker<'a> {
         if let Some((id, _)) = self.declared(name).filter(|(_, declaration)| has_value(&declaration.kind)) {
             return Some(self.constant(id, span)?.at(span));
         }
+        if let Some(measure) = self.shorthand(name, hint, span) {
+            return Some(measure);
+        }
         match hint {
             Some(Type::Enum(of)) if of.position(name).is_some() => return enum_value(of, name, span),
             Some(Type::Record(_)) => {
@@ -121,6 +124,10 @@ impl<'a> Checker<'a> {
         self.error(format!("there is nothing named `{name}`"), span, label)
     }
 
+    fn is_track(&self, name: &str) -> bool {
+        self.scope.tracks.iter().any(|track| track.name == name)
+    }
+
     fn guess(&mut self, name: &str, hint: Option<&Type>, span: Span) -> String {
         let tables = self.named_tables(None, span);
         let locals = || self.body.visible.iter().rev().map(|&local| &self.body.locals[local]);
@@ -131,7 +138,13 @@ impl<'a> Checker<'a> {
         if name.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) {
             return format!("did you mean `1{name}`?");
         }
-        if self.scope.tracks.iter().any(|track| track.name == name) {
+        if let Some(meant) = suggest::nearest(name, self.shorthands().iter().map(String::as_str)) {
+            return format!("did you mean `{meant}`?");
+        }
+        if self.body.refuses_expect && self.body.is_outside && self.body.battle.is_none() && self.is_track(name) {
+            return "to measure a battle's track, give the battle's arguments too".into();
+        }
+        if self.is_track(name) {
             return "the rules cannot read a track back; keep the number in a `var` too".into();
         }
         if self.body.locals.iter().any(|local| local.name == name) {

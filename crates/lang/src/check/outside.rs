@@ -145,6 +145,28 @@ impl Checker<'_> {
 
     pub fn battle_query(&mut self, name: Option<&str>, arguments: &[&str]) -> Option<Function> {
         let id = self.chosen_battle(name)?;
+        let call = self.battle_call(id, arguments)?;
+        self.finish_function(&self.declaration(id).name.text, 0, call)
+    }
+
+    /// A battle's name, and the name and the type of each of its arguments.
+    pub fn battle_parameters(&mut self, name: Option<&str>) -> Option<(String, Vec<crate::Parameter>)> {
+        let id = self.chosen_battle(name)?;
+        let name = &self.declaration(id).name;
+        let signature = self.signature(id, name.span)?;
+        let parameters =
+            signature.parameters.iter().map(|it| crate::Parameter { name: it.name.clone(), ty: it.ty.clone() });
+        Some((name.text.clone(), parameters.collect()))
+    }
+
+    /// A fixed value, such as the end of a range. `origin` says in messages where the text came from.
+    pub fn fixed_value(&mut self, origin: &str, text: &str, ty: &Type) -> Option<Value> {
+        let span = self.scope.sources.add(origin, text.trim());
+        let value = self.outside_value(span, ty)?;
+        self.work_out(&value, "this value")
+    }
+
+    pub(super) fn battle_call(&mut self, id: Id, arguments: &[&str]) -> Option<Expr> {
         let name = &self.declaration(id).name;
         let signature = self.signature(id, name.span)?;
         if arguments.len() != signature.parameters.len() {
@@ -177,11 +199,10 @@ impl Checker<'_> {
         if self.body.is_broken {
             return None;
         }
-        let call = self.finish_call(id, &signature, given.into_iter().map(Argument::Copy).collect(), name.span);
-        self.finish_function(&name.text, 0, call)
+        Some(self.finish_call(id, &signature, given.into_iter().map(Argument::Copy).collect(), name.span))
     }
 
-    fn chosen_battle(&mut self, name: Option<&str>) -> Option<Id> {
+    pub(super) fn chosen_battle(&mut self, name: Option<&str>) -> Option<Id> {
         let is_battle =
             |declaration: &ast::Declaration| matches!(&declaration.kind, DeclarationKind::Function(f) if f.is_battle);
         let battles: Vec<_> = self.declarations().filter(|(_, declaration)| is_battle(declaration)).collect();

@@ -1,4 +1,4 @@
-//! `--set`: changing a param, a table's cell or a chart's cell without touching the files.
+//! `--set`: changing a param, a table's cell or column, or a chart's cell without touching the files.
 
 use super::{Checker, Id};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
@@ -6,19 +6,29 @@ use crate::{Span, Type, Value, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Setting {
-    target: Target,
-    value: Value,
-    span: Span,
+    pub target: Target,
+    pub value: Value,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-struct Target {
-    constant: Id,
+pub struct Target {
+    pub constant: Id,
     /// The positions of the items and fields that lead to it inside the constant.
-    path: Vec<usize>,
-    ty: Type,
+    pub path: Vec<usize>,
+    pub ty: Type,
     /// The param or the field whose `in ...` binds it, with that one's type.
-    limited_by: (Id, usize, Type),
+    pub limited_by: (Id, usize, Type),
+}
+
+impl Target {
+    pub fn whole(constant: Id, ty: Type) -> Target {
+        Target { constant, path: Vec::new(), limited_by: (constant, 0, ty.clone()), ty }
+    }
+
+    pub fn item(&self, position: usize, ty: Type) -> Target {
+        Target { path: [&self.path[..], &[position]].concat(), ty, ..self.clone() }
+    }
 }
 
 impl Checker<'_> {
@@ -31,11 +41,41 @@ impl Checker<'_> {
             };
             let [name, span] = [whole.part(0, equals), whole.part(equals + 1, text.len())]
                 .map(|part| checker.scope.sources.trimmed(part));
-            let target = checker.whole_target(name)?;
-            let value = checker.outside_value(span, &target.ty)?;
-            Some(Setting { value: checker.work_out(&value, "a setting")?, target, span })
+            let targets = checker.targets(name)?;
+            let value = checker.outside_value(span, &targets.first()?.ty)?;
+            let value = checker.work_out(&value, "a setting")?;
+            Some(targets.into_iter().map(move |target| Setting { value: value.clone(), target, span }))
         });
-        self.scope.settings.extend(setting);
+        self.scope.settings.extend(setting.into_iter().flatten());
+    }
+
+    /// The one param or cell that is named at `span`, or each cell of a column such as `fighters.hp`.
+    pub(super) fn targets(&mut self, span: Span) -> Option<Vec<Target>> {
+        let text = self.source(span).to_owned();
+        let (table, field) = text.split_once('.').unwrap_or_default();
+        let Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) = self.declared(table) else {
+            return Some(vec![self.whole_target(span)?]);
+        };
+        let whole = Target::whole(id, self.constant(id, span)?.ty);
+        let list = whole.ty.as_list()?;
+        let name = ast::Name { text: field.into(), span: span.part(table.len() + 1, text.len()) };
+        let (position, ty) = self.field_position(&list.item, &name)?;
+        if field == "name" {
+            return self.error("a row's name cannot be set", span, "change it in the table");
+        }
+        if list.capacity == 0 {
+            return self.error(format!("`{table}` has no rows"), span, "so this column has no cells");
+        }
+        let rows = (0..list.capacity).map(|row| whole.item(row, list.item.clone()));
+        Some(rows.map(|row| self.field_target(&row, position, ty.clone())).collect())
+    }
+
+    pub(super) fn field_target(&self, record: &Target, position: usize, ty: Type) -> Target {
+        let mut target = record.item(position, ty.clone());
+        if !record.ty.is_dice() {
+            target.limited_by = (self.written.by_name[&record.ty.to_string()], position, ty);
+        }
+        target
     }
 
     fn whole_target(&mut self, span: Span) -> Option<Target> {
@@ -57,7 +97,7 @@ impl Checker<'_> {
                 .error(
                     format!("`{text}` has many cells"),
                     span,
-                    "name one, as in `Warrior.atk` or `effect[fire, water]`",
+                    "name a cell or a column, as in `Warrior.atk`, `fighters.atk` or `effect[fire, water]`",
                 ),
             ([_], Type::Record(record)) if is_row => {
                 let field = &record.fields[record.fields.len() - 1].name;
@@ -78,13 +118,9 @@ impl Checker<'_> {
         match &written.kind {
             ExprKind::Name(name) => self.named_target(name, written.span),
             ExprKind::Field(base, field) => {
-                let mut target = self.target(base)?;
+                let target = self.target(base)?;
                 let (position, ty) = self.field_position(&target.ty, field)?;
-                if !target.ty.is_dice() {
-                    target.limited_by = (self.written.by_name[&target.ty.to_string()], position, ty.clone());
-                }
-                target.path.push(position);
-                Some(Target { ty, ..target })
+                Some(self.field_target(&target, position, ty))
             }
             ExprKind::Index(base, indices) => {
                 let mut target = self.target(base)?;
@@ -133,7 +169,7 @@ impl Checker<'_> {
                 (table, vec![row], self.row_value((table, row), span)?.ty)
             }
         };
-        Some(Target { constant, path, limited_by: (constant, 0, ty.clone()), ty })
+        Some(Target { path, ..Target::whole(constant, ty) })
     }
 
     fn settings_of(&self, constant: Id) -> impl Iterator<Item = &Setting> {

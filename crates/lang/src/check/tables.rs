@@ -66,7 +66,7 @@ impl Checker<'_> {
         let columns: Vec<_> = record.names().map(|field| sheet.column(field)).collect();
         let mut missing: Vec<&str> =
             record.names().zip(&columns).filter(|(_, column)| column.is_none()).map(|(name, _)| name).collect();
-        for (column, Cell { text, span }) in
+        for (column, Cell { text, span, .. }) in
             sheet.headings.iter().enumerate().filter(|(column, _)| !columns.contains(&Some(*column)))
         {
             let title = format!("the column `{text}` matches no field of `{}`", record.name);

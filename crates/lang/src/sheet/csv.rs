@@ -27,7 +27,9 @@ pub fn read_csv(text: &str, span: Span, separator: u8) -> Result<Sheet, Diagnost
                 Diagnostic::error(title).at(row[0].span.to(last), "a cell with a comma in it needs double quotes")
             );
         }
-        row.resize(headings.len(), Cell { text: String::new(), span: Span { start: last.end, ..last } });
+        row.truncate(headings.len());
+        let (span, missing) = (Span { start: last.end, ..last }, headings.len() - row.len());
+        row.extend((1..=missing).map(|beyond| Cell { text: String::new(), span, beyond }));
         Ok(row)
     };
     let rows = rows.map(squared).collect::<Result<_, _>>()?;
@@ -67,7 +69,7 @@ fn cells(text: &str, span: Span, separator: u8) -> Result<Vec<Vec<Cell>>, Diagno
         } else {
             &kept
         };
-        row.push(Cell { text: unquoted.trim().into(), span: place });
+        row.push(Cell { text: unquoted.trim().into(), span: place, beyond: 0 });
         (start, filled) = (at, 0);
         if record_end {
             rows.push(std::mem::take(&mut row));

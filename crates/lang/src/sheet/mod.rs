@@ -20,6 +20,8 @@ pub struct Cell {
     /// Without the blanks at its ends.
     pub text: String,
     pub span: Span,
+    /// How many places it lies past the last cell of a row that was written short, or 0.
+    pub beyond: usize,
 }
 
 impl Sheet {

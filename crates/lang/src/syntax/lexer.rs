@@ -82,6 +82,14 @@ pub fn lex<'a>(text: &'a str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> 
     lexer.tokens
 }
 
+/// Whether two texts differ only in their spacing and comments.
+pub fn are_same_rules(a: &str, b: &str) -> bool {
+    let words = |text| {
+        lex(text, Span::default(), &mut Vec::new()).into_iter().map(|token| token.text).filter(|it| !it.is_empty())
+    };
+    words(a).eq(words(b))
+}
+
 fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }

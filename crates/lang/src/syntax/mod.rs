@@ -7,5 +7,5 @@ mod lexer;
 mod parser;
 mod statements;
 
-pub use lexer::{Number, parse_number};
-pub use parser::{parse_expression, parse_file};
+pub use lexer::{Number, are_same_rules, parse_number};
+pub use parser::{is_name, parse_expression, parse_file};

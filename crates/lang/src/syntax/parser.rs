@@ -15,6 +15,12 @@ const RESERVED: [&str; 18] = [
     "return", "true", "var", "while",
 ];
 
+/// Whether a text can stand in the rules as one name.
+pub fn is_name(text: &str) -> bool {
+    let is_word = text.starts_with(char::is_alphabetic) && text.chars().all(|it| it.is_alphanumeric() || it == '_');
+    is_word && !RESERVED.contains(&text)
+}
+
 pub struct Parser<'a, 'd> {
     tokens: Vec<Token<'a>>,
     at: usize,

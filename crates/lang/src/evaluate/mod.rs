@@ -1,6 +1,9 @@
 //! Runs the checked tree as it stands, with no cleverness at all.
 //!
-//! The checker works out constants with it, and the engine's tests hold all three ways of running a battle against it.
+//! The checker works out constants with it, the lab runs claims with it, and the engine's tests hold all three ways of
+//! running a battle against it.
+
+mod claims;
 
 use std::sync::Arc;
 
@@ -9,12 +12,15 @@ use crate::fault::Fault;
 use crate::math::{Binary, Word};
 use crate::tree::{Argument, Expr, Function, Kind, ListChange, ListRead, Log, Place, Step, TrackId};
 use crate::{Span, Type, Value};
+pub use claims::{Compared, Condition, Referee, Turn, run_claim};
 
 /// Why a run ended without a value.
 #[derive(Debug, PartialEq)]
 pub enum Halt {
     Fault(Span, Fault),
     Unfinished,
+    /// The referee ended the run, and knows why.
+    Stopped,
 }
 
 enum Jump {
@@ -43,11 +49,22 @@ pub struct Evaluator<'a> {
     pub reported: Vec<Reported>,
     dice: Option<&'a mut dyn DiceSource>,
     locals: Vec<Value>,
+    claim: Option<claims::Running<'a>>,
+    /// How many calls are open.
+    depth: usize,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(steps: u64, dice: Option<&'a mut dyn DiceSource>) -> Self {
-        Evaluator { steps_left: steps, reads_log: false, reported: Vec::new(), dice, locals: Vec::new() }
+        Evaluator {
+            steps_left: steps,
+            reads_log: false,
+            reported: Vec::new(),
+            dice,
+            locals: Vec::new(),
+            claim: None,
+            depth: 0,
+        }
     }
 
     /// Runs a function's body. That is not a step by itself.
@@ -64,7 +81,9 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(Value, Vec<Value>), Halt> {
         given.resize(locals, Value::Nothing);
         let caller = std::mem::replace(&mut self.locals, given);
+        self.depth += 1;
         let result = self.value(body);
+        self.depth -= 1;
         let locals = std::mem::replace(&mut self.locals, caller);
         match result {
             Ok(value) | Err(Jump::Return(value)) => Ok((value, locals)),
@@ -79,7 +98,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn word(&mut self, expr: &Expr) -> Flow<Word> {
-        Ok(self.value(expr)?.word())
+        match self.value(expr)? {
+            value @ Value::Measured(_) => Ok(self.settled(value, &expr.ty, expr.span)?.word()),
+            value => Ok(value.word()),
+        }
     }
 
     fn holds(&mut self, expr: &Expr) -> Flow<bool> {
@@ -108,13 +130,21 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Kind::Widen(value) => self.value(value)?.widened(&expr.ty),
-            Kind::Unary(op, a) => {
-                let a = self.word(a)?;
-                let Some(result) = op.apply(a) else { return fail(span, Fault::unary(*op, a)) };
-                Value::from_word(result, &expr.ty)
+            Kind::Unary(op, a) => match self.value(a)? {
+                a @ Value::Measured(_) => self.measured_unary(*op, &a, span)?,
+                a => match op.apply(a.word()) {
+                    Some(result) => Value::from_word(result, &expr.ty),
+                    None => return fail(span, Fault::unary(*op, a.word())),
+                },
+            },
+            Kind::Binary(op, a, b) => {
+                let (left, right) = (self.value(a)?, self.value(b)?);
+                self.calculate(*op, [(&left, a.span), (&right, b.span)], &expr.ty, span)?
             }
-            Kind::Binary(op, a, b) => binary(*op, self.word(a)?, self.word(b)?, &expr.ty, span)?,
-            Kind::Equal(a, b) => Value::Bool(self.value(a)? == self.value(b)?),
+            Kind::Equal(a, b) => {
+                let (left, right) = (self.value(a)?, self.value(b)?);
+                Value::Bool(self.are_equal(&left, &right, span)?)
+            }
             Kind::Not(a) => Value::Bool(!self.holds(a)?),
             Kind::And(a, b) => Value::Bool(self.holds(a)? && self.holds(b)?),
             Kind::Or(a, b) => Value::Bool(self.holds(a)? || self.holds(b)?),
@@ -126,13 +156,17 @@ impl<'a> Evaluator<'a> {
                 }
                 record
             }
-            Kind::Within(bounds, value) => match self.value(value)? {
+            Kind::Within(bounds, value) => match self.value(value).and_then(|it| self.settled(it, &expr.ty, span))? {
                 value if bounds.contains(&value) => value,
                 value => return fail(span, Fault::out_of_bounds(bounds, &value)),
             },
             Kind::List(items) => Value::list(self.values(items)?),
             Kind::Repeat(item) => Value::list(vec![self.value(item)?; capacity(&expr.ty)]),
-            Kind::Read(method, parts) => read_list(*method, &self.values(parts)?, expr)?,
+            Kind::Read(method, parts) => {
+                let parts = self.values(parts)?;
+                self.read_measured_list(*method, &parts, expr)?.map_or_else(|| read_list(*method, &parts, expr), Ok)?
+            }
+            Kind::Measure(measure, parts) => self.measure(*measure, parts, expr)?,
             Kind::Change(method, place, arguments) => self.change_list(*method, place, arguments, span)?,
             Kind::Draw(draw, a, b) => {
                 let (a, b) = (self.word(a)?, self.word(b)?);
@@ -162,8 +196,8 @@ impl<'a> Evaluator<'a> {
                 let indices = self.indices(place)?;
                 let value = match op {
                     Some(op) => {
-                        let old = self.reach(place, &indices)?.word();
-                        binary(*op, old, self.word(value)?, &place.ty, expr.span)?
+                        let (old, new) = (self.reach(place, &indices)?.clone(), self.value(value)?);
+                        self.calculate(*op, [(&old, place.span), (&new, value.span)], &place.ty, expr.span)?
                     }
                     None => self.value(value)?,
                 };
@@ -194,7 +228,8 @@ impl<'a> Evaluator<'a> {
                 let (key, value) = (key.as_ref().map(|key| self.value(key)).transpose()?, self.value(value)?);
                 self.reported.push(Reported::Track { track: *track, key, adds: *adds, value });
             }
-            _ => unreachable!("claims are not run here"),
+            Kind::Expect(condition) => self.expect(condition)?,
+            _ => unreachable!("every other kind gives a value"),
         }
         Ok(())
     }
@@ -213,8 +248,11 @@ impl<'a> Evaluator<'a> {
 
     fn each(&mut self, local: usize, items: impl Iterator<Item = Value>, body: &Expr, takes_steps: bool) -> Flow<()> {
         for item in items {
+            self.begin_turn(local, &item);
             self.locals[local] = item;
-            if !self.turn(body, takes_steps)? {
+            let goes_on = self.turn(body, takes_steps);
+            self.end_turn();
+            if !goes_on? {
                 break;
             }
         }
@@ -306,6 +344,9 @@ impl<'a> Evaluator<'a> {
     fn change_list(&mut self, method: ListChange, place: &Place, arguments: &[Expr], span: Span) -> Flow {
         let indices = self.indices(place)?;
         let mut arguments = self.values(arguments)?;
+        if matches!(method, ListChange::Insert | ListChange::Remove) {
+            arguments[0] = self.settled(arguments[0].clone(), &Type::Int, span)?;
+        }
         let length = self.reach(place, &indices)?.parts().len();
         let position = match method {
             ListChange::Push | ListChange::Insert if length == capacity(&place.ty) => {

@@ -1,12 +1,16 @@
 //! The command line, and its help.
 
+mod lab;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use tiltyard::Answer;
 
-/// Write combat rules once, then play them, solve them for exact odds, or simulate them.
+pub use lab::{Check, Diff, How, Matrix, Report, Seats, Sweep, Tune, Weights};
+
+/// Write combat rules once, then play them, solve them for exact odds, and balance them.
 #[derive(Parser)]
 #[command(
     name = "tiltyard",
@@ -15,6 +19,7 @@ use tiltyard::Answer;
 Examples:
   tiltyard odds duel Warrior Wizard
   tiltyard play duel Warrior Wizard --seed 7
+  tiltyard matrix duel
   tiltyard eval '3d6 + 2'
   tiltyard new my-game --from duel"
 )]
@@ -30,6 +35,12 @@ pub enum Command {
     Odds(Odds),
     Eval(Eval),
     Check(Check),
+    Matrix(Matrix),
+    Sweep(Sweep),
+    Weights(Weights),
+    Tune(Tune),
+    Diff(Diff),
+    Report(Report),
     New(New),
 }
 
@@ -95,6 +106,12 @@ pub struct Odds {
     /// Show a track's whole distribution; of one with keys, name a key: 'dealt[Imp]'
     #[arg(long, value_name = "TRACK")]
     pub detail: Vec<String>,
+    /// Draw the odds, and each --detail, in this .svg file
+    #[arg(long, value_name = "FILE", value_parser = svg)]
+    pub plot: Option<PathBuf>,
+    /// Print the outcomes as CSV
+    #[arg(long, conflicts_with_all = ["json", "detail"])]
+    pub csv: bool,
     #[command(flatten)]
     pub analysis: Analysis,
     #[command(flatten)]
@@ -122,21 +139,11 @@ pub struct Eval {
     /// Run it once, with the dice of the seed's battle K
     #[arg(long, value_name = "K", value_parser = whole, conflicts_with_all = ["exact", "simulate"])]
     pub number: Option<u64>,
+    /// Print the distribution as CSV
+    #[arg(long, conflicts_with_all = ["json", "dice", "number"])]
+    pub csv: bool,
     #[command(flatten)]
     pub analysis: Analysis,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-/// Is the pack well formed?
-#[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tiltyard check duel
-  tiltyard check duel --set rules=example")]
-pub struct Check {
-    /// A .tilt file, a folder of them, or a built-in pack
-    pub pack: PathBuf,
     #[command(flatten)]
     pub common: Common,
 }
@@ -181,7 +188,7 @@ pub struct Analysis {
     /// The seed of a simulation
     #[arg(long, value_name = "N", value_parser = whole, default_value = "1")]
     pub seed: u64,
-    /// How many threads simulate; the result is the same [default: one on each core]
+    /// How many threads to use; the result is the same [default: one on each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     #[command(flatten)]
@@ -197,7 +204,7 @@ pub struct StepLimit {
 
 #[derive(Args)]
 pub struct Common {
-    /// Change a param or a cell for this run, as in crit_chance=10% or Warrior.atk=30
+    /// Change a param, a cell or a column for this run, as in crit_chance=10% or Warrior.atk=30
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
     /// Print JSON
@@ -221,6 +228,21 @@ fn script(text: &str) -> Result<Script, String> {
     let answers =
         answers.map(|answer| answer.parse().map_err(|()| format!("`{answer}` is not a number, `true` or `false`")));
     answers.collect::<Result<_, _>>().map(Script)
+}
+
+fn svg(text: &str) -> Result<PathBuf, String> {
+    file_of_kind(text, &["svg"])
+}
+
+/// A file's name must say what is written to it, which also keeps a slip from overwriting the rules or a sheet.
+fn file_of_kind(text: &str, endings: &[&str]) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty() && !parent.is_dir());
+    if let Some(folder) = folder {
+        return Err(format!("there is no folder `{}`", folder.display()));
+    }
+    let is_known = path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+    if is_known { Ok(path) } else { Err(format!("the file's name must end in .{}", endings[0])) }
 }
 
 fn whole(text: &str) -> Result<u64, String> {

@@ -1,0 +1,69 @@
+//! `tiltyard tune`
+
+use tiltyard_lab::{Tuned, Tuning};
+use tiltyard_lang::suggest::{grouped, listed};
+
+use super::Done;
+use crate::arguments::Tune;
+use crate::failure::{Commands, Failure};
+use crate::show::table::Table;
+use crate::show::{self, bold, faint, printable};
+
+pub fn run(tune: &Tune) -> Result<Done, Failure> {
+    let (how, commands) = (&tune.how, Commands(&tune.pack));
+    let (pack, lab) = (how.common.load(&tune.pack)?, how.analysis.lab()?);
+    let tuning = Tuning {
+        vary: &tune.vary,
+        claims: &tune.claims,
+        tries: tune.tries.map(|tries| usize::try_from(tries).unwrap_or(usize::MAX)),
+        write_to: tune.write.then_some(&tune.pack),
+    };
+    let mut tuned = lab.tune(&pack, &tuning).map_err(|error| commands.failure(error))?;
+    commands.fill_in(&mut tuned.claims, &mut []);
+    Ok(Done { passed: tuned.solved, ..how.done(&tuned, |csv| csv.tuned(&tuned), || text(&tuned, tune.write))? })
+}
+
+fn text(tuned: &Tuned, writes: bool) -> String {
+    let is_unchanged = tuned.changes.is_empty();
+    let heading = match (tuned.solved, tuned.proven) {
+        (true, _) if is_unchanged => "The claims hold already.",
+        (true, true) => "The smallest change that makes the claims hold:",
+        (true, false) => "The smallest change found that makes the claims hold:",
+        _ if tuned.unconfirmed => "This change looked right, but a fresh seed did not bear it out:",
+        (false, true) if is_unchanged => "No values in these ranges make the claims hold, and none come nearer.",
+        (false, false) if is_unchanged => "No change was found that makes the claims hold, or comes nearer.",
+        (false, true) => "No values in these ranges make the claims hold. The nearest miss:",
+        (false, false) => "No change was found that makes the claims hold. The nearest miss:",
+    };
+    let mut table = Table::aligned("lrlr");
+    tuned
+        .changes
+        .iter()
+        .for_each(|it| table.row([printable(&it.name), it.from.to_string(), "→".into(), it.to.to_string()]));
+    let claims: String = tuned.claims.iter().map(show::claims::claim).collect();
+
+    let mut notes = Vec::new();
+    if tuned.tries > 1 {
+        let broken = (tuned.broken > 0)
+            .then(|| format!(", of which {} met an error in the rules", grouped(tuned.broken as u64)));
+        notes.push(format!("Tried {} settings{}.", grouped(tuned.tries as u64), broken.unwrap_or_default()));
+    }
+    if tuned.claims.iter().any(|claim| claim.sureness.simulated > 0) {
+        notes.push(format!("The verdicts are from seed {}, which the search did not use.", tuned.seed));
+    }
+    match (tuned.solved, tuned.proven) {
+        (true, _) if !writes && !is_unchanged => notes.push("--write puts it into the files.".into()),
+        (false, true) => notes.push("Widen the ranges, or vary more.".into()),
+        (false, false) => {
+            notes.push("Widen the ranges, vary more, or search again with more --tries or another --seed.".into())
+        }
+        _ => {}
+    }
+    let notes = (!notes.is_empty()).then(|| format!("\n{}\n", faint(&notes.join(" ")))).unwrap_or_default();
+    let written = match &tuned.written[..] {
+        [] if writes && !tuned.solved => "Nothing was written.\n".into(),
+        [] => String::new(),
+        files => printable(&format!("Wrote {}.", listed(files.iter().map(String::as_str)).replace('`', ""))) + "\n",
+    };
+    format!("{}\n{table}\n{claims}{notes}{written}", bold(heading))
+}

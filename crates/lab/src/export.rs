@@ -1,0 +1,205 @@
+//! Results for other programs: CSV for a spreadsheet, and JUnit XML for a CI server.
+
+use std::io::{self, Write};
+
+use maud::{PreEscaped, html};
+
+use crate::sweep::{Plan, Point};
+use crate::{Checked, Diff, Figure, Matrix, Setting, Tuned, Verdict, Weights, printable};
+
+/// Writes rows of cells. A name never becomes a formula.
+pub struct Csv<W: Write>(csv::Writer<W>);
+
+const FIGURE: [&str; 3] = ["low", "high", "method"];
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+pub fn text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
+    if is_formula { format!("'{text}") } else { text.into() }
+}
+
+/// All its digits, or nothing if it has no value.
+pub fn number(number: f64) -> String {
+    match number.abs() {
+        size if !size.is_finite() => String::new(),
+        size if size == 0.0 || (1e-5..1e16).contains(&size) => (number + 0.0).to_string(),
+        _ => format!("{number:e}"),
+    }
+}
+
+fn setting(setting: &Setting) -> String {
+    setting.number().map_or_else(|| text(&setting.to_string()), number)
+}
+
+fn method(figure: &Figure) -> String {
+    if figure.is_exact() { "exact" } else { "simulated" }.into()
+}
+
+fn with_interval(figure: Option<&Figure>) -> [String; 3] {
+    figure.map(|it| [it.value, it.low, it.high].map(number)).unwrap_or_default()
+}
+
+fn headings(name: &str) -> [String; 3] {
+    [name.into(), format!("{name} low"), format!("{name} high")]
+}
+
+impl<W: Write> Csv<W> {
+    pub fn new(out: W) -> Self {
+        Csv(csv::Writer::from_writer(out))
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        cells.into_iter().try_for_each(|cell| self.0.write_field(cell.as_ref()))?;
+        Ok(self.0.write_record(None::<&str>)?)
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        self.0.into_inner().map_err(csv::IntoInnerError::into_error)
+    }
+
+    /// The grid as it is shown. Its corner says what is in it, and how sure that is.
+    pub fn matrix(&mut self, matrix: &Matrix, seed: u64) -> io::Result<()> {
+        let corner = format!(
+            "{}. {}",
+            matrix.heading(),
+            matrix.sureness.describe("matchups", seed).replace(" marked ~", " others")
+        );
+        self.row([&corner].into_iter().chain(&matrix.columns).map(|name| text(name)))?;
+        let mut rows = matrix.names.iter().zip(matrix.cells.chunks(matrix.columns.len()));
+        rows.try_for_each(|(name, cells)| {
+            self.row([text(name)].into_iter().chain(cells.iter().map(|it| number(it.figure.value))))
+        })
+    }
+
+    pub fn sweep_headings(&mut self, plan: &Plan) -> io::Result<()> {
+        let outcomes = ["loss", "draw", "stalemate", "length"].into_iter().filter(|_| plan.metric().is_none());
+        let measured = [plan.metric().unwrap_or("win")].into_iter().chain(FIGURE).chain(outcomes).map(String::from);
+        self.row(plan.names().into_iter().chain(measured).chain(headings("change")).map(|name| text(&name)))
+    }
+
+    pub fn point(&mut self, point: &Point) -> io::Result<()> {
+        let outcomes = point.bout.chances.iter().flat_map(|it| {
+            [
+                it.loss.value,
+                it.draw.value,
+                it.stalemate.value,
+                it.length.as_ref().map_or(f64::NAN, |length| length.value),
+            ]
+        });
+        let figure = with_interval(Some(&point.bout.figure)).into_iter().chain([method(&point.bout.figure)]);
+        let cells = point.settings.iter().map(setting).chain(figure).chain(outcomes.map(number));
+        self.row(cells.chain(with_interval(Some(&point.change))))
+    }
+
+    pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
+        let changes = ["down", "up", "tenth"].into_iter().flat_map(headings);
+        let (first, last) =
+            (["stat", "value", "step"].map(String::from), ["next rise", "next change", "method"].map(String::from));
+        self.row(first.into_iter().chain(changes).chain(last))?;
+        weights.weights.iter().try_for_each(|weight| {
+            let changes = [&weight.down, &weight.up, &weight.tenth].map(Option::as_ref);
+            let next =
+                weight.next.as_ref().map(|next| [setting(&next.rise), number(next.change.value)]).unwrap_or_default();
+            let least_sure = changes.into_iter().flatten().find(|change| !change.is_exact()).unwrap_or(&weights.base);
+            let first = [text(&weight.name), setting(&weight.value), setting(&weight.step)];
+            self.row(
+                first
+                    .into_iter()
+                    .chain(changes.into_iter().flat_map(with_interval))
+                    .chain(next)
+                    .chain([method(least_sure)]),
+            )
+        })
+    }
+
+    pub fn claims(&mut self, claims: &[Checked]) -> io::Result<()> {
+        self.row(["claim", "verdict", "method", "expects", "failed", "undecided", "place"])?;
+        claims.iter().try_for_each(|claim| {
+            let method = if claim.sureness.simulated == 0 { "exact" } else { "simulated" };
+            let counts = [claim.expects, claim.failed, claim.undecided].map(|count| count.to_string());
+            self.row(
+                [text(&claim.text), claim.verdict.name().into(), method.into()]
+                    .into_iter()
+                    .chain(counts)
+                    .chain([text(&claim.place)]),
+            )
+        })
+    }
+
+    pub fn tuned(&mut self, tuned: &Tuned) -> io::Result<()> {
+        self.row(["name", "from", "to", "solved"])?;
+        tuned
+            .changes
+            .iter()
+            .try_for_each(|it| self.row([text(&it.name), setting(&it.from), setting(&it.to), tuned.solved.to_string()]))
+    }
+
+    pub fn diff(&mut self, diff: &Diff) -> io::Result<()> {
+        self.row(["kind", "name", "against", "from", "to", "change", "change low", "change high", "method"])?;
+        let numbers =
+            diff.numbers.iter().map(|it| ("number", &it.name, [&it.from, &it.to].map(|it| it.as_ref().map(setting))));
+        let rules =
+            diff.rules.iter().map(|it| ("rule", &it.name, [&it.from, &it.to].map(|it| it.as_deref().map(text))));
+        let claims =
+            diff.claims.iter().map(|it| ("claim", &it.name, [it.from, it.to].map(|it| it.map(|it| it.name().into()))));
+        for (kind, name, ends) in numbers.chain(rules).chain(claims) {
+            let first = [kind.into(), text(name), String::new()].into_iter().chain(ends.map(Option::unwrap_or_default));
+            self.row(first.chain(<[String; 4]>::default()))?;
+        }
+        for moved in &diff.matchups {
+            for (kind, shift) in
+                [(diff.metric.as_str(), &moved.metric)].into_iter().chain(moved.loss.as_ref().map(|it| ("loss", it)))
+            {
+                let first = [
+                    text(kind),
+                    text(&moved.row),
+                    text(&moved.column),
+                    number(shift.from.value),
+                    number(shift.to.value),
+                ];
+                self.row(first.into_iter().chain(with_interval(Some(&shift.change))).chain([method(&shift.change)]))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One test case for each claim. An undecided one is skipped, unless `is_strict` makes it a failure.
+pub fn junit(pack: &str, claims: &[Checked], is_strict: bool) -> String {
+    let is_failure =
+        |claim: &Checked| claim.verdict == Verdict::Fails || (is_strict && claim.verdict == Verdict::Undecided);
+    let failures = claims.iter().filter(|claim| is_failure(claim)).count();
+    let skipped = claims.iter().filter(|claim| claim.verdict != Verdict::Holds).count() - failures;
+    let details = |claim: &Checked| {
+        let misses = claim.misses.iter().map(|miss| {
+            let command = miss.command.iter().map(|command| format!("\n  {}", printable(command))).collect::<String>();
+            format!(
+                "{}: expect {}\n  {}{command}",
+                printable(&miss.place),
+                printable(&miss.condition),
+                printable(&miss.sentence())
+            )
+        });
+        misses.collect::<Vec<_>>().join("\n")
+    };
+    let xml = html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites {
+            testsuite name=(printable(pack)) tests=(claims.len()) failures=(failures) errors="0" skipped=(skipped) {
+                @for claim in claims {
+                    "\n"
+                    testcase classname=(printable(pack)) name=(printable(&claim.text)) {
+                        @if is_failure(claim) {
+                            failure message=(printable(&claim.summary())) { (details(claim)) }
+                        } @else if claim.verdict == Verdict::Undecided {
+                            skipped message=(printable(&claim.summary())) { (details(claim)) }
+                        }
+                    }
+                }
+                "\n"
+            }
+        }
+        "\n"
+    };
+    xml.into_string()
+}

@@ -1,0 +1,243 @@
+//! What the solver can see in a roster without being asked. It never simulates, and gives up on what is dear.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tiltyard::{Pack, internal};
+use tiltyard_lang::suggest::{counted, listed};
+
+use crate::lineup::{Question, Seat, Seating};
+use crate::weights::Stat;
+use crate::{Chances, Error, Figure, Lab, Lineup, Result, Showing};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub text: String,
+    #[serde(skip)]
+    pub showing: Option<Showing>,
+    /// The command that shows it, for the caller to fill in.
+    pub command: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    Error,
+    NeverEnds,
+    NeverWins,
+    IdleStat,
+    FirstMove,
+    /// Not about the roster: some of it was too large to look at.
+    NotExamined,
+}
+
+/// All the solving that is spent on a roster, in the solver's units: a few seconds.
+const WORK: u64 = 3_000_000_000;
+/// A stat is tried on this many units, each against as many opponents.
+const SAMPLE: usize = 8;
+const MOST_NAMED: usize = 4;
+/// A smaller advantage is not worth a designer's time.
+const LEAST_ADVANTAGE: f64 = 1e-4;
+
+struct Roster<'r> {
+    lab: &'r Lab,
+    pack: &'r Pack,
+    seating: Seating,
+    /// As far as the budget went.
+    cells: Vec<Option<Chances>>,
+}
+
+fn finding(kind: FindingKind, text: String, showing: Option<Showing>) -> Finding {
+    Finding { kind, text, showing, command: None }
+}
+
+impl Lab {
+    /// Looks at the first battle over the tables whose rows it takes, if there are any.
+    pub fn findings(&self, pack: &Pack) -> Result<Vec<Finding>> {
+        let Some(seating) = Lineup::default().seating(pack).ok().filter(|seating| !seating.seats.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let (mut cells, mut errors, mut work) = (Vec::new(), Vec::new(), 0);
+        let solve = |cell| Ok(self.solved_chances(pack, &seating, cell));
+        self.stream(Some("Looking over the roster"), seating.len(), solve, |solved| {
+            let (chances, cost) = solved.unwrap_or_else(|error| {
+                errors.push((cells.len(), error));
+                (None, 0)
+            });
+            cells.push(chances);
+            work += cost;
+            // A roster whose first battles are too large is not worth going on with.
+            Ok(work < WORK
+                && errors.len() < 100
+                && (cells.len() < 4 || !errors.is_empty() || cells.iter().any(Option::is_some)))
+        })?;
+        cells.resize(seating.len(), None);
+        let roster = Roster { lab: self, pack, seating, cells };
+        let mut findings: Vec<Finding> = roster.errors(&errors).into_iter().chain(roster.endless()).collect();
+        findings.extend(roster.hopeless().into_iter().chain(roster.idle_stats()?).chain(roster.first_move()));
+        let left = roster.cells.iter().filter(|cell| cell.is_none()).count() - errors.len();
+        if left > 0 {
+            let all = counted(roster.cells.len(), "matchup");
+            let which = if left == roster.cells.len() { format!("The {all}") } else { format!("{left} of the {all}") };
+            let text = format!(
+                "{which} of `{}` cost too much to look over unasked; `matrix` has their odds.",
+                roster.seating.battle
+            );
+            findings.push(finding(FindingKind::NotExamined, text, None));
+        }
+        Ok(findings)
+    }
+
+    /// With the work that it took.
+    fn solved_chances(&self, pack: &Pack, seating: &Seating, cell: usize) -> Result<(Option<Chances>, u64)> {
+        let trial = internal::program(pack).battle(Some(&seating.battle), &seating.arguments_of(cell))?;
+        let (reading, work) = self.read_if_cheap(pack, &Arc::new(trial))?;
+        Ok((reading.map(|reading| reading.chances()), work))
+    }
+}
+
+impl Roster<'_> {
+    fn name(&self, cell: usize) -> String {
+        let ((rows, columns), (_, width)) = (self.seating.sides(), self.seating.shape());
+        let seats = rows.zip(Some(cell / width)).into_iter().chain(columns.zip(Some(cell % width)));
+        seats.map(|(seat, number)| seat.names[number].as_str()).collect::<Vec<_>>().join(" against ")
+    }
+
+    fn named(&self, cells: &[usize]) -> String {
+        let names: Vec<String> = cells.iter().take(MOST_NAMED).map(|cell| self.name(*cell)).collect();
+        let more =
+            if cells.len() > MOST_NAMED { format!(", and {} more", cells.len() - MOST_NAMED) } else { String::new() };
+        names.join(", ") + &more
+    }
+
+    fn showing(&self, cell: usize, until: &'static str) -> Option<Showing> {
+        let trial = internal::program(self.pack).battle(Some(&self.seating.battle), &self.seating.arguments_of(cell));
+        Some(Showing { until: Some(until), ..Showing::of(self.pack, &trial.ok()?)? })
+    }
+
+    fn solved(&self) -> impl Iterator<Item = (usize, &Chances)> {
+        self.cells.iter().enumerate().filter_map(|(cell, chances)| Some((cell, chances.as_ref()?)))
+    }
+
+    fn errors(&self, errors: &[(usize, Error)]) -> Option<Finding> {
+        let (cells, (_, first)) = (errors.iter().map(|(cell, _)| *cell).collect::<Vec<_>>(), errors.first()?);
+        let message = first.to_string();
+        let title = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let text = format!("The rules can meet an error in {}: {title}.", self.named(&cells));
+        let dice = first.cause.reproduction().cloned();
+        Some(finding(FindingKind::Error, text, first.showing.clone().map(|showing| Showing { dice, ..*showing })))
+    }
+
+    fn endless(&self) -> impl Iterator<Item = Finding> {
+        [(true, "never ends", "never end"), (false, "can go on for ever", "can go on for ever")].into_iter().filter_map(
+            |(is_sure, one, many)| {
+                let is_so =
+                    |chances: &Chances| chances.stalemate.low > 0.0 && (chances.stalemate.low == 1.0) == is_sure;
+                let endless: Vec<_> = self.solved().filter(|(_, chances)| is_so(chances)).collect();
+                let (first, chances) = endless.first()?;
+                let cells: Vec<usize> = endless.iter().map(|(cell, _)| *cell).collect();
+                let verb = if cells.len() == 1 { one } else { many };
+                let text = format!("{} {verb}: {}.", counted(cells.len(), "matchup"), self.named(&cells));
+                let showing = self.showing(*first, "stalemate").filter(|_| chances.stalemate.value > 1e-3);
+                Some(finding(FindingKind::NeverEnds, text, showing))
+            },
+        )
+    }
+
+    fn hopeless(&self) -> Option<Finding> {
+        let (rows, (_, width)) = (self.seating.sides().0?, self.seating.shape());
+        let is_hopeless = |row: &usize| {
+            let never = |cell: usize, side: fn(&Chances) -> &Figure| {
+                self.cells[cell].as_ref().is_some_and(|it| side(it).high == 0.0)
+            };
+            match self.seating.is_round_robin() {
+                true => (0..width)
+                    .filter(|other| other != row || width == 1)
+                    .all(|other| never(row * width + other, |it| &it.win) && never(other * width + row, |it| &it.loss)),
+                false => (0..width).all(|column| never(row * width + column, |it| &it.win)),
+            }
+        };
+        let names: Vec<&str> = (0..rows.names.len()).filter(is_hopeless).map(|row| rows.names[row].as_str()).collect();
+        let against = if self.seating.is_round_robin() { " against any other" } else { "" };
+        let text = format!("{} can never win{against}.", listed(names.iter().copied()).replace('`', ""));
+        (!names.is_empty()).then(|| finding(FindingKind::NeverWins, text, None))
+    }
+
+    /// The stats that change no odds and no fight's length, however they are moved.
+    fn idle_stats(&self) -> Result<Option<Finding>> {
+        let Some(rows) = self.seating.sides().0.filter(|rows| rows.position == 0) else { return Ok(None) };
+        if self.cells.iter().any(Option::is_none) {
+            return Ok(None);
+        }
+        let spread = |count: usize| (0..count.min(SAMPLE)).map(move |at| at * count / count.min(SAMPLE));
+        let (_, width) = self.seating.shape();
+        let units = spread(rows.entrants.len()).map(|row| {
+            let question = Question { seating: Some(self.seating.of_row(row)), metric: None };
+            (row, Stat::of_unit(self.pack, &question), question)
+        });
+        let units: Vec<_> = units.collect();
+        let is_idle = |field: usize| {
+            let mut tries = units.iter().flat_map(|(row, stats, question)| {
+                let stat = stats.get(field);
+                let rises =
+                    stat.into_iter().flat_map(|it| [it.value(), -it.value() / 2.0, 1.0, 10.0 * it.value().max(10.0)]);
+                rises.filter_map(move |rise| Some((*row, stat?.raised(self.pack, question, rise)?)))
+            });
+            let mut is_tried = false;
+            let is_idle = tries.all(|(row, (_, question))| {
+                is_tried = true;
+                question
+                    .seating
+                    .iter()
+                    .all(|seating| spread(width).all(|column| self.is_unchanged(seating, row, column)))
+            });
+            Ok(is_idle && is_tried)
+        };
+        let stats = &units[0].1;
+        let idle = self.lab.all("Trying each stat", stats.len(), is_idle)?;
+        let names: Vec<&str> =
+            stats.iter().zip(idle).filter(|(_, is_idle)| *is_idle).map(|(stat, _)| stat.name.as_str()).collect();
+        let text = format!(
+            "Halving, doubling or raising {} changes neither the odds nor the length of any of the {} tried.",
+            listed(names.iter().copied()).replace(" and `", " or `"),
+            counted(units.len() * spread(width).count(), "matchup")
+        );
+        Ok((!names.is_empty()).then(|| finding(FindingKind::IdleStat, text, None)))
+    }
+
+    /// Whether a changed unit does just what the one in this row did, in either seat.
+    fn is_unchanged(&self, changed: &Seating, row: usize, column: usize) -> bool {
+        let (_, width) = self.seating.shape();
+        let is_same = |seating: &Seating, cell: usize| {
+            let new = self.lab.solved_chances(self.pack, seating, column).ok().and_then(|(chances, _)| chances);
+            new.zip(self.cells[cell].as_ref()).is_some_and(|(new, old)| new.is_like(old))
+        };
+        let second = self.seating.is_round_robin().then(|| {
+            let (mut second, own) = (changed.clone(), changed.seats[0].position);
+            second.arguments.swap(0, own);
+            second.seats = vec![Seat { position: 0, ..changed.seats[0].clone() }];
+            second
+        });
+        is_same(changed, row * width + column) && second.is_none_or(|second| is_same(&second, column * width + row))
+    }
+
+    fn first_move(&self) -> Option<Finding> {
+        let (_, width) = self.seating.shape();
+        let gains = self.solved().filter(|_| self.seating.is_round_robin()).filter_map(|(cell, first)| {
+            let second = self.cells[cell % width * width + cell / width].as_ref()?;
+            Some((cell, first.win.minus(&second.loss), first, second))
+        });
+        let gains: Vec<_> = gains.collect();
+        let (cell, most, first, second) = gains.iter().max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()))?;
+        let mean = Figure::mean(gains.iter().map(|(_, gain, ..)| gain));
+        let text = format!(
+            "The first seat changes the chance to win by {} points on average. The most is for {}: {} from the first seat, and {} from the second.",
+            mean.signed(),
+            self.name(*cell),
+            first.win.brief(),
+            second.loss.brief()
+        );
+        (most.value.abs() > LEAST_ADVANTAGE).then(|| finding(FindingKind::FirstMove, text, None))
+    }
+}

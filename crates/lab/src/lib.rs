@@ -1,0 +1,59 @@
+//! The balance lab: claims, matchups, sweeps, stat weights, a tuner, patch reports and their charts.
+//!
+//! Every number that it gives is a [`Figure`], which knows whether it is exact or simulated, and how sure it is.
+//!
+//! This crate is internal to Tiltyard and may change in any release.
+
+pub mod chart;
+mod claims;
+mod diff;
+pub mod digits;
+mod equilibrium;
+mod error;
+pub mod export;
+mod figure;
+mod findings;
+mod judge;
+mod lab;
+mod lineup;
+mod matrix;
+mod reading;
+mod report;
+mod sureness;
+pub mod sweep;
+mod tune;
+mod vary;
+mod weights;
+
+pub use claims::{Checked, Measurement, Miss};
+pub use diff::{Changed, Diff, Moved, Shift, Survey};
+pub use error::{Error, Result, Showing};
+pub use figure::{Figure, Unit};
+pub use findings::{Finding, FindingKind};
+pub use judge::Verdict;
+pub use lab::{Lab, Progress};
+pub use lineup::{Bout, Lineup};
+pub use matrix::{Equilibrium, Matrix, Standing};
+pub use reading::Chances;
+pub use report::Report;
+pub use sureness::Sureness;
+pub use tune::{Change, Tuned, Tuning};
+pub use vary::Setting;
+pub use weights::{Next, Stats, Weight, Weights};
+
+/// A designer's text with its control characters spelt out, so that a name in a sheet can neither steer a terminal nor
+/// break an XML file.
+pub fn printable(text: &str) -> String {
+    let is_control = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .map(|letter| if is_control(letter) { letter.escape_debug().to_string() } else { letter.into() })
+        .collect()
+}
+
+/// Writes named things as an object, in their order.
+fn as_object<T: serde::Serialize, S: serde::Serializer>(
+    named: &[(String, T)],
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(named.iter().map(|(name, thing)| (name, thing)))
+}

@@ -1,0 +1,233 @@
+//! Every row against every column, and what follows from that: a ranking, the dominated units and the equilibrium.
+
+use serde::Serialize;
+use serde::ser::SerializeMap;
+use tiltyard::Pack;
+
+use crate::lineup::{Question, Seat, Seating};
+use crate::{Bout, Chances, Error, Figure, Lab, Lineup, Result, Sureness, equilibrium};
+
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    /// Such as `duel(_, _)`.
+    pub title: String,
+    pub metric: Option<String>,
+    /// What the battle calls the rows' argument, and the columns'.
+    pub seats: (String, String),
+    pub names: Vec<String>,
+    pub columns: Vec<String>,
+    /// Along each row in turn. Each has its chances.
+    pub cells: Vec<Bout>,
+    pub is_round_robin: bool,
+    pub has_both_seats: bool,
+    pub sureness: Sureness,
+}
+
+/// How a row does against the columns. In a round robin, its mirror match is left out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Standing {
+    pub name: String,
+    pub win: Figure,
+    pub loss: Figure,
+    /// The wins less the losses.
+    pub edge: Figure,
+    /// A row whose edge is as good against every column, and better against some.
+    pub dominated_by: Option<String>,
+}
+
+/// What two players who pick at the same time would pick, if each wants the best edge that they can be sure of.
+#[derive(Clone, Debug, Serialize)]
+pub struct Equilibrium {
+    /// The share of each row that is ever picked, largest first.
+    #[serde(serialize_with = "crate::as_object")]
+    pub rows: Vec<(String, f64)>,
+    #[serde(serialize_with = "crate::as_object")]
+    pub columns: Vec<(String, f64)>,
+    /// The rows' edge.
+    pub edge: f64,
+    /// The most that either player could gain by picking otherwise, given the error in the odds.
+    pub error: f64,
+}
+
+impl Lab {
+    /// With `has_both_seats`, a cell is the mean of the row going first and going second.
+    pub fn matrix(&self, pack: &Pack, lineup: &Lineup, has_both_seats: bool) -> Result<Matrix> {
+        let seating = lineup.seating(pack)?;
+        if seating.seats.is_empty() {
+            let advice = "write `_` for one or two of its arguments, or use `odds` for one battle";
+            return Err(Error::plain(format!("`{}` has no rows to go through", seating.title()), advice));
+        }
+        self.matrix_of(pack, seating, lineup.metric.as_deref(), has_both_seats)
+    }
+
+    pub(crate) fn matrix_of(
+        &self,
+        pack: &Pack,
+        seating: Seating,
+        metric: Option<&str>,
+        has_both_seats: bool,
+    ) -> Result<Matrix> {
+        let swapped = has_both_seats.then(|| swapped(&seating)).transpose()?;
+        let side = |seat: Option<&Seat>, fixed: usize| match seat {
+            Some(seat) => (seating.parameters[seat.position].name.clone(), seat.names.clone()),
+            None => match seating.arguments.get(fixed) {
+                Some(argument) => (seating.parameters[fixed].name.clone(), vec![argument.clone()]),
+                None => (String::new(), vec![if fixed == 0 { seating.title() } else { String::new() }]),
+            },
+        };
+        let ((down, names), (across, columns)) = (side(seating.sides().0, 0), side(seating.sides().1, 1));
+        let (title, is_round_robin, width) = (seating.title(), seating.is_round_robin(), columns.len());
+        let play = |seating: Seating| {
+            let question = Question { seating: Some(seating), metric };
+            self.all("Matchups", question.len(), |cell| self.bout(pack, &question, cell, true))
+        };
+        let mut cells = play(seating)?;
+        if let Some(swapped) = swapped {
+            let second = match is_round_robin {
+                true => (0..cells.len()).map(|cell| cells[cell % width * width + cell / width].clone()).collect(),
+                false => play(swapped)?,
+            };
+            for (cell, second) in cells.iter_mut().zip(second) {
+                let both = Chances::mean(&[chances(cell), &chances(&second).turned_round()]);
+                *cell = Bout { figure: both.win.clone(), chances: Some(both) };
+            }
+        }
+        let (sureness, metric) =
+            (Sureness::of(cells.iter().map(|cell| &cell.figure)), metric.map(|it| it.trim().into()));
+        Ok(Matrix {
+            title,
+            metric,
+            seats: (down, across),
+            names,
+            columns,
+            cells,
+            is_round_robin,
+            has_both_seats,
+            sureness,
+        })
+    }
+}
+
+/// The same cells, with the battle's first two arguments of one type changing places.
+fn swapped(seating: &Seating) -> Result<Seating> {
+    let (rows, columns) = seating.sides();
+    let (first, second) = (rows.map_or(0, |seat| seat.position), columns.map_or(1, |seat| seat.position));
+    if seating.parameters.get(second).is_none_or(|parameter| parameter.ty != seating.parameters[first].ty) {
+        let title = format!("the two sides of `{}` cannot change seats", seating.battle);
+        return Err(Error::plain(title, "--both-seats needs two arguments of one type"));
+    }
+    let mut swapped = seating.clone();
+    swapped.arguments.swap(first, second);
+    swapped.seats.iter_mut().for_each(|seat| seat.position = first + second - seat.position);
+    Ok(swapped)
+}
+
+fn chances(cell: &Bout) -> &Chances {
+    cell.chances.as_ref().expect("a matrix asks for every cell's chances")
+}
+
+impl Matrix {
+    /// A metric that needs no battle, as a matrix of one cell that has no chances.
+    pub(crate) fn of_one(metric: String, bout: Bout) -> Matrix {
+        Matrix {
+            title: metric.clone(),
+            names: vec![metric.clone()],
+            metric: Some(metric),
+            seats: Default::default(),
+            columns: vec![String::new()],
+            sureness: Sureness::of([&bout.figure]),
+            cells: vec![bout],
+            is_round_robin: false,
+            has_both_seats: false,
+        }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &Bout {
+        &self.cells[row * self.columns.len() + column]
+    }
+
+    pub fn chances(&self, row: usize, column: usize) -> &Chances {
+        chances(self.cell(row, column))
+    }
+
+    fn grid<T>(&self, part: impl Fn(&Bout) -> T) -> Vec<Vec<T>> {
+        self.cells.chunks(self.columns.len()).map(|row| row.iter().map(&part).collect()).collect()
+    }
+
+    /// Best first.
+    pub fn ranking(&self) -> Vec<Standing> {
+        let edges = self.grid(|cell| chances(cell).edge());
+        let standings = self.names.iter().enumerate().map(|(row, name)| {
+            let is_mirror = |column: usize| self.is_round_robin && column == row && self.names.len() > 1;
+            let fights: Vec<_> =
+                (0..self.columns.len()).filter(|it| !is_mirror(*it)).map(|it| self.chances(row, it)).collect();
+            let Chances { win, loss, .. } = Chances::mean(&fights);
+            (row, Standing { name: name.clone(), edge: win.minus(&loss), win, loss, dominated_by: None })
+        });
+        let mut standings: Vec<_> = standings.collect();
+        standings.sort_by(|(_, a), (_, b)| b.edge.simplest().total_cmp(&a.edge.simplest()));
+        let order: Vec<usize> = standings.iter().map(|(row, _)| *row).collect();
+        for (row, standing) in &mut standings {
+            let better = order.iter().find(|other| *other != row && dominates(&edges[**other], &edges[*row]));
+            standing.dominated_by = better.map(|other| self.names[*other].clone());
+        }
+        standings.into_iter().map(|(_, standing)| standing).collect()
+    }
+
+    /// `None` if only one side has a choice.
+    pub fn equilibrium(&self) -> Option<Equilibrium> {
+        if self.names.len() < 2 || self.columns.len() < 2 {
+            return None;
+        }
+        let solved = equilibrium::solve(&self.grid(|cell| chances(cell).edge().value))?;
+        let named = |names: &[String], shares: &[f64]| {
+            let mut picked: Vec<_> =
+                names.iter().cloned().zip(shares.iter().copied()).filter(|(_, it)| *it > 0.0).collect();
+            picked.sort_by(|a, b| b.1.total_cmp(&a.1));
+            picked
+        };
+        let doubt = self.cells.iter().map(|cell| chances(cell).edge().error()).fold(0.0, f64::max);
+        let (rows, columns) = (named(&self.names, &solved.rows), named(&self.columns, &solved.columns));
+        Some(Equilibrium { rows, columns, edge: solved.value, error: solved.gap + 2.0 * doubt })
+    }
+
+    /// Whether it is a round robin in which the seat makes no difference that can be seen.
+    pub fn is_symmetric(&self) -> bool {
+        let pairs = || (0..self.names.len()).flat_map(|row| (0..=row).map(move |column| (row, column)));
+        self.is_round_robin
+            && pairs().all(|(a, b)| self.chances(a, b).edge().plus(&self.chances(b, a).edge()).side_of(0.0) == 0)
+    }
+}
+
+/// Simulated edges are taken at their word where they are level, but one of them must be surely better.
+fn dominates(better: &[Figure], worse: &[Figure]) -> bool {
+    let pairs = || better.iter().zip(worse);
+    let is_no_worse =
+        |(a, b): (&Figure, &Figure)| a.value >= b.value || (a.is_tight() && b.is_tight() && a.high >= b.low);
+    pairs().all(is_no_worse) && pairs().any(|(a, b)| a.minus(b).side_of(0.0) > 0)
+}
+
+impl Serialize for Matrix {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.sureness.serialize_into(&mut map)?;
+        map.serialize_entry("names", &self.names)?;
+        map.serialize_entry("columns", &self.columns)?;
+        map.serialize_entry("win", &self.grid(|cell| chances(cell).win.value))?;
+        map.serialize_entry("loss", &self.grid(|cell| chances(cell).loss.value))?;
+        map.serialize_entry("draw", &self.grid(|cell| chances(cell).draw.value))?;
+        map.serialize_entry("stalemate", &self.grid(|cell| chances(cell).stalemate.value))?;
+        map.serialize_entry("length", &self.grid(|cell| chances(cell).length.as_ref().map(|length| length.value)))?;
+        if self.metric.is_some() {
+            map.serialize_entry("metric", &self.grid(|cell| cell.figure.value))?;
+        }
+        if self.sureness.simulated > 0 {
+            map.serialize_entry("low", &self.grid(|cell| cell.figure.low))?;
+            map.serialize_entry("high", &self.grid(|cell| cell.figure.high))?;
+            map.serialize_entry("battles", &self.grid(|cell| cell.figure.battles()))?;
+        }
+        map.serialize_entry("ranking", &self.ranking())?;
+        map.serialize_entry("equilibrium", &self.equilibrium())?;
+        map.end()
+    }
+}

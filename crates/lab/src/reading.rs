@@ -1,0 +1,305 @@
+//! All that was found out about one trial, and the figures that can be read from it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tiltyard::internal::wilson;
+use tiltyard_engine::Routine;
+use tiltyard_engine::keyed::Key;
+use tiltyard_engine::simulate::{Group, Moments, Tally};
+use tiltyard_engine::solve::{Mean, Solution};
+use tiltyard_lang::math::Word;
+use tiltyard_lang::tree::{ROUND_TRACKS, TrackId};
+use tiltyard_lang::{Ask, Query, Type, Value};
+
+use crate::figure::{BATCHES, Basis, Confidence, Sampled};
+use crate::{Figure, Unit};
+
+pub(crate) struct Reading {
+    pub found: Found,
+    result: Type,
+    /// The trial's tracks, in the order in which the engine numbers them.
+    tracks: Vec<TrackId>,
+    /// Which of them counts the rounds.
+    rounds: Option<usize>,
+    /// What each key that was written stands for.
+    keys: BTreeMap<Key, Value>,
+}
+
+pub(crate) enum Found {
+    Solved(Solution),
+    Sampled(Sample),
+}
+
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub batches: Vec<Tally>,
+    pub confidence: Confidence,
+    /// Whether it may be worth trying to solve it with a larger budget.
+    pub was_hurried: bool,
+    /// Whether it has used up its budget, so that asking for more battles would be in vain.
+    pub is_spent: bool,
+}
+
+/// The odds of one battle, or their means over several.
+#[derive(Clone, Debug)]
+pub struct Chances {
+    pub win: Figure,
+    pub loss: Figure,
+    pub draw: Figure,
+    /// In a simulation, the battles that met the step limit may be stalemates, and its interval says so.
+    pub stalemate: Figure,
+    /// The mean of the `rounds` or `turns` track.
+    pub length: Option<Figure>,
+}
+
+/// About what it costs to get a small battle ready to be solved.
+const OVERHEAD: u64 = 100_000;
+const WIN: Word = 0;
+const LOSS: Word = 1;
+const DRAW: Word = 2;
+
+impl Sample {
+    pub fn battles(&self) -> u64 {
+        self.batches.iter().map(|batch| batch.battles).sum()
+    }
+
+    fn figure(&self, value: f64, core: (f64, f64), replicates: [f64; BATCHES], unit: Unit) -> Figure {
+        let sampled = Sampled { battles: self.battles(), confidence: self.confidence, core, replicates };
+        let (low, high) = sampled.interval();
+        Figure { value, low, high, unit, basis: Basis::Simulated(Arc::new(sampled)) }
+    }
+
+    /// About the share of battles that could differ without one being seen.
+    fn grain(&self) -> f64 {
+        self.confidence.normal.powi(2) / self.battles() as f64
+    }
+
+    /// The mean of a weight from 0 to 1 that each result has. An unfinished battle might have had any result.
+    fn share(&self, weight: impl Fn(&[Word]) -> f64) -> Figure {
+        let of = |batch: &Tally| batch.groups.iter().map(|(words, group)| weight(words) * group.count as f64).sum();
+        let parts: Vec<f64> = self.batches.iter().map(of).collect();
+        let (battles, total) = (self.battles(), parts.iter().sum::<f64>() + 0.0);
+        let unfinished = self.batches.iter().map(|batch| batch.unfinished).sum::<u64>() as f64;
+        let (value, most) = (total / battles as f64, (total + unfinished) / battles as f64);
+        let replicates = std::array::from_fn(|at| (total - parts[at]) / (battles - self.batches[at].battles) as f64);
+        let core = ((value - self.grain() / 2.0).max(0.0), (most + self.grain() / 2.0).min(1.0));
+        let [low, high] = [value, most].map(|share| wilson(share, battles, self.confidence.normal));
+        Figure { low: low.0, high: high.1, ..self.figure(value, core, replicates, Unit::Share) }
+    }
+
+    fn mean(&self, of: impl Fn(&[Word], &Group) -> Moments) -> Figure {
+        let sums = self.batches.iter().map(|batch| {
+            let moments = batch.groups.iter().map(|(words, group)| of(words, group));
+            moments.fold((0.0, 0.0), |(count, sum), part| (count + part.count, sum + part.count * part.mean))
+        });
+        let sums: Vec<(f64, f64)> = sums.collect();
+        let (count, total) = sums.iter().fold((0.0, 0.0), |(count, total), (more, sum)| (count + more, total + sum));
+        let value: f64 = total / count;
+        let replicates = std::array::from_fn(|at| (total - sums[at].1) / (count - sums[at].0));
+        let grain = self.grain() / 2.0 * value.abs().max(1.0);
+        self.figure(value, (value - grain, value + grain), replicates, Unit::Plain)
+    }
+}
+
+impl Reading {
+    pub fn new(query: &Query, routine: &Routine, found: Found) -> Reading {
+        let written: Vec<Key> = match &found {
+            Found::Solved(solution) => solution.keys.clone(),
+            Found::Sampled(sample) => {
+                let groups = sample.batches.iter().flat_map(|batch| batch.groups.values());
+                groups.flat_map(|group| group.keyed.keys().copied()).collect()
+            }
+        };
+        let keys = written
+            .into_iter()
+            .filter_map(|key| routine.tracks[key.0 as usize].key.as_ref().map(|ty| (key, routine.value(&[key.1], ty))));
+        let (result, tracks) = (query.function.result.clone(), query.function.tracks.clone());
+        Reading { found, result, tracks, rounds: rounds_track(query), keys: keys.collect() }
+    }
+
+    pub fn sample(&self) -> Option<&Sample> {
+        match &self.found {
+            Found::Sampled(sample) => Some(sample),
+            Found::Solved(_) => None,
+        }
+    }
+
+    /// One figure, or for odds the win, the loss, the draw, the stalemate and the score.
+    pub fn answer(&self, ask: &Ask) -> Vec<Figure> {
+        vec![match ask {
+            Ask::Odds => {
+                let Chances { win, loss, draw, stalemate, .. } = self.chances();
+                let score = self.share(|words| [1.0, 0.0, 0.5][words[0] as usize]);
+                return vec![win, loss, draw, stalemate, score];
+            }
+            Ask::Probability => self.share(|words| words[0] as f64),
+            Ask::Mean => match &self.found {
+                Found::Solved(solution) => solved_mean(solution.result_mean(|words| self.number(words))),
+                Found::Sampled(sample) => sample.mean(|words, group| Moments {
+                    count: group.count as f64,
+                    mean: self.number(words),
+                    spread: 0.0,
+                }),
+            },
+            Ask::Track(track, key) => {
+                let own = self.tracks.iter().position(|own| own == track);
+                self.track(own.expect("the checker has found the track in this battle"), key.as_ref())
+            }
+            Ask::Percentile(share) => self.percentile(*share),
+        }]
+    }
+
+    pub fn chances(&self) -> Chances {
+        let [win, loss, draw] = [WIN, LOSS, DRAW].map(|outcome| self.share(|words| f64::from(words[0] == outcome)));
+        let stalemate = match &self.found {
+            Found::Solved(solution) => solved_share(solution, solution.stalemate, solution.results.is_empty()),
+            Found::Sampled(sample) => sample.share(|_| 0.0),
+        };
+        Chances { win, loss, draw, stalemate, length: self.rounds.map(|track| self.track(track, None)) }
+    }
+
+    /// What it cost, in the solver's units.
+    pub fn work(&self) -> u64 {
+        match &self.found {
+            Found::Solved(solution) => solution.work + OVERHEAD,
+            Found::Sampled(sample) => sample.batches.iter().map(|batch| 20 * batch.steps).sum::<u64>() + 100 * OVERHEAD,
+        }
+    }
+
+    /// A stand-in for all its figures, to say how sure they are.
+    pub fn least_sure_share(&self) -> Figure {
+        match &self.found {
+            Found::Solved(solution) => Figure::exact(0.0, solution.error, Unit::Share),
+            Found::Sampled(sample) => sample.share(|_| 0.5),
+        }
+    }
+
+    fn number(&self, words: &[Word]) -> f64 {
+        Value::from_word(words[0], &self.result).number().unwrap_or(0.0)
+    }
+
+    fn share(&self, weight: impl Fn(&[Word]) -> f64) -> Figure {
+        let solution = match &self.found {
+            Found::Solved(solution) => solution,
+            Found::Sampled(sample) => return sample.share(weight),
+        };
+        let results = || solution.results.iter().map(|result| (weight(&result.words), result.probability));
+        let is_all = solution.stalemate == 0.0 && results().all(|(weight, _)| weight == 1.0);
+        solved_share(solution, results().map(|(weight, probability)| weight * probability).sum::<f64>() + 0.0, is_all)
+    }
+
+    fn track(&self, track: usize, key: Option<&Value>) -> Figure {
+        let found = self.keys.iter().find(|((own, _), value)| *own as usize == track && Some(*value) == key);
+        let written = found.map(|(key, _)| *key);
+        match (&self.found, key.is_some() && written.is_none()) {
+            (Found::Solved(solution), true) if solution.is_cut_off => {
+                Figure { basis: Basis::Open, ..Figure::exact(0.0, solution.error, Unit::Plain) }
+            }
+            (Found::Solved(solution), true) => solved_mean(solution.result_mean(|_| 0.0)),
+            (Found::Solved(solution), false) => {
+                solved_mean(solution.track_mean(track, written.map(|key| key.1), |_| true))
+            }
+            (Found::Sampled(sample), is_unwritten) => sample.mean(|_, group| match written {
+                Some(key) => group.of_key(key),
+                None if is_unwritten => Moments { count: group.count as f64, ..Moments::default() },
+                None => group.tracks[track],
+            }),
+        }
+    }
+
+    /// The least value that at least this share of the finished runs do not exceed.
+    fn percentile(&self, share: f64) -> Figure {
+        let mut amounts: Vec<(f64, f64)> = match &self.found {
+            Found::Solved(solution) => {
+                solution.results.iter().map(|it| (self.number(&it.words), it.probability)).collect()
+            }
+            Found::Sampled(sample) => {
+                let groups = sample.batches.iter().flat_map(|batch| &batch.groups);
+                groups.map(|(words, group)| (self.number(words), group.count as f64)).collect()
+            }
+        };
+        amounts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let total: f64 = amounts.iter().map(|(_, amount)| amount).sum();
+        let at = |share: f64| {
+            let mut so_far = 0.0;
+            let reached = amounts.iter().find(|(_, amount)| {
+                so_far += amount;
+                so_far >= share * total && share < 1.0
+            });
+            reached.or(amounts.last()).map_or(f64::NAN, |(value, _)| *value)
+        };
+        match &self.found {
+            Found::Solved(solution) => {
+                let slack = solution.error / total + amounts.len() as f64 * f64::EPSILON;
+                let value = at(if share < 1.0 { share - slack } else { share });
+                // The very ends of an endless distribution lie in what was cut off.
+                let low = if solution.is_cut_off && share <= slack { f64::NEG_INFINITY } else { value };
+                let high = if solution.is_cut_off && share >= 1.0 - slack { f64::INFINITY } else { value };
+                Figure { value, low, high, unit: Unit::Plain, basis: Basis::Exact }
+            }
+            Found::Sampled(sample) => {
+                let (value, (from, to)) = (at(share), wilson(share, total.max(1.0) as u64, sample.confidence.normal));
+                let low = if from * total < 1.0 { f64::NEG_INFINITY } else { at(from) };
+                let high = if (1.0 - to) * total < 1.0 { f64::INFINITY } else { at(to) };
+                sample.figure(value, (low, high), [0.0; BATCHES], Unit::Plain)
+            }
+        }
+    }
+}
+
+/// Which of a query's own tracks counts its rounds.
+pub(crate) fn rounds_track(query: &Query) -> Option<usize> {
+    let tracks = || query.function.tracks.iter().map(|&track| &query.tracks[track]);
+    ROUND_TRACKS.iter().find_map(|name| tracks().position(|track| track.name == *name && track.key.is_none()))
+}
+
+fn solved_mean(mean: Option<Mean>) -> Figure {
+    mean.map_or(Figure::unknown(f64::NAN, Basis::Exact), |mean| Figure::exact(mean.value, mean.error, Unit::Plain))
+}
+
+/// The solver lists just what can happen, so what it lists is above 0 and below 1 however large the error is beside it.
+fn solved_share(solution: &Solution, probability: f64, is_all: bool) -> Figure {
+    let figure = Figure::exact(probability, solution.error, Unit::Share);
+    let below_one = 1f64.next_down();
+    let (low, high, basis) = match (probability == 0.0, is_all, solution.is_cut_off) {
+        (true, _, false) => (0.0, 0.0, Basis::Exact),
+        (true, _, true) => (0.0, figure.high, Basis::Open),
+        (_, true, false) => (1.0, 1.0, Basis::Exact),
+        (_, true, true) => (figure.low, 1.0, Basis::Open),
+        _ => (figure.low.clamp(f64::from_bits(1), below_one), figure.high.min(below_one), Basis::Exact),
+    };
+    Figure { value: probability.clamp(low, high), low, high, unit: Unit::Share, basis }
+}
+
+impl Chances {
+    /// How much likelier a win is than a loss.
+    pub fn edge(&self) -> Figure {
+        self.win.minus(&self.loss)
+    }
+
+    /// Whether no difference between them can be seen.
+    pub(crate) fn is_like(&self, other: &Chances) -> bool {
+        let pairs = [(&self.win, &other.win), (&self.loss, &other.loss), (&self.draw, &other.draw)];
+        let mut pairs = pairs.into_iter().chain(self.length.as_ref().zip(other.length.as_ref()));
+        pairs.all(|(a, b)| a.is_missing() == b.is_missing() && a.minus(b).side_of(0.0) == 0)
+    }
+
+    /// As the other side sees them.
+    pub(crate) fn turned_round(&self) -> Chances {
+        Chances { win: self.loss.clone(), loss: self.win.clone(), ..self.clone() }
+    }
+
+    /// The length is the mean over those that have one.
+    pub(crate) fn mean(all: &[&Chances]) -> Chances {
+        let mean = |part: fn(&Chances) -> &Figure| Figure::mean(all.iter().map(|chances| part(chances)));
+        let lengths = || all.iter().filter_map(|chances| chances.length.as_ref());
+        Chances {
+            win: mean(|chances| &chances.win),
+            loss: mean(|chances| &chances.loss),
+            draw: mean(|chances| &chances.draw),
+            stalemate: mean(|chances| &chances.stalemate),
+            length: lengths().next().map(|_| Figure::mean(lengths().filter(|length| !length.is_missing()))),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The report as one HTML file, which needs no network and runs no script.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use tiltyard_lang::suggest::counted;
+
+use super::Report;
+use crate::chart::{Chart, svg};
+use crate::{Checked, Equilibrium, Figure, Matrix, Standing, Verdict, digits, printable};
+
+const MOST_MISSES: usize = 5;
+const MOST_BARS: usize = 40;
+
+impl Report {
+    /// `name` is the pack's.
+    pub fn page(&self, name: &str) -> String {
+        let ranked = self.matrix.as_ref().filter(|matrix| matrix.names.len() > 1);
+        let ranking = ranked.map(Matrix::ranking).unwrap_or_default();
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="generator" content="Tiltyard";
+                    title { "Balance report: " (name) }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body { main {
+                    h1 { "Balance report: " (name) }
+                    @if !self.settings.is_empty() {
+                        p.quiet { "With " code { (self.settings.join(", ")) } }
+                    }
+                    (self.tiles(&ranking))
+                    (self.claims_section())
+                    @if let Some(matrix) = &self.matrix {
+                        (section("Matchups", "Read along a row to see how it does against each column.", &[matrix.chart(self.seed)]))
+                    }
+                    @if let Some(matrix) = ranked {
+                        (self.ranking_section(matrix, &ranking))
+                    }
+                    @if let Some(chart) = self.matrix.as_ref().and_then(|matrix| matrix.lengths_chart(self.seed)) {
+                        (section("Fight lengths", "A dash marks a fight that never ends.", &[chart]))
+                    }
+                    @if !self.weights.is_empty() {
+                        @let about = "What a buff would do. A 0 is a flat stretch: the buff is too small to change the fight. A dash marks a stat that is 0 or cannot rise.";
+                        (section("Stat weights", about, &self.weights))
+                    }
+                    footer {
+                        "Made by Tiltyard " (env!("CARGO_PKG_VERSION")) ". A figure marked ~ is simulated, and any other is exact."
+                        @if let Some(reason) = &self.reason_to_simulate { " Some battles were not solved, because " (with_code(reason)) "." }
+                    }
+                } }
+            }
+        };
+        page.into_string()
+    }
+
+    fn tiles(&self, ranking: &[Standing]) -> Markup {
+        let holding = self.claims.iter().filter(|claim| claim.verdict == Verdict::Holds).count();
+        let tile =
+            |figure: String, words: String| html! { .tile { strong { (printable(&figure)) } span.quiet { (words) } } };
+        html! {
+            .tiles {
+                @if !self.claims.is_empty() { (tile(format!("{holding} of {}", self.claims.len()), "claims hold".into())) }
+                @if let Some(matrix) = &self.matrix { (tile(counted(matrix.cells.len(), "matchup"), matrix.title.clone())) }
+                @if let [best, .., worst] = ranking {
+                    (tile(best.name.clone(), format!("ranks first, and wins {}", best.win.brief())))
+                    (tile(worst.name.clone(), format!("ranks last, and wins {}", worst.win.brief())))
+                }
+            }
+        }
+    }
+
+    fn claims_section(&self) -> Markup {
+        html! {
+            section {
+                h2 { "Claims" }
+                @if self.claims.is_empty() {
+                    p.quiet { "This pack has none. A " code { "claim" } " says what should be true of its balance." }
+                }
+                @for claim in &self.claims { (claim_row(claim)) }
+                @if !self.findings.is_empty() {
+                    h3 { "Also noticed" }
+                    ul { @for finding in &self.findings { li { (with_code(&finding.text)) (command(&finding.command)) } } }
+                }
+            }
+        }
+    }
+
+    fn ranking_section(&self, matrix: &Matrix, ranking: &[Standing]) -> Markup {
+        let equilibrium = matrix.equilibrium();
+        let pick = |Equilibrium { rows, .. }: &Equilibrium, name: &str| {
+            rows.iter().find(|(own, _)| own == name).map_or(String::new(), |(_, share)| digits::pick(*share))
+        };
+        let number = |figure: &Figure| html! { td.number { (figure.brief()) } };
+        html! {
+            section {
+                h2 { "Ranking" }
+                p.quiet {
+                    "A dominated unit has a rival that does as well against everyone. "
+                    @if let Some(equilibrium) = &equilibrium {
+                        "The picks are the mix that a rational player would choose, not knowing the other's choice; "
+                        "no other mix gains more than " (digits::margin(equilibrium.error.max(1e-6), crate::Unit::Points)) "."
+                    }
+                }
+                @if ranking.len() <= MOST_BARS { .wide { (svg(&[matrix.ranking_chart(ranking, self.seed)])) } }
+                .table { table {
+                    tr { th {} th {} th.number { "wins" } th.number { "loses" } th.number { "edge" } th.number { "picked" } th { "dominated by" } }
+                    @for (place, standing) in (1..).zip(ranking) {
+                        tr {
+                            td.number { (place) } td { (printable(&standing.name)) }
+                            (number(&standing.win)) (number(&standing.loss)) (number(&standing.edge))
+                            td.number { (equilibrium.as_ref().map(|it| pick(it, &standing.name)).unwrap_or_default()) }
+                            td { (printable(standing.dominated_by.as_deref().unwrap_or_default())) }
+                        }
+                    }
+                } }
+            }
+        }
+    }
+}
+
+fn section(heading: &str, about: &str, charts: &[Chart]) -> Markup {
+    html! { section { h2 { (heading) } p.quiet { (about) } .wide { (svg(charts)) } } }
+}
+
+fn claim_row(claim: &Checked) -> Markup {
+    let mark = match claim.verdict {
+        Verdict::Holds => "✓",
+        Verdict::Undecided => "?",
+        Verdict::Fails => "✗",
+    };
+    let more = (claim.failed + claim.undecided).saturating_sub(MOST_MISSES);
+    html! {
+        .claim {
+            span class={"verdict " (claim.verdict.name())} { (mark) " " (claim.verdict.name()) }
+            div {
+                (printable(&claim.text))
+                .quiet { (with_code(&claim.summary())) }
+                @if !claim.misses.is_empty() {
+                    ul {
+                        @for miss in claim.misses.iter().take(MOST_MISSES) {
+                            li { code { "expect " (printable(&miss.condition)) } br; (printable(&miss.sentence())) (command(&miss.command)) }
+                        }
+                        @if more > 0 { li.quiet { "and " (more) " more" } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn command(command: &Option<String>) -> Markup {
+    html! { @if let Some(command) = command { code.command { (printable(command)) } } }
+}
+
+/// A sentence whose `names` are set as code.
+fn with_code(sentence: &str) -> Markup {
+    html! { @for (count, part) in printable(sentence).split('`').enumerate() { @if count % 2 == 1 { code { (part) } } @else { (part) } } }
+}

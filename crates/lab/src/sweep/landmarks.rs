@@ -1,0 +1,199 @@
+//! Finds, along the first axis of a sweep, where the balance tips and where one step changes the fight.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tiltyard::{Pack, internal};
+use tiltyard_engine::Purpose;
+use tiltyard_engine::solve::solve;
+use tiltyard_lang::{Type, Value};
+
+use super::{Plan, Point};
+use crate::lab::HURRIED;
+use crate::lineup::Seating;
+use crate::reading::rounds_track;
+use crate::vary::{Values, number};
+use crate::{Bout, Figure, Lab, Result, Setting, Unit};
+
+#[derive(Clone, Debug, Default)]
+pub struct Landmarks {
+    pub break_even: Vec<BreakEven>,
+    pub breakpoints: Vec<Breakpoint>,
+    /// What breaking even means here, such as "wins equal losses".
+    pub meaning: &'static str,
+}
+
+/// The balance tips between two values of the first axis. Any points between them are level, or too near to tell.
+#[derive(Clone, Debug, Serialize)]
+pub struct BreakEven {
+    pub from: Setting,
+    pub to: Setting,
+    pub is_rising: bool,
+    /// The very place, if a float that was solved exactly could be narrowed down, or one point is level.
+    pub at: Option<Setting>,
+    /// The value of the second axis.
+    pub when: Option<Setting>,
+}
+
+/// One step that changes the fewest rounds to a win or a loss, or that does far more than the steps beside it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Breakpoint {
+    pub from: Setting,
+    pub to: Setting,
+    pub before: Figure,
+    pub after: Figure,
+    /// Before and after, if they are known and differ.
+    pub quickest: Option<[Quickest; 2]>,
+}
+
+/// The fewest rounds in which a battle can be won, and lost. `None` if it cannot, or only too rarely to be sure of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Quickest {
+    pub win: Option<i64>,
+    pub loss: Option<i64>,
+}
+
+const MOST_LANDMARKS: usize = 1000;
+/// A step is a jump if it is this many times each step beside it, and this share of all that the figure moves.
+const JUMP: (f64, f64) = (3.0, 0.02);
+const HALVINGS: usize = 30;
+const MOST_NARROWED: usize = 64;
+
+impl Quickest {
+    pub(super) fn of(pack: &Pack, seating: &Seating) -> Option<Quickest> {
+        let query = internal::program(pack).battle(Some(&seating.battle), &seating.arguments_of(0)).ok()?;
+        let track = rounds_track(&query).filter(|&own| query.tracks[query.function.tracks[own]].ty == Type::Int)?;
+        let routine = internal::routine(&internal::call(pack, Arc::new(query)), Purpose::Detail(track)).ok()?;
+        let solution = solve(&routine, HURRIED).ok()?;
+        let fewest = |outcome| {
+            let first = solution.results.iter().filter(|it| it.words[0] == outcome).min_by_key(|it| it.words[1])?;
+            // Something quicker may have been cut off, if this is itself so rare.
+            (!solution.is_cut_off || first.probability > 100.0 * solution.error).then_some(first.words[1])
+        };
+        Some(Quickest { win: fewest(0), loss: fewest(1) })
+    }
+
+    fn differs_from(self, other: Quickest) -> bool {
+        let differ = |a: Option<i64>, b: Option<i64>| a.zip(b).is_some_and(|(a, b)| a != b);
+        differ(self.win, other.win) || differ(self.loss, other.loss)
+    }
+}
+
+/// The figure whose sign says which side is ahead, and what it means that neither is.
+fn lead(bout: &Bout) -> (Figure, &'static str) {
+    match (&bout.chances, bout.figure.unit) {
+        (Some(chances), _) => (chances.edge(), "wins equal losses"),
+        (None, Unit::Share) => (bout.figure.minus(&Figure::given(0.5)), "it is 50%"),
+        (None, _) => (bout.figure.clone(), "it is 0"),
+    }
+}
+
+pub(super) struct Scout<'s> {
+    plan: &'s Plan<'s>,
+    found: Landmarks,
+    /// The last point that was surely on one side, and whether it was exact.
+    last_sure: Option<(Setting, i8, bool)>,
+    /// The points since then, if they are exactly level: the last, and how many.
+    level: Option<(Setting, usize)>,
+    /// Which break-evens lie between exact points.
+    exact: Vec<usize>,
+    /// The last four points.
+    window: VecDeque<Point>,
+    reach: (f64, f64),
+}
+
+impl<'s> Scout<'s> {
+    pub fn new(plan: &'s Plan<'s>) -> Self {
+        let (found, reach) = (Landmarks::default(), (f64::INFINITY, f64::NEG_INFINITY));
+        Scout { plan, found, last_sure: None, level: None, exact: Vec::new(), window: VecDeque::new(), reach }
+    }
+
+    pub fn see(&mut self, point: Point, ends_row: bool) {
+        if point.settings[0].number().is_none() {
+            return;
+        }
+        self.look_for_break_even(&point);
+        if ends_row {
+            (self.last_sure, self.level) = (None, None);
+        }
+        if self.plan.axes.len() > 1 {
+            return;
+        }
+        self.reach = (self.reach.0.min(point.bout.figure.value), self.reach.1.max(point.bout.figure.value));
+        self.window.push_back(point);
+        if self.window.len() > 4 {
+            self.window.pop_front();
+        }
+        // A step is judged once the step after it is known, and the last one at once.
+        let last = self.window.len() - 1;
+        last.checked_sub(2)
+            .into_iter()
+            .chain(last.checked_sub(1).filter(|_| ends_row))
+            .for_each(|at| self.judge_step(at));
+    }
+
+    fn look_for_break_even(&mut self, point: &Point) {
+        let ((lead, meaning), here) = (lead(&point.bout), point.settings[0].clone());
+        self.found.meaning = meaning;
+        let side = lead.side_of(0.0);
+        if side == 0 {
+            let count = self.level.take().map_or(0, |(_, count)| count) + if lead.is_tight() { 1 } else { 2 };
+            self.level = Some((here, count));
+            return;
+        }
+        let (level, last) = (self.level.take(), self.last_sure.replace((here.clone(), side, lead.is_tight())));
+        if let Some((from, _, was_exact)) = last.filter(|(_, was, _)| *was != side)
+            && self.found.break_even.len() < MOST_LANDMARKS
+        {
+            self.exact.extend((was_exact && lead.is_tight() && level.is_none()).then_some(self.found.break_even.len()));
+            let (at, when) = (level.filter(|(_, count)| *count == 1).map(|(at, _)| at), point.settings.get(1).cloned());
+            self.found.break_even.push(BreakEven { from, to: here, is_rising: side > 0, at, when });
+        }
+    }
+
+    fn judge_step(&mut self, at: usize) {
+        let step = |at: usize| Some(self.window.get(at + 1)?.bout.figure.minus(&self.window[at].bout.figure));
+        let (before, after, Some(own)) = (&self.window[at], &self.window[at + 1], step(at)) else { return };
+        let beside: Vec<Figure> = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().filter_map(step).collect();
+        let least = own.low.max(-own.high);
+        let is_even = matches!(self.plan.axes[0].1, Values::Range { .. });
+        // At either end a steep slope looks like a jump, unless it is flat beside it.
+        let times = if beside.len() == 2 { JUMP.0 } else { 100.0 };
+        let is_jump = is_even && !beside.is_empty() && beside.iter().all(|other| least > times * other.value.abs());
+        let quickest = before.quickest.zip(after.quickest).filter(|(a, b)| a.differs_from(*b)).map(<[_; 2]>::from);
+        if (is_jump || quickest.is_some()) && self.found.breakpoints.len() < MOST_LANDMARKS {
+            let [(from, before), (to, after)] =
+                [before, after].map(|it| (it.settings[0].clone(), it.bout.figure.clone()));
+            self.found.breakpoints.push(Breakpoint { from, to, before, after, quickest });
+        }
+    }
+
+    pub fn finish(mut self, lab: &Lab) -> Result<Landmarks> {
+        let least = JUMP.1 * (self.reach.1 - self.reach.0);
+        self.found.breakpoints.retain(|it| it.quickest.is_some() || (it.after.value - it.before.value).abs() >= least);
+        if self.plan.axes[0].0.values.is_continuous() && self.exact.len() <= MOST_NARROWED {
+            let narrow = |number: usize| self.narrow(lab, &self.found.break_even[self.exact[number]]);
+            for (at, &number) in lab.all("Break-even points", self.exact.len(), narrow)?.into_iter().zip(&self.exact) {
+                self.found.break_even[number].at = at;
+            }
+        }
+        Ok(self.found)
+    }
+
+    /// Halves the gap until six digits are known.
+    fn narrow(&self, lab: &Lab, found: &BreakEven) -> Result<Option<Setting>> {
+        let [mut from, mut to] = [&found.from, &found.to].map(|end| end.number().unwrap_or_default());
+        for _ in 0..HALVINGS {
+            let middle = number(from.midpoint(to), false);
+            let values: Vec<Value> = [middle].into_iter().chain(found.when.clone().map(|when| when.value)).collect();
+            let (lead, _) = lead(&lab.answer(&self.plan.pack_at(&values)?, &self.plan.question)?);
+            if !lead.is_tight() {
+                return Ok(None);
+            }
+            *if (lead.value > 0.0) == found.is_rising { &mut to } else { &mut from } = from.midpoint(to);
+        }
+        let at = if from <= 0.0 && 0.0 <= to { Some(0.0) } else { format!("{to:.5e}").parse().ok() };
+        Ok(at.map(|at| self.plan.axes[0].0.setting(Value::Float(at))))
+    }
+}

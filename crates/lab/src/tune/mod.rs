@@ -1,0 +1,193 @@
+//! The tuner: the smallest change to some numbers that makes the claims hold.
+
+mod patch;
+mod search;
+mod space;
+
+use std::hash::BuildHasher;
+use std::path::Path;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::Serialize;
+use tiltyard::{Pack, internal};
+use tiltyard_lang::{Claim, Dial};
+
+use crate::claims::{Hearing, chosen_claims};
+use crate::judge::Memory;
+use crate::vary::Vary;
+use crate::{Checked, Error, Lab, Result, Setting, Verdict};
+use search::{Search, Tried, Trier};
+use space::{Point, Space};
+
+#[derive(Clone, Debug, Default)]
+pub struct Tuning<'t> {
+    /// Each as `--vary` takes it.
+    pub vary: &'t [String],
+    /// Words from the claims that must hold. With none, all must.
+    pub claims: &'t [String],
+    /// How many settings to try before giving up. With none, the search also ends after some minutes' work.
+    pub tries: Option<usize>,
+    /// The pack's path, if an answer is to be written into its files.
+    pub write_to: Option<&'t Path>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuned {
+    pub solved: bool,
+    /// The answer, or else the nearest miss.
+    pub changes: Vec<Change>,
+    /// The claims with those changes. Any simulation here is on a seed that the search did not use.
+    pub claims: Vec<Checked>,
+    /// That seed, as text.
+    pub seed: String,
+    pub tries: usize,
+    /// Whether every smaller change was tried, or every change if none solves it.
+    pub proven: bool,
+    /// Whether the search found an answer that the fresh seed did not bear out.
+    pub unconfirmed: bool,
+    /// How many of the tries met an error in the rules.
+    pub broken: usize,
+    /// The files that were changed.
+    pub written: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub name: String,
+    pub from: Setting,
+    pub to: Setting,
+    #[serde(skip)]
+    dial: Dial,
+}
+
+const USUAL_TRIES: usize = 20_000;
+/// In the solver's units: some minutes on one core.
+const USUAL_WORK: f64 = 2e11;
+/// While searching, an answer must be clear within this many battles, which leaves it room to be confirmed.
+const SEARCH_BATTLES: u64 = 65_536;
+
+struct Claims<'c> {
+    lab: &'c Lab,
+    pack: &'c Pack,
+    space: &'c Space,
+    tuning: &'c Tuning<'c>,
+    tries: usize,
+    broken: usize,
+    work: u64,
+}
+
+impl Claims<'_> {
+    /// With the work that it took.
+    fn try_point(&self, point: &Point, near: &Memory) -> Result<(Tried<Memory>, u64)> {
+        let pack = internal::with_values(self.pack, &self.space.values(point))?;
+        let most_battles = self.lab.asked_battles().unwrap_or(SEARCH_BATTLES);
+        let hearing = Hearing { seed: self.lab.seed(), most_battles, task: None, inherited: Some(near) };
+        let (mut fresh, mut misses, mut used) = (Memory::default(), Vec::new(), Vec::new());
+        for (number, claim) in chosen_claims(&pack, self.tuning.claims)?.iter().enumerate() {
+            let heard = self.lab.hear(&pack, claim, hearing, &mut fresh)?;
+            let (mut turns, known) = (FxHashMap::default(), misses.len());
+            for expected in &heard.expected {
+                let turn = turns.entry(expected.span).and_modify(|turn| *turn += 1).or_insert(0);
+                if expected.verdict != Verdict::Holds {
+                    misses.push((FxBuildHasher.hash_one((number, expected.span, *turn)), expected.miss.max(1e-15)));
+                }
+            }
+            misses.extend((heard.verdict != Verdict::Holds && misses.len() == known).then_some((number as u64, 1.0)));
+            used.extend(heard.trials.iter().map(|trial| trial.function.fingerprint()));
+        }
+        let work = fresh.values().flatten().map(|reading| reading.work()).sum();
+        for key in used {
+            fresh.extend(near.get(&key).filter(|_| !fresh.contains_key(&key)).map(|reading| (key, reading.clone())));
+        }
+        Ok((Tried { point: point.clone(), misses, kept: fresh }, work))
+    }
+
+    fn most_tries(&self) -> usize {
+        self.tuning.tries.unwrap_or(USUAL_TRIES)
+    }
+}
+
+impl Trier for Claims<'_> {
+    type Kept = Memory;
+
+    fn try_all(&mut self, points: &[Point], near: &Memory, take: &mut dyn FnMut(Tried<Memory>) -> bool) -> Result<()> {
+        let (mut tries, mut broken, mut work) = (self.tries, self.broken, self.work);
+        let total = (search::ALL * self.most_tries() as f64) as usize;
+        self.lab.stream(
+            None,
+            points.len(),
+            |number| Ok(self.try_point(&points[number], near).ok()),
+            |tried| {
+                (tries, broken) = (tries + 1, broken + usize::from(tried.is_none()));
+                self.lab.tell("Tries", tries, total.max(tries));
+                work += tried.as_ref().map_or(0, |(_, work)| *work);
+                Ok(tried.is_none_or(|(tried, _)| take(tried)))
+            },
+        )?;
+        (self.tries, self.broken, self.work) = (tries, broken, work);
+        Ok(())
+    }
+
+    fn spent(&self) -> f64 {
+        let by_work = if self.tuning.tries.is_none() { self.work as f64 / USUAL_WORK } else { 0.0 };
+        (self.tries as f64 / self.most_tries() as f64).max(by_work)
+    }
+}
+
+impl Lab {
+    pub fn tune(&self, pack: &Pack, tuning: &Tuning) -> Result<Tuned> {
+        let space = Space::new(&Vary::read_all(pack, tuning.vary)?)?;
+        if space.axes.is_empty() {
+            return Err(Error::plain("the tuner needs something to vary", "as in `--vary Warrior.atk=10..40`"));
+        }
+        if chosen_claims(pack, tuning.claims)?.is_empty() {
+            let advice =
+                "write one, as in `claim \"it is close\" { expect odds(duel(Warrior, Wizard)).win in 45%..55% }`";
+            return Err(Error::plain("this pack has no claims to tune for", advice));
+        }
+        let folder = tuning
+            .write_to
+            .map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial)))
+            .transpose()?;
+
+        let mut claims = Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0 };
+        // On all threads, this first hearing also learns whether the battles are too large to solve.
+        let near = self.hear_all(pack, &chosen_claims(pack, tuning.claims)?)?;
+        let (home, _) = self.run(|| claims.try_point(&space.home(), &near))?;
+        let most_listed = claims.most_tries();
+        let best = Search::new(&space, &mut claims, home, self.seed()).run(most_listed)?;
+
+        let tuned = internal::with_values(pack, &space.values(&best.point))?;
+        let seed = self.seed().wrapping_add(1);
+        let checked = self.check_with_seed(&tuned, &chosen_claims(&tuned, tuning.claims)?, seed)?;
+        let solved = checked.iter().all(|claim| claim.verdict == Verdict::Holds);
+        let changes = space.changed(&best.point).map(|(axis, index)| Change {
+            name: axis.dial.name.clone(),
+            from: axis.setting(axis.home),
+            to: axis.setting(index),
+            dial: axis.dial.clone(),
+        });
+        let changes: Vec<Change> = changes.collect();
+        let written =
+            folder.filter(|_| solved).map(|folder| patch::write(&folder, pack, &tuned, &changes)).transpose()?;
+        let is_exact = checked.iter().all(|claim| claim.sureness.simulated == 0);
+        Ok(Tuned {
+            solved,
+            proven: best.is_proven && is_exact,
+            unconfirmed: best.is_solved && !solved,
+            seed: seed.to_string(),
+            tries: claims.tries,
+            broken: claims.broken,
+            written: written.unwrap_or_default(),
+            changes,
+            claims: checked,
+        })
+    }
+
+    fn hear_all(&self, pack: &Pack, claims: &[Claim]) -> Result<Memory> {
+        let (mut memory, most_battles) = (Memory::default(), self.asked_battles().unwrap_or(SEARCH_BATTLES));
+        let hearing = Hearing { seed: self.seed(), most_battles, task: Some("Claims"), inherited: None };
+        self.run(|| claims.iter().try_for_each(|claim| self.hear(pack, claim, hearing, &mut memory).map(drop)))?;
+        Ok(memory)
+    }
+}

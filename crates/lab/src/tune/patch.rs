@@ -1,0 +1,92 @@
+//! Writes tuned numbers into a pack's files: all of them or none, and nothing else.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use tiltyard::{Pack, internal};
+use tiltyard_lang::Dial;
+
+use super::Change;
+use crate::{Error, Result};
+
+const MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The pack's folder, if these dials can be written back there. It is asked before the search, so that none is wasted.
+pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial>) -> Result<PathBuf> {
+    let Some(folder) = internal::folder(path) else {
+        let advice = format!("make a copy first: `tiltyard new my-game --from {}`", path.display());
+        return Err(Error::plain("a built-in pack cannot be changed", advice));
+    };
+    if !internal::settings(pack).is_empty() {
+        let advice = "the answer would hold only with those settings; put them in the files first";
+        return Err(Error::plain("--write cannot be used with --set", advice));
+    }
+    internal::program(pack).edits(&dials.map(|dial| (dial, dial.value.clone())).collect::<Vec<_>>())?;
+    Ok(folder)
+}
+
+/// Gives the names of the files that changed.
+pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
+    let values: Vec<_> = changes.iter().map(|change| (&change.dial, change.to.value.clone())).collect();
+    let edits = internal::program(pack).edits(&values)?;
+    let files = pack.files().map(|(name, old)| {
+        let (mut new, start) = (old.to_vec(), if old.starts_with(MARK) { MARK.len() } else { 0 });
+        for edit in edits.iter().rev().filter(|edit| edit.file == name) {
+            new.splice(start + edit.range.start..start + edit.range.end, edit.text.bytes());
+        }
+        (name, old, new)
+    });
+    let mut files: Vec<_> = files.collect();
+
+    let settings: Vec<String> = changes.iter().map(|change| format!("{} = {}", change.name, change.to)).collect();
+    let refuse = |why: String| {
+        Error::plain(format!("nothing was written, because {why}"), format!("the answer is {}", settings.join(", ")))
+    };
+    let numbers =
+        |pack: &Pack| internal::program(pack).all_dials().into_iter().map(|dial| dial.value).collect::<Vec<_>>();
+    let reread = Pack::from_files(files.iter().map(|(name, _, new)| (*name, new.clone())));
+    if !reread.is_ok_and(|reread| numbers(&reread) == numbers(tuned)) {
+        return Err(refuse("the files would not give just these numbers, as when two tables share a sheet".into()));
+    }
+    if let Some((name, ..)) =
+        files.iter().find(|(name, old, _)| fs::read(folder.join(name)).ok().as_deref() != Some(*old))
+    {
+        return Err(refuse(format!("`{name}` has changed since it was read")));
+    }
+
+    files.retain(|(_, old, new)| *old != &new[..]);
+    let staged = files.iter().map(|(name, _, new)| {
+        stage(&folder.join(name), new).map_err(|error| refuse(format!("`{name}` cannot be replaced: {error}")))
+    });
+    for (count, (file, path)) in staged.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+        let Err(error) = file.persist(path) else { continue };
+        let why = format!("`{}` cannot be replaced: {}", files[count].0, error.error);
+        let put_back = |(name, old, _): &(&str, &[u8], _)| {
+            stage(&folder.join(name), old).is_ok_and(|(file, path)| file.persist(path).is_ok())
+        };
+        return Err(match files[..count].iter().filter(|file| !put_back(file)).count() {
+            0 => refuse(why),
+            _ => Error::plain(
+                format!("only some files were written, because {why}"),
+                format!("the answer is {}", settings.join(", ")),
+            ),
+        });
+    }
+    Ok(files.iter().map(|(name, ..)| name.to_string()).collect())
+}
+
+/// A file beside the real one, ready to take its place. A link stays a link.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(bytes)?;
+    file.as_file().set_permissions(permissions)?;
+    file.as_file().sync_all()?;
+    Ok((file, path))
+}

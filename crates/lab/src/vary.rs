@@ -1,0 +1,282 @@
+//! Reads `--vary Warrior.atk=10..40:5`: which dials to turn, and through which values.
+
+use serde::Serialize;
+use tiltyard::{Pack, internal};
+use tiltyard_lang::suggest::grouped;
+use tiltyard_lang::{Dial, Program, Type, Value, number_literal};
+
+use crate::lineup::split_at_commas;
+use crate::{Error, Result};
+
+/// One `--vary`.
+#[derive(Clone, Debug)]
+pub(crate) struct Vary {
+    pub text: String,
+    /// With its `+=` or `*=`, if it has one.
+    pub name: String,
+    /// Several, for a column.
+    pub dials: Vec<Dial>,
+    pub way: Way,
+    pub values: Values,
+    /// Whether its numbers were written as percentages.
+    pub is_percent: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Way {
+    Set,
+    Add,
+    Multiply,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Values {
+    /// Both ends are included. Floats with no step are continuous.
+    Range {
+        low: f64,
+        high: f64,
+        step: Option<f64>,
+        is_whole: bool,
+    },
+    List(Vec<Value>),
+}
+
+/// A dial's value, as it is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub(crate) value: Value,
+    pub(crate) is_percent: bool,
+}
+
+/// Whole numbers up to this are exact in a float.
+const LARGEST: f64 = 1e15;
+const MOST_STEPS: f64 = 1e15;
+
+impl Vary {
+    /// Reads them all, and refuses two that turn the same dial.
+    pub fn read_all(pack: &Pack, texts: &[String]) -> Result<Vec<Vary>> {
+        let mut all: Vec<Vary> = Vec::new();
+        for text in texts {
+            let vary = Vary::read(internal::program(pack), text.trim())?;
+            let earlier = || all.iter().flat_map(|earlier| &earlier.dials);
+            if let Some(twice) = vary.dials.iter().find(|dial| earlier().any(|other| dial.overlaps(other))) {
+                return Err(vary.error(format!("`{}` is varied twice", twice.name), "an earlier --vary has it too"));
+            }
+            all.push(vary);
+        }
+        Ok(all)
+    }
+
+    pub fn error(&self, title: impl Into<String>, advice: impl Into<String>) -> Error {
+        Error::in_flag("--vary", &self.text, title, advice)
+    }
+
+    fn read(program: &Program, text: &str) -> Result<Vary> {
+        let (name, values) = text.split_once('=').map_or((text, None), |(name, values)| (name.trim(), Some(values)));
+        let (bare, way) = match (name.strip_suffix('+'), name.strip_suffix('*')) {
+            (Some(bare), _) => (bare, Way::Add),
+            (_, Some(bare)) => (bare, Way::Multiply),
+            _ => (name, Way::Set),
+        };
+        let (dials, is_percent) = (program.dials("--vary", bare)?, values.is_some_and(|values| values.contains('%')));
+        let name = if way == Way::Set { name.into() } else { format!("{name}=") };
+        let mut vary = Vary { text: text.into(), name, dials, way, values: Values::List(Vec::new()), is_percent };
+        let ty = if way == Way::Multiply { Type::Float } else { vary.dials[0].ty.clone() };
+        if !vary.dials[0].ty.is_number() && (way != Way::Set || values.is_some_and(|values| values.contains(".."))) {
+            let title = format!("`{bare}` is {}, not a number", vary.dials[0].ty.described());
+            return Err(vary.error(title, "list its values after `=`, with commas between them"));
+        }
+        let value = |text: &str| program.fixed_value("--vary", text, &ty);
+        vary.values = match values.map(|values| (values, values.split_once(".."))) {
+            None => return vary.with_usual_values(),
+            Some((_, Some((low, rest)))) if !low.trim().is_empty() && !rest.trim().is_empty() => {
+                let (rest, is_inclusive) = rest.strip_prefix('<').map_or((rest, true), |rest| (rest, false));
+                let step = [":", " step ", " by "].into_iter().find_map(|word| rest.split_once(word));
+                let number = |text: &str| value(text).map(|value| value.number().unwrap_or_default());
+                let (low, high) = (number(low)?, number(step.map_or(rest, |(high, _)| high))?);
+                vary.range(low, high, step.map(|(_, step)| number(step)).transpose()?, is_inclusive, ty == Type::Int)?
+            }
+            Some((list, None)) if !split_at_commas(list).is_empty() => {
+                Values::List(split_at_commas(list).into_iter().map(value).collect::<std::result::Result<_, _>>()?)
+            }
+            Some(_) => {
+                return Err(vary.error("this range is not complete", "write it as `10..40`, `10..40:5` or `10,20,40`"));
+            }
+        };
+        vary.within_bounds()
+    }
+
+    fn range(&self, low: f64, high: f64, step: Option<f64>, is_inclusive: bool, is_whole: bool) -> Result<Values> {
+        if step.is_some_and(|step| step <= 0.0) {
+            return Err(self.error("a step must be above 0", "as in `10..40:5`"));
+        }
+        if low > high || (low == high && !is_inclusive) {
+            return Err(self.error("this range is empty", "the low end comes first"));
+        }
+        let step = step.or(is_whole.then_some(1.0));
+        if low.abs().max(high.abs()) > LARGEST || step.is_some_and(|step| (high - low) / step > MOST_STEPS) {
+            let limit = grouped(LARGEST as u64);
+            return Err(self.error("this range is too large", format!("its ends and its count of steps reach {limit}")));
+        }
+        let short = step.map_or((high - low) * 1e-9, |step| step * if is_whole { 0.5 / step } else { 1e-6 });
+        Ok(Values::Range { low, high: if is_inclusive { high } else { high - short }, step, is_whole })
+    }
+
+    /// From half of a number to twice it, or every value of an enum.
+    fn with_usual_values(mut self) -> Result<Vary> {
+        self.values = match (&self.dials[..], &self.dials[0].ty) {
+            (_, Type::Enum(of)) => Values::List((0..of.values.len()).map(|at| Value::Enum(of.clone(), at)).collect()),
+            (_, Type::Bool) => Values::List(vec![Value::Bool(false), Value::Bool(true)]),
+            ([dial], Type::Int | Type::Float)
+                if dial.value.number().is_some_and(|it| it != 0.0 && it.abs() < LARGEST / 2.0) =>
+            {
+                Way::Multiply.range_for(dial, 0.5, 2.0)
+            }
+            ([_, _, ..], Type::Int | Type::Float) => {
+                (self.way, self.is_percent, self.name) = (Way::Multiply, true, format!("{}*=", self.name));
+                Values::Range { low: 0.5, high: 2.0, step: None, is_whole: false }
+            }
+            _ => {
+                return Err(self.error("this needs a range or a list of values", format!("as in `{}=0..10`", self.name)));
+            }
+        };
+        Ok(self)
+    }
+
+    fn within_bounds(self) -> Result<Vary> {
+        let ends = match &self.values {
+            Values::List(values) => values.clone(),
+            range => vec![range.get(0), range.get(range.len() - 1)],
+        };
+        let Some(bounds) = self.dials[0].bounds.as_ref().filter(|_| self.way == Way::Set) else { return Ok(self) };
+        match ends.iter().find(|value| value.number().is_some() && !bounds.contains(value)) {
+            Some(value) => {
+                Err(self.error(format!("`{}` cannot be {value}", self.name), format!("it must be in {bounds}")))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// Each dial with its value at one of this one's values.
+    pub fn turned(&self, value: &Value) -> impl Iterator<Item = (&Dial, Value)> {
+        self.dials.iter().map(move |dial| (dial, self.way.apply(dial, value)))
+    }
+
+    pub fn setting(&self, value: Value) -> Setting {
+        Setting { value, is_percent: self.is_percent }
+    }
+}
+
+impl Way {
+    /// What is added or multiplied stops at the ends of the dial's declared range.
+    pub fn apply(self, dial: &Dial, value: &Value) -> Value {
+        let (old, by) = (dial.value.number().unwrap_or_default(), value.number().unwrap_or_default());
+        let new = match self {
+            Way::Set => return value.clone(),
+            Way::Add => number(old + by, dial.ty == Type::Int),
+            Way::Multiply => number(old * by, dial.ty == Type::Int),
+        };
+        match &dial.bounds {
+            Some(bounds) if new.compare(&bounds.low).is_lt() => bounds.low.clone(),
+            Some(bounds) if !bounds.contains(&new) => match (&bounds.high, bounds.inclusive) {
+                (Value::Int(high), false) => Value::Int(high - 1),
+                (Value::Float(high), false) => Value::Float(high.next_down()),
+                (high, _) => high.clone(),
+            },
+            _ => new,
+        }
+    }
+
+    /// Every value that a dial can reach by amounts from `low` to `high`.
+    pub fn range_for(self, dial: &Dial, low: f64, high: f64) -> Values {
+        let [a, b] = [low, high].map(|by| self.apply(dial, &Value::Float(by)).number().unwrap_or_default());
+        let is_whole = dial.ty == Type::Int;
+        Values::Range { low: a.min(b), high: a.max(b), step: is_whole.then_some(1.0), is_whole }
+    }
+}
+
+/// Fourteen digits hide the noise in 0.1 + 0.2.
+pub(crate) fn number(number: f64, is_whole: bool) -> Value {
+    match is_whole {
+        true => Value::Int(number.round() as i64),
+        false => Value::Float(format!("{number:.13e}").parse().unwrap_or(number) + 0.0),
+    }
+}
+
+impl Values {
+    /// A continuous range counts as its two ends.
+    pub fn len(&self) -> usize {
+        match *self {
+            Values::List(ref values) => values.len(),
+            Values::Range { low, high, step: Some(step), .. } => ((high - low) / step + 1e-9) as usize + 1,
+            Values::Range { low, high, .. } => 1 + usize::from(high > low),
+        }
+    }
+
+    pub fn get(&self, index: usize) -> Value {
+        match *self {
+            Values::List(ref values) => values[index].clone(),
+            Values::Range { low, high, step, is_whole } => {
+                let step = step.unwrap_or(high - low);
+                let value = low + step * index as f64;
+                // Rounding can leave a speck where a range that starts below 0 should meet it.
+                let value = if value.abs() < step * 1e-6 { 0.0 } else { value };
+                match number(value, is_whole) {
+                    Value::Float(tidy) => Value::Float(tidy.clamp(low, high)),
+                    whole => whole,
+                }
+            }
+        }
+    }
+
+    pub fn is_continuous(&self) -> bool {
+        matches!(*self, Values::Range { low, high, step: None, .. } if high > low)
+    }
+
+    /// The same, in about so many round steps if it is continuous.
+    pub fn in_steps(&self, count: f64) -> Values {
+        match *self {
+            Values::Range { low, high, is_whole, .. } if self.is_continuous() => {
+                let (width, round) = (high - low, round_step((high - low) / count));
+                let is_even = (width / round - (width / round).round()).abs() < 1e-6;
+                Values::Range { low, high, step: Some(if is_even { round } else { width / count }), is_whole }
+            }
+            _ => self.clone(),
+        }
+    }
+}
+
+/// The least of 1, 2, 2.5 and 5 times a power of ten that reaches `size`.
+pub(crate) fn round_step(size: f64) -> f64 {
+    let power = 10f64.powf(size.max(1e-300).log10().floor());
+    [1.0, 2.0, 2.5, 5.0]
+        .map(|times| times * power)
+        .into_iter()
+        .find(|step| *step >= size * (1.0 - 1e-9))
+        .unwrap_or(10.0 * power)
+}
+
+impl Setting {
+    pub(crate) fn plain(value: Value) -> Setting {
+        Setting { value, is_percent: false }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        self.value.number()
+    }
+}
+
+impl std::fmt::Display for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.value {
+            Value::Float(_) => f.write_str(number_literal(&self.value, self.is_percent).trim_end_matches(".0")),
+            _ => self.value.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Setting {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        internal::host_value(&self.value).serialize(serializer)
+    }
+}

@@ -1,0 +1,131 @@
+//! The numbers that the lab can turn: params, and the cells of tables and charts.
+
+use std::sync::Arc;
+
+use super::outside::Limit;
+use super::settings::{Setting, Target};
+use super::{Checker, Id, Scope};
+use crate::syntax::ast::DeclarationKind;
+use crate::tree::Bounds;
+use crate::{Program, Type, Value};
+
+/// One param or cell, with its value in the pack that it came from.
+#[derive(Clone, Debug)]
+pub struct Dial {
+    /// As `--set` takes it.
+    pub name: String,
+    pub value: Value,
+    pub ty: Type,
+    /// Its declared range.
+    pub bounds: Option<Arc<Bounds>>,
+    /// False for a `const`, which can be compared but not turned.
+    pub is_tunable: bool,
+    target: Target,
+}
+
+impl Dial {
+    pub(crate) fn constant(&self) -> Id {
+        self.target.constant
+    }
+
+    pub(crate) fn path(&self) -> &[usize] {
+        &self.target.path
+    }
+
+    /// Whether turning one turns the other.
+    pub fn overlaps(&self, other: &Dial) -> bool {
+        self.constant() == other.constant() && self.path().iter().zip(other.path()).all(|(a, b)| a == b)
+    }
+
+    /// Whether both are the same field of rows of one table.
+    pub fn shares_column_with(&self, other: &Dial) -> bool {
+        self.constant() == other.constant() && self.path().len() > 1 && other.path().get(1..) == self.path().get(1..)
+    }
+
+    /// Whether both are parts of one row or one record.
+    pub fn shares_row_with(&self, other: &Dial) -> bool {
+        self.constant() == other.constant() && self.path().len() > 1 && other.path().first() == self.path().first()
+    }
+
+    /// Whether it is a whole param, and not a part of one or a cell.
+    pub fn is_param(&self) -> bool {
+        self.is_tunable && self.path().is_empty()
+    }
+}
+
+impl Scope {
+    pub fn turn(&mut self, dial: &Dial, value: Value, setting: &str) {
+        let span = self.sources.add("--set", setting);
+        self.settings.push(Setting { target: dial.target.clone(), value, span });
+    }
+}
+
+impl Checker<'_> {
+    /// The one dial that a name stands for, or one for each row if it names a column.
+    pub fn dials(&mut self, program: &Program, origin: &str, name: &str) -> Option<Vec<Dial>> {
+        let span = self.scope.sources.add(origin, name.trim());
+        let targets = self.targets(span)?;
+        targets.into_iter().map(|target| self.dial(program, target)).collect()
+    }
+
+    /// Every param, const and cell. A record is taken field by field, unless it is another table's row.
+    pub fn all_dials(&mut self, program: &Program) -> Option<Vec<Dial>> {
+        let mut open: Vec<(Target, usize)> = Vec::new();
+        for (constant, declaration) in self.declarations() {
+            let lists = match declaration.kind {
+                DeclarationKind::Table { .. } => 1,
+                DeclarationKind::Chart { .. } => 2,
+                _ => 0,
+            };
+            let whole = self.scope.constant(constant).map(|(_, ty)| Target::whole(constant, ty.clone()));
+            open.extend(whole.map(|whole| (whole, lists)));
+        }
+        open.reverse();
+        let mut dials = Vec::new();
+        while let Some((target, lists)) = open.pop() {
+            let is_table = matches!(self.declaration(target.constant).kind, DeclarationKind::Table { .. });
+            let is_own_row = target.path.len() == usize::from(is_table);
+            match &target.ty {
+                Type::List(list) if lists > 0 => {
+                    open.extend((0..list.capacity).rev().map(|at| (target.item(at, list.item.clone()), lists - 1)));
+                }
+                Type::Record(record) if !record.is_dice() && (is_own_row || record.name_field().is_none()) => {
+                    let fields = (0..record.fields.len()).rev().filter(|at| record.name_field() != Some(*at));
+                    open.extend(fields.map(|at| (self.field_target(&target, at, record.fields[at].ty.clone()), 0)));
+                }
+                _ => dials.push(self.dial(program, target)?),
+            }
+        }
+        Some(dials)
+    }
+
+    fn dial(&mut self, program: &Program, target: Target) -> Option<Dial> {
+        let (id, field, ty) = &target.limited_by;
+        let bounds = match self.limit(*id, *field, ty)? {
+            Limit::Range(bounds) => Some(bounds),
+            _ => None,
+        };
+        let declaration = self.declaration(target.constant);
+        let (mut value, mut ty) = self.scope.constant(target.constant)?;
+        let mut name = declaration.name.text.clone();
+        for (depth, &at) in target.path.iter().enumerate() {
+            let table = program.tables().iter().find(|table| depth == 0 && table.names.table == name);
+            let keys = match (&declaration.kind, ty.as_list()) {
+                (DeclarationKind::Chart { rows, columns, .. }, _) if depth < 2 => {
+                    Some(program.enum_values(&[rows, columns][depth].text).swap_remove(at))
+                }
+                (_, list) => list.and_then(|list| Some(list.keys.as_ref()?.values[at].clone())),
+            };
+            let is_second_key = depth == 1 && matches!(declaration.kind, DeclarationKind::Chart { .. });
+            (name, ty) = match (ty, table) {
+                (Type::Record(record), _) => (format!("{name}.{}", record.fields[at].name), &record.fields[at].ty),
+                (_, Some(table)) => (program.row_literal(table, at), &ty.as_list()?.item),
+                _ if is_second_key => (format!("{}, {}]", name.trim_end_matches(']'), keys?), &ty.as_list()?.item),
+                _ => (format!("{name}[{}]", keys.unwrap_or(at.to_string())), &ty.as_list()?.item),
+            };
+            value = value.parts().get(at)?;
+        }
+        let is_tunable = !matches!(declaration.kind, DeclarationKind::Constant { is_param: false, .. });
+        Some(Dial { name, value: value.clone(), ty: target.ty.clone(), bounds, is_tunable, target })
+    }
+}

@@ -1,0 +1,71 @@
+//! `--metric`: a number measured as in a claim, with short names for the battle that it is asked about.
+
+use super::Checker;
+use super::claims::{ODDS_FIELDS, odds_type};
+use crate::tree::{Argument, Expr, Function, Kind, Measure};
+use crate::{Span, Type};
+
+impl Checker<'_> {
+    /// `battle` is a battle's name and its arguments. The metric knows each argument by the battle's name for it.
+    pub fn metric_query(&mut self, battle: Option<(&str, &[&str])>, text: &str) -> Option<Function> {
+        if let Some((name, arguments)) = battle {
+            let id = self.chosen_battle(Some(name))?;
+            let call = self.battle_call(id, arguments)?;
+            let Kind::Call(function, arguments) = &call.kind else { return None };
+            for (parameter, argument) in function.locals.iter().zip(arguments) {
+                if let Argument::Copy(value) = argument {
+                    let local = self.add_local(&parameter.name, value.ty.clone(), false, value.span);
+                    self.body.aliases.insert(local, value.clone());
+                }
+            }
+            self.body.battle = Some(call);
+        }
+        (self.body.is_claim, self.body.refuses_expect) = (true, true);
+        let span = self.scope.sources.add("--metric", text);
+        let written = self.parse(span)?;
+        let body = self.value(&written, None);
+        let advice = match &body.ty {
+            Type::Int | Type::Float | Type::Unknown => None,
+            Type::Bool => Some("for how often it is true, write `probability(...)`"),
+            Type::Enum(_) if battle.is_none() && ODDS_FIELDS.contains(&text.trim()) => {
+                Some("to measure a battle, give its arguments too")
+            }
+            ty if *ty == odds_type() => Some("add `.win`, `.loss`, `.draw`, `.stalemate` or `.score`"),
+            ty if *ty == Type::outcome() => Some("for how often it is won, write `odds(...).win`"),
+            _ => Some("such as `win`, `score`, the name of a track, or `mean(...)`"),
+        };
+        if let Some(advice) = advice {
+            return self.error(format!("a metric must be a number, but this is {}", body.ty.described()), span, advice);
+        }
+        self.refuse_draws(&body);
+        self.finish_function(text, 0, body)
+    }
+
+    fn measured_battle(&self) -> Option<(&Expr, &Function)> {
+        // Inside a measure, `win` is the outcome again.
+        let call = self.body.battle.as_ref().filter(|_| self.body.is_claim)?;
+        let Kind::Call(function, _) = &call.kind else { return None };
+        Some((call, function))
+    }
+
+    pub(super) fn shorthands(&self) -> Vec<String> {
+        let Some((_, battle)) = self.measured_battle() else { return Vec::new() };
+        let tracks = battle.tracks.iter().map(|&track| self.scope.tracks[track].name.clone());
+        ODDS_FIELDS.map(String::from).into_iter().chain(tracks).collect()
+    }
+
+    /// `win` for `odds(the battle).win`, or `rounds` for `mean(the battle, rounds)`.
+    pub(super) fn shorthand(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
+        let (call, battle) =
+            self.measured_battle().filter(|_| !matches!(hint, Some(Type::Enum(_) | Type::Record(_))))?;
+        let (call, track) =
+            (call.clone(), battle.tracks.iter().copied().find(|&it| self.scope.tracks[it].name == name));
+        let kind = match ODDS_FIELDS.iter().position(|field| *field == name) {
+            Some(field) if track.is_none() => {
+                Kind::Field(Box::new(self.made(Kind::Measure(Measure::Odds, vec![call]), odds_type(), span)), field)
+            }
+            _ => Kind::Measure(Measure::TrackMean(track?), vec![call]),
+        };
+        Some(self.made(kind, Type::Float, span))
+    }
+}

@@ -1,0 +1,122 @@
+//! A number that stands for all that a function does, so that a battle that has been solved is not solved again.
+
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
+
+use crate::tree::{Argument, Expr, Function, Kind, Place, Step};
+use crate::{Type, Value};
+
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Hasher for Bytes {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.0)
+    }
+}
+
+impl Function {
+    /// The same for two functions of one pack only if they run alike, whatever its params and cells are set to.
+    pub fn fingerprint(&self) -> u128 {
+        *self.fingerprint.get_or_init(|| {
+            let mut bytes = Bytes::default();
+            self.tracks.hash(&mut bytes);
+            self.locals[..self.arguments].iter().for_each(|argument| bytes.ty(&argument.ty));
+            bytes.expr(&self.body);
+            xxhash_rust::xxh3::xxh3_128(&bytes.0)
+        })
+    }
+}
+
+impl Bytes {
+    fn expr(&mut self, expr: &Expr) {
+        discriminant(&expr.kind).hash(self);
+        self.ty(&expr.ty);
+        self.detail(&expr.kind);
+        let mut parts = 0usize;
+        expr.kind.each_part(&mut |_| parts += 1);
+        parts.hash(self);
+        expr.kind.each_part(&mut |part| self.expr(part));
+    }
+
+    /// All that a node holds besides the expressions inside it. Every kind is named, so that a new one is not missed.
+    fn detail(&mut self, kind: &Kind) {
+        use Kind::*;
+        match kind {
+            Constant(value) => self.value(value),
+            Local(position) | Field(_, position) | Let(position, _) => position.hash(self),
+            RowNamed(rows, _) => rows.names.hash(self),
+            Unary(op, _) => op.hash(self),
+            Binary(op, ..) => op.hash(self),
+            Record { given, defaults } => {
+                given.iter().for_each(|(field, _)| field.hash(self));
+                defaults.iter().for_each(|(field, default)| (field, default.fingerprint()).hash(self));
+            }
+            With(_, given) => given.iter().for_each(|(field, _)| field.hash(self)),
+            Within(bounds, _) => {
+                [&bounds.low, &bounds.high].into_iter().for_each(|end| self.value(end));
+                bounds.inclusive.hash(self);
+            }
+            Read(method, _) => method.hash(self),
+            Change(method, place, _) => {
+                method.hash(self);
+                self.place(place);
+            }
+            Draw(draw, ..) => draw.hash(self),
+            Call(function, arguments) => {
+                function.fingerprint().hash(self);
+                for argument in arguments {
+                    discriminant(argument).hash(self);
+                    if let Argument::Shared(place) = argument {
+                        self.place(place);
+                    }
+                }
+            }
+            Assign(place, op, _) => {
+                op.hash(self);
+                self.place(place);
+            }
+            ForRange { counter, inclusive, .. } => (counter, inclusive).hash(self),
+            ForList { item, takes_steps, .. } => (item, takes_steps).hash(self),
+            Track { track, adds, .. } => (track, adds).hash(self),
+            Index(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..) | List(_) | Repeat(_) | Pick(..) => {}
+            Block(_) | If(..) | While(..) | Break | Continue | Return(_) | Log(..) => {}
+            Expect(_) | Measure(..) => unreachable!("what is measured holds no measure"),
+        }
+    }
+
+    fn place(&mut self, place: &Place) {
+        (place.local, place.path.len()).hash(self);
+        for step in &place.path {
+            match step {
+                Step::Field(field) => Some(field).hash(self),
+                Step::Index(_) => None::<usize>.hash(self),
+            }
+        }
+    }
+
+    fn ty(&mut self, ty: &Type) {
+        discriminant(ty).hash(self);
+        match ty {
+            Type::Enum(of) => of.name.hash(self),
+            Type::Record(record) => (&record.name, ty.size()).hash(self),
+            Type::List(list) => {
+                (list.capacity, list.exact).hash(self);
+                self.ty(&list.item);
+            }
+            _ => {}
+        }
+    }
+
+    fn value(&mut self, value: &Value) {
+        (discriminant(value), value.word(), value.parts().len()).hash(self);
+        if let Value::Text(text) = value {
+            text.hash(self);
+        }
+        value.parts().iter().for_each(|part| self.value(part));
+    }
+}

@@ -1,0 +1,62 @@
+//! What the lab needs from behind the public interface. None of it is promised to stay.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tiltyard_engine::simulate::FailedBattle;
+use tiltyard_engine::solve::Unsolved;
+use tiltyard_engine::{Purpose, Routine};
+use tiltyard_lang::{Diagnostic, Dial, Program, Query, Sources, Value};
+
+pub use crate::analysis::{Z, wilson};
+use crate::call::Subject;
+use crate::files::Folder;
+use crate::{Call, Error, OddsOptions, Pack};
+
+pub fn program(pack: &Pack) -> &Program {
+    &pack.program
+}
+
+/// Each `NAME=VALUE` by which the pack differs from its files.
+pub fn settings(pack: &Pack) -> &[String] {
+    &pack.settings
+}
+
+/// As [`Pack::with_settings`], with nothing to parse.
+pub fn with_values(pack: &Pack, values: &[(&Dial, Value)]) -> Result<Pack, Error> {
+    let (program, settings) = pack.program.with_values(values)?;
+    let mut pack = pack.clone();
+    pack.program = Arc::new(program);
+    pack.settings.extend(settings);
+    Ok(pack)
+}
+
+/// The folder that holds the pack at this path, unless the path names a built-in pack.
+pub fn folder(path: &Path) -> Option<PathBuf> {
+    Folder::find(path).ok().map(|folder| folder.path)
+}
+
+pub fn call(pack: &Pack, query: Arc<Query>) -> Call {
+    Call::new(pack, Subject::Expression, query)
+}
+
+pub fn routine(call: &Call, purpose: Purpose) -> Result<Routine, Error> {
+    call.routine(purpose)
+}
+
+/// Why a call was not solved, or the error in the rules that the solver met.
+pub fn reason(call: &Call, unsolved: Unsolved, options: &OddsOptions) -> Result<String, Error> {
+    call.reason(unsolved, options)
+}
+
+pub fn error_in(call: &Call, failed: FailedBattle, options: &OddsOptions) -> Error {
+    call.error_in(failed, options)
+}
+
+pub fn error_at(sources: &Sources, diagnostic: Diagnostic) -> Error {
+    Error::at(sources, diagnostic)
+}
+
+pub fn host_value(value: &Value) -> crate::Value {
+    crate::Value::of(value)
+}
