@@ -15,6 +15,10 @@ use clap::Parser;
 use commands::Done;
 use failure::Failure;
 
+/// A small battle is solved in tens of microseconds, a quarter of which the system's allocator would take.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let done = match Arguments::parse_from(arguments::words()).command {
         None => Ok(commands::welcome::run()),

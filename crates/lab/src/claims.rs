@@ -59,6 +59,19 @@ pub struct Measurement {
 }
 
 impl Checked {
+    /// The worst few misses, with those of one `expect` together, and how many more there are.
+    pub fn worst_misses(&self) -> (Vec<Vec<&Miss>>, usize) {
+        let mut groups: Vec<Vec<&Miss>> = Vec::new();
+        for miss in self.misses.iter().take(MOST_SHOWN) {
+            match groups.iter_mut().find(|same| (&same[0].place, &same[0].condition) == (&miss.place, &miss.condition))
+            {
+                Some(same) => same.push(miss),
+                None => groups.push(vec![miss]),
+            }
+        }
+        (groups, (self.failed + self.undecided).saturating_sub(MOST_SHOWN))
+    }
+
     /// How it came out and how that was found, such as "2 of 36 fail; exact".
     pub fn summary(&self) -> String {
         let count = |count: usize, one: &str, many: &str| {
@@ -114,6 +127,7 @@ pub(crate) struct Hearing<'h> {
 const FIRST_BATTLES: u64 = 4096;
 const MOST_BATTLES: u64 = 4_194_304;
 const MOST_MISSES: usize = 100;
+const MOST_SHOWN: usize = 5;
 /// An outcome that is less likely than this is too hard to find by playing.
 const FINDABLE: f64 = 1e-4;
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tiltyard::{Pack, internal};
 
-use crate::{Bout, Checked, Figure, Lab, Lineup, Matrix, Result, Setting, Sureness, Verdict};
+use crate::{Bout, Checked, Figure, Lab, Lineup, Matrix, Result, Setting, Sureness, Unit, Verdict};
 
 /// One version of a pack, with its claims and its matchups.
 pub struct Survey {
@@ -55,6 +55,9 @@ pub struct Shift {
     pub to: Figure,
     pub change: Figure,
 }
+
+/// A probability that moves less than this has not moved for any player.
+const LEAST_MOVE: f64 = 1e-9;
 
 impl Lineup {
     /// Refuses now what a survey of this pack would refuse.
@@ -109,6 +112,7 @@ impl Shift {
         match self.change.side_of(0.0) {
             _ if self.from.is_missing() != self.to.is_missing() => f64::INFINITY,
             0 => 0.0,
+            _ if self.change.unit == Unit::Points && self.change.value.abs() < LEAST_MOVE => 0.0,
             _ => self.change.value.abs(),
         }
     }

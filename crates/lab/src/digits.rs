@@ -122,6 +122,11 @@ impl Figure {
         let text = match self.unit {
             _ if self.is_missing() => return "-".into(),
             _ if self.is_probability() && (self.high == 0.0 || self.low >= 1.0) => format!("{size:.0}%"),
+            // What a simulation has not seen may still be as likely as its interval says.
+            _ if self.is_probability() && !self.is_exact() && size.min(100.0 - size) < least / 2.0 => {
+                let (gap, decimals) = rounded_up((100.0 * self.high.min(1.0 - self.low)).max(0.1));
+                if size < 50.0 { format!("<{gap:.decimals$}%") } else { format!(">{:.decimals$}%", 100.0 - gap) }
+            }
             _ if self.is_probability() && size < least / 2.0 => format!("<{least}%"),
             _ if self.is_probability() && size >= 100.0 - least / 2.0 => format!(">{}%", 100.0 - least),
             Unit::Share => format!("{size:.decimals$}%"),

@@ -230,9 +230,11 @@ impl Seating {
             && self.parameters[self.seats[0].position].ty == self.parameters[self.seats[1].position].ty
     }
 
-    /// Such as `duel(Warrior, _)`.
+    /// Such as `duel(Warrior, b)`, with the battle's own name for each seat.
     pub fn title(&self) -> String {
-        format!("{}({})", self.battle, self.arguments.join(", "))
+        let named =
+            self.arguments.iter().zip(&self.parameters).map(|(it, own)| if it == SEAT { &own.name[..] } else { it });
+        format!("{}({})", self.battle, named.collect::<Vec<_>>().join(", "))
     }
 }
 

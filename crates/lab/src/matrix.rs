@@ -9,7 +9,7 @@ use crate::{Bout, Chances, Error, Figure, Lab, Lineup, Result, Sureness, equilib
 
 #[derive(Clone, Debug)]
 pub struct Matrix {
-    /// Such as `duel(_, _)`.
+    /// Such as `duel(a, b)`.
     pub title: String,
     pub metric: Option<String>,
     /// What the battle calls the rows' argument, and the columns'.

@@ -137,7 +137,9 @@ impl Vary {
                 Values::Range { low: 0.5, high: 2.0, step: None, is_whole: false }
             }
             _ => {
-                return Err(self.error("this needs a range or a list of values", format!("as in `{}=0..10`", self.name)));
+                return Err(
+                    self.error("this needs a range or a list of values", format!("as in `{}=0..10`", self.name))
+                );
             }
         };
         Ok(self)

@@ -23,6 +23,11 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ (u64::from(hash) << 32)
 }
 
+/// Keys are short or empty, and the `memcmp` behind `==` is slow to start, most of all on an empty one.
+fn are_same(a: &[Word], b: &[Word]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
+}
+
 impl Keys {
     pub fn len(&self) -> usize {
         self.table.len()
@@ -34,7 +39,8 @@ impl Keys {
 
     pub fn find(&self, key: &[Word]) -> Option<usize> {
         let hash = short_hash(key);
-        let found = self.table.find(spread(hash), |&(number, other)| other == hash && self.get(number as usize) == key);
+        let found =
+            self.table.find(spread(hash), |&(number, other)| other == hash && are_same(self.get(number as usize), key));
         found.map(|&(number, _)| number as usize)
     }
 
@@ -42,8 +48,9 @@ impl Keys {
     pub fn insert(&mut self, key: &[Word]) -> (usize, bool) {
         let (hash, next, width) = (short_hash(key), self.len(), key.len());
         self.width = width;
-        let is_key =
-            |&(number, other): &(u32, u32)| other == hash && self.words[number as usize * width..][..width] == *key;
+        let is_key = |&(number, other): &(u32, u32)| {
+            other == hash && are_same(&self.words[number as usize * width..][..width], key)
+        };
         match self.table.entry(spread(hash), is_key, |&(_, hash)| spread(hash)) {
             Entry::Occupied(entry) => (entry.get().0 as usize, false),
             Entry::Vacant(entry) => {

@@ -22,7 +22,7 @@ pub struct Bar {
     pub tone: Tone,
 }
 
-const LENGTH: f64 = 420.0;
+const LENGTH: f64 = 520.0;
 const PITCH: f64 = 22.0;
 
 impl Bars {

@@ -91,7 +91,10 @@ impl Heat {
         let (rows, columns) = (&self.down.1, &self.across.1);
         let is_written = columns.len() <= MOST_WRITTEN && rows.len() <= 4 * MOST_WRITTEN;
         let (width, height) = match is_written {
-            true => ((widest(self.patches.iter().map(|patch| &patch.text)) + 14.0).max(64.0), 30.0),
+            true => {
+                let roomy = (0.8 * LARGEST / columns.len() as f64).floor().min(110.0);
+                ((widest(self.patches.iter().map(|patch| &patch.text)) + 8.0).max(roomy), 30.0)
+            }
             false => (
                 (LARGEST / columns.len() as f64).floor().clamp(2.0, 24.0),
                 (LARGEST / rows.len() as f64).floor().clamp(2.0, 24.0),

@@ -7,7 +7,6 @@ use super::Report;
 use crate::chart::{Chart, svg};
 use crate::{Checked, Equilibrium, Figure, Matrix, Standing, Verdict, digits, printable};
 
-const MOST_MISSES: usize = 5;
 const MOST_BARS: usize = 40;
 
 impl Report {
@@ -130,21 +129,18 @@ fn claim_row(claim: &Checked) -> Markup {
         Verdict::Undecided => "?",
         Verdict::Fails => "✗",
     };
-    let more = (claim.failed + claim.undecided).saturating_sub(MOST_MISSES);
+    let (misses, more) = claim.worst_misses();
     html! {
         .claim {
             span class={"verdict " (claim.verdict.name())} { (mark) " " (claim.verdict.name()) }
             div {
                 (printable(&claim.text))
                 .quiet { (with_code(&claim.summary())) }
-                @if !claim.misses.is_empty() {
-                    ul {
-                        @for miss in claim.misses.iter().take(MOST_MISSES) {
-                            li { code { "expect " (printable(&miss.condition)) } br; (printable(&miss.sentence())) (command(&miss.command)) }
-                        }
-                        @if more > 0 { li.quiet { "and " (more) " more" } }
-                    }
+                @for same in misses {
+                    code { "expect " (printable(&same[0].condition)) }
+                    ul { @for miss in same { li { (printable(&miss.sentence())) (command(&miss.command)) } } }
                 }
+                @if more > 0 { .quiet { "and " (more) " more" } }
             }
         }
     }
