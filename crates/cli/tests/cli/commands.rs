@@ -7,21 +7,21 @@ use tempfile::{TempDir, tempdir};
 
 use crate::run;
 
-fn folder_with(rules: &str) -> TempDir {
+pub fn folder_with(rules: &str) -> TempDir {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("a.tilt"), rules).unwrap();
     folder
 }
 
 #[track_caller]
-fn printed(folder: &TempDir, line: &str) -> String {
+pub fn printed(folder: &TempDir, line: &str) -> String {
     let ran = run(folder.path(), line);
     assert_eq!((ran.status, ran.messages.as_str()), (0, ""), "{line}");
     assert!(!ran.out.contains('\x1b'), "there is no colour off a terminal");
     ran.out
 }
 
-fn json_of(folder: &TempDir, line: &str) -> Value {
+pub fn json_of(folder: &TempDir, line: &str) -> Value {
     serde_json::from_str(&printed(folder, &format!("{line} --json"))).unwrap()
 }
 
@@ -167,9 +167,8 @@ fn a_name_cannot_steer_the_terminal() {
 #[test]
 fn every_example_in_the_help_works() {
     let folder = tempdir().unwrap();
-    for help in
-        ["", "--help", "play --help", "replay --help", "odds --help", "eval --help", "check --help", "new --help"]
-    {
+    let commands = "play replay odds eval check matrix sweep weights tune diff report new".split(' ');
+    for help in ["", "--help"].map(String::from).into_iter().chain(commands.map(|name| format!("{name} --help"))) {
         let text = printed(&folder, &format!("tiltyard {help}"));
         let examples: Vec<&str> = text
             .lines()

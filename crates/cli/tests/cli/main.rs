@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod lab;
 
 use std::path::Path;
 use std::process::Command;

@@ -29,6 +29,7 @@ pub struct Landmarks {
 pub struct BreakEven {
     pub from: Setting,
     pub to: Setting,
+    #[serde(rename = "rising")]
     pub is_rising: bool,
     /// The very place, if a float that was solved exactly could be narrowed down, or one point is level.
     pub at: Option<Setting>,

@@ -1,0 +1,49 @@
+//! Asks the lab questions whose answers are known.
+
+mod claims;
+mod exports;
+mod figures;
+mod matchups;
+mod sweeps;
+mod tuning;
+mod writing;
+
+use tiltyard::{Effort, OddsOptions, Pack};
+use tiltyard_lab::{Figure, Lab, Lineup};
+
+fn lab_with(effort: Effort, seed: u64, threads: usize) -> Lab {
+    let mut options = OddsOptions::default();
+    (options.effort, options.seed, options.threads) = (effort, seed, threads);
+    Lab::new(&options).unwrap()
+}
+
+fn lab() -> Lab {
+    lab_with(Effort::Usual, 1, 0)
+}
+
+fn pack(rules: &str) -> Pack {
+    Pack::from_files([("rules.tilt", rules)]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn duel() -> Pack {
+    Pack::load("duel").unwrap()
+}
+
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| word.to_string()).collect()
+}
+
+fn lineup(arguments: &[&str], metric: Option<&str>) -> Lineup {
+    Lineup { arguments: words(arguments), metric: metric.map(String::from), ..Lineup::default() }
+}
+
+#[track_caller]
+fn assert_exactly(figure: &Figure, known: f64) {
+    assert!(figure.is_exact() && (figure.value - known).abs() < 1e-9, "{figure:?} is not {known}");
+}
+
+#[track_caller]
+fn assert_refused<T>(result: tiltyard_lab::Result<T>, words: &str) {
+    let message = result.err().expect("it should be refused").to_string();
+    assert!(message.contains(words), "{message}");
+}

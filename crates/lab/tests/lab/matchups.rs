@@ -1,0 +1,129 @@
+//! The matrix, and what is read from it: rankings, findings, weights and diffs.
+
+use tiltyard::{OddsOptions, Pack};
+use tiltyard_lab::{Diff, FindingKind, Lineup, Stats, Verdict};
+
+use crate::{assert_exactly, assert_refused, duel, lab, lineup, pack, words};
+
+/// The first seat wins by the difference in power, plus the hand's advantage and `head_start`.
+const HANDS: &str = r#"
+param head_start = 0.0
+record Hand { name: text, shape: int, power: float = 0, luck: int = 3, reach: float = 2 * power }
+table hands: Hand = [
+  Hand(name: "Rock", shape: 0), Hand(name: "Paper", shape: 1), Hand(name: "Scissors", shape: 2),
+  Hand(name: "Pebble", shape: 0, power: -0.05),
+]
+battle throw(a: Hand, b: Hand, stake: float) {
+  let ahead = [0, 1, -1][mod(a.shape - b.shape, 3)]
+  return if chance(0.5 + stake * ahead + a.reach - b.reach + head_start) { win } else { loss }
+}
+"#;
+
+#[test]
+fn every_cell_is_what_odds_gives() {
+    let matrix = lab().matrix(&duel(), &Lineup::default(), false).unwrap();
+    assert_eq!(matrix.names.len(), 6);
+    for (row, a) in matrix.names.iter().enumerate() {
+        for (column, b) in matrix.columns.iter().enumerate() {
+            let odds = duel().battle(None, &[a, b]).unwrap().odds(&OddsOptions::default()).unwrap().outcomes;
+            assert_exactly(&matrix.chances(row, column).win, odds.win);
+            assert_exactly(&matrix.chances(row, column).stalemate, odds.stalemate);
+        }
+    }
+}
+
+#[test]
+fn a_weaker_twin_is_dominated_and_never_picked() {
+    let matrix = lab().matrix(&pack(HANDS), &lineup(&["0.3"], None), false).unwrap();
+    let ranking = matrix.ranking();
+    let dominated: Vec<_> = ranking.iter().filter_map(|it| Some((&it.name[..], it.dominated_by.as_deref()?))).collect();
+    assert_eq!(dominated, [("Pebble", "Rock")]);
+    // Paper has 80% against Rock, 20% against Scissors and 90% against Pebble.
+    assert_eq!(ranking[0].name, "Paper");
+    assert_exactly(&ranking[0].win, 1.9 / 3.0);
+    let picks = matrix.equilibrium().unwrap().rows;
+    assert!(picks.len() == 3 && picks.iter().all(|(name, share)| name != "Pebble" && (share - 1.0 / 3.0).abs() < 1e-6));
+}
+
+#[test]
+fn both_seats_take_out_a_head_start() {
+    let hands = pack(HANDS).with_settings(&["head_start=5%"]).unwrap();
+    let some =
+        Lineup { rows: words(&["Paper"]), columns: words(&["Rock, Rock.with(shape: 2)"]), ..lineup(&["0.3"], None) };
+    for (has_both_seats, wins) in [(false, [0.85, 0.25]), (true, [0.8, 0.2])] {
+        let matrix = lab().matrix(&hands, &some, has_both_seats).unwrap();
+        (0..2).for_each(|column| assert_exactly(&matrix.chances(0, column).win, wins[column]));
+    }
+    assert_exactly(&lab().matrix(&hands, &lineup(&["0.3"], None), true).unwrap().chances(1, 0).win, 0.8);
+}
+
+#[test]
+fn any_argument_can_be_a_seat() {
+    let stakes = Lineup { columns: words(&["0.1,0.4"]), ..lineup(&["Paper", "Rock", "_"], Some("loss + stake")) };
+    let matrix = lab().matrix(&pack(HANDS), &stakes, false).unwrap();
+    assert_eq!((matrix.names.len(), matrix.columns.len()), (1, 2));
+    matrix.cells.iter().for_each(|cell| assert_exactly(&cell.figure, 0.5));
+    assert_refused(lab().matrix(&pack(HANDS), &Lineup::default(), false), "`throw` takes 3 arguments");
+}
+
+#[test]
+fn the_roster_is_looked_over_unasked() {
+    let rules = r#"
+        record Unit { name: text, hp: int in 1..99, hit: int in 0..99, charm: int = 4, crit: float = 10% }
+        table units: Unit = [Unit(name: "Knight", hp: 5, hit: 2), Unit(name: "Thief", hp: 4, hit: 3), Unit(name: "Monk", hp: 9, hit: 0)]
+        battle fight(var a: Unit, var b: Unit) {
+          loop {
+            if chance(0.5 + a.crit / 100) { b.hp -= a.hit }
+            if b.hp <= 0 { return win }
+            if chance(0.5 + b.crit / 100) { a.hp -= b.hit }
+            if a.hp <= 0 { return loss }
+          }
+        }"#;
+    let findings = lab().findings(&pack(rules)).unwrap();
+    let kinds = [FindingKind::NeverEnds, FindingKind::NeverWins, FindingKind::IdleStat, FindingKind::FirstMove];
+    assert_eq!(findings.iter().map(|finding| finding.kind).collect::<Vec<_>>(), kinds);
+    let words = ["1 matchup never ends: Monk against Monk.", "Monk can never win", "raising `charm` changes", "by +"];
+    findings.iter().zip(words).for_each(|(finding, words)| assert!(finding.text.contains(words), "{}", finding.text));
+
+    let broken = lab().findings(&pack(&rules.replace("b.hp -= a.hit", "b.hp -= 6 // a.hit"))).unwrap();
+    assert!(broken[0].kind == FindingKind::Error && broken[0].text.contains("Monk against Knight"), "{broken:?}");
+    assert_eq!(lab().findings(&duel().with_settings(&["Warrior.atk=30"]).unwrap()).unwrap().len(), 0);
+}
+
+#[test]
+fn a_stat_is_weighed_for_one_side_and_its_defaults_follow() {
+    let stats = Stats { names: words(&["power,luck", "head_start"]), steps: words(&["power=2%"]) };
+    let weights = lab().weights(&pack(HANDS), &lineup(&["Rock", "Rock", "0.3"], None), &stats).unwrap().weights;
+    for (weight, change) in weights.iter().zip([0.04, 0.0, 0.01]) {
+        assert_exactly(weight.up.as_ref().unwrap(), change);
+        assert_exactly(weight.down.as_ref().unwrap(), -change);
+    }
+}
+
+#[test]
+fn a_flat_stat_names_its_next_change() {
+    let weights = lab().weights(&duel(), &lineup(&["Archer", "Rogue"], None), &Stats::default()).unwrap().weights;
+    // The Rogue hits for 26 and has 60 HP and 4 defence; the Archer has 85 HP and 36 attack.
+    let rises: Vec<_> = weights.iter().map(|weight| weight.next.as_ref().map(|next| next.rise.to_string())).collect();
+    assert_eq!(rises[..2], [Some("20".into()), Some("28".into())]);
+    assert!(weights[3].name == "matk" && weights[3].down.is_none(), "a stat cannot leave its range");
+}
+
+#[test]
+fn a_diff_names_what_changed_and_what_followed() {
+    let claim = "claim \"paper wraps rock\" { expect odds(throw(Paper, Rock, 0.3)).win > 75% }";
+    let old = format!("{HANDS}fn spare() {{ }}\n{claim}");
+    let new = old.replace("shape: 0), Hand(name: \"Paper\"", "shape: 0, power: 0.03), Hand(name: \"Paper\"");
+    let new =
+        new.replace("fn spare() { }", "fn other() { }").replace("  let ahead =", "  # Who is ahead?\n  let ahead   =");
+    let survey = |pack: Pack| lab().survey(&pack, &lineup(&["0.3"], None)).unwrap();
+    let diff = Diff::between(&survey(pack(&old)), &survey(pack(&new)));
+    assert_eq!(diff.numbers.iter().map(|it| &it.name[..]).collect::<Vec<_>>(), ["Rock.power", "Rock.reach"]);
+    assert_eq!(
+        diff.rules.iter().map(|it| (&it.name[..], it.to.is_some())).collect::<Vec<_>>(),
+        [("other", true), ("spare", false)]
+    );
+    assert_eq!((diff.claims[0].from, diff.claims[0].to), (Some(Verdict::Holds), Some(Verdict::Fails)));
+    assert_eq!((diff.compared, diff.matchups.len()), (10, 3));
+    diff.matchups.iter().for_each(|moved| assert_exactly(&moved.metric.change, 0.06));
+}
