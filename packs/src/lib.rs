@@ -17,9 +17,23 @@ macro_rules! files {
     };
 }
 
-pub const PACKS: &[BuiltIn] = &[BuiltIn {
-    name: "duel",
-    about: "two fighters strike at once until one falls",
-    example: "Warrior Wizard",
-    files: files!("duel": "duel.tilt", "fighters.csv"),
-}];
+pub const PACKS: &[BuiltIn] = &[
+    BuiltIn {
+        name: "duel",
+        about: "two fighters strike at once until one falls",
+        example: "Warrior Wizard",
+        files: files!("duel": "duel.tilt", "fighters.csv"),
+    },
+    BuiltIn {
+        name: "bunicorn",
+        about: "a trainer and a bunicorn roll against an enemy; play it with `tiltyard trainer`",
+        example: "Scorch Kindle Mudling",
+        files: files!("bunicorn": "claims.tilt", "fight.tilt", "training.tilt", "bunicorns.csv", "enemies.csv", "grades.csv", "trainers.csv"),
+    },
+    BuiltIn {
+        name: "etheremon",
+        about: "three monsters guard a castle against three; play it with `tiltyard castle`",
+        example: "Storm Scales",
+        files: files!("etheremon": "battle.tilt", "castles.tilt", "claims.tilt", "monsters.tilt", "monsters.csv", "species.csv", "teams.csv"),
+    },
+];

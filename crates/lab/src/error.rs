@@ -29,7 +29,7 @@ pub struct Showing {
 impl Showing {
     pub(crate) fn of(pack: &Pack, trial: &Query) -> Option<Showing> {
         let wording = internal::program(pack).wording(trial)?;
-        Some(Showing { wording, settings: internal::settings(pack).to_vec(), until: None, dice: None })
+        Some(Showing { wording, settings: pack.settings().to_vec(), until: None, dice: None })
     }
 }
 

@@ -8,6 +8,7 @@ pub mod draws;
 pub mod evaluate;
 pub mod fault;
 mod fingerprint;
+mod host;
 pub mod limits;
 mod literal;
 pub mod math;

@@ -175,6 +175,12 @@ impl Program {
         self.query(|checker| checker.battle_query(name, arguments))
     }
 
+    /// A function or a battle, whose arguments are still to be given.
+    pub fn function(&self, name: &str) -> Result<Query, Report> {
+        let (function, scope) = self.ask(|checker| checker.declared_function(name))?;
+        Ok(Query { function, tracks: scope.tracks, sources: scope.sources })
+    }
+
     pub fn expression(&self, text: &str) -> Result<Query, Report> {
         self.query(|checker| checker.expression_query(text))
     }
@@ -236,6 +242,10 @@ impl Program {
 
     pub(crate) fn written(&self) -> &Written {
         &self.written
+    }
+
+    pub(crate) fn scope(&self) -> &Scope {
+        &self.scope
     }
 
     pub(crate) fn sources(&self) -> &Sources {

@@ -17,11 +17,6 @@ pub fn program(pack: &Pack) -> &Program {
     &pack.program
 }
 
-/// Each `NAME=VALUE` by which the pack differs from its files.
-pub fn settings(pack: &Pack) -> &[String] {
-    &pack.settings
-}
-
 /// As [`Pack::with_settings`], with nothing to parse.
 pub fn with_values(pack: &Pack, values: &[(&Dial, Value)]) -> Result<Pack, Error> {
     let (program, settings) = pack.program.with_values(values)?;

@@ -20,6 +20,7 @@ mod call;
 mod distribution;
 mod error;
 mod files;
+mod function;
 #[doc(hidden)]
 pub mod internal;
 mod odds;
@@ -32,6 +33,7 @@ pub use analysis::{Effort, Mean, Method, OddsOptions};
 pub use call::Call;
 pub use distribution::{Distribution, Possibility};
 pub use error::Error;
+pub use function::Function;
 pub use odds::{Odds, Outcomes, TrackOdds};
 pub use pack::{BattleInfo, Pack};
 pub use play::{Answer, Dice, Event, Outcome, PlayOptions, Played};

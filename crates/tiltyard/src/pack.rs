@@ -81,6 +81,11 @@ impl Pack {
         Ok(pack)
     }
 
+    /// Each `NAME=VALUE` by which it differs from its files.
+    pub fn settings(&self) -> &[String] {
+        &self.settings
+    }
+
     /// The named battle, or the pack's first, with its arguments: each a row's name or a Tilt expression.
     pub fn battle(&self, name: Option<&str>, arguments: &[impl AsRef<str>]) -> Result<Call, Error> {
         let arguments: Vec<&str> = arguments.iter().map(|argument| argument.as_ref().trim()).collect();

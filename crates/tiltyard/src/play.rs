@@ -6,6 +6,7 @@ use tiltyard_engine::play::{Ending, Interpreter, MAX_STEPS, Player};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::suggest::counted;
+use tiltyard_lang::tree::Log;
 use tiltyard_lang::{Diagnostic, Type};
 
 use crate::value::{as_object, by_key};
@@ -124,7 +125,7 @@ impl Call {
             outcome: outcome(&routine, &player, is_finished),
             value: is_finished.then(|| Value::of(&player.result())),
             tracks: if is_finished { tracks(&routine, &player) } else { Vec::new() },
-            events: player.events.iter().map(event).collect(),
+            events: events(&player),
             events_left_out: player.events_left_out,
         })
     }
@@ -141,13 +142,11 @@ impl Call {
             }
         };
         match ending {
-            Ending::Failed(failure) => Err(Error::at(&self.query.sources, failure.1.at(failure.0))
-                .reproduced_by(options.clone(), player.events.iter().map(event).collect())),
-            _ if !unused.is_empty() => {
-                let title = format!("it was over with {} left", counted(unused.len(), "scripted draw"));
-                Err(Error::plain(title, format!("every answer must be used; the first one left is {}", unused[0])))
+            Ending::Failed(failure) => {
+                Err(Error::at(&self.query.sources, failure.1.at(failure.0))
+                    .reproduced_by(options.clone(), events(player)))
             }
-            ending => Ok(ending == Ending::Finished),
+            ending => refuse_unused(unused).map(|()| ending == Ending::Finished),
         }
     }
 
@@ -230,17 +229,22 @@ fn tracks(routine: &Routine, player: &Player) -> Vec<(String, Value)> {
     tracks.collect()
 }
 
-fn event(event: &tiltyard_engine::play::Event) -> Event {
+pub(crate) fn refuse_unused(unused: &[Answer]) -> Result<(), Error> {
+    let Some(first) = unused.first() else { return Ok(()) };
+    let title = format!("it was over with {} left", counted(unused.len(), "scripted draw"));
+    Err(Error::plain(title, format!("every answer must be used; the first one left is {first}")))
+}
+
+fn events(player: &Player) -> Vec<Event> {
+    player.events.iter().map(|it| event(&it.log, &it.values, it.round)).collect()
+}
+
+pub(crate) fn event(log: &Log, logged: &[tiltyard_lang::Value], round: i64) -> Event {
     let mut values: Vec<(String, Value)> = Vec::new();
-    for (name, value) in event.log.names.iter().zip(&event.values) {
+    for (name, value) in log.names.iter().zip(logged) {
         if values.iter().all(|(earlier, _)| earlier != name) {
             values.push((name.clone(), Value::of(value)));
         }
     }
-    Event {
-        kind: event.log.kind.clone(),
-        text: event.log.text(&event.values),
-        values,
-        round: Some(event.round).filter(|round| *round != 0),
-    }
+    Event { kind: log.kind.clone(), text: log.text(logged), values, round: Some(round).filter(|round| *round != 0) }
 }

@@ -44,7 +44,7 @@ impl Lab {
             },
             (None, None) => Vec::new(),
         };
-        let settings = tiltyard::internal::settings(pack).to_vec();
+        let settings = pack.settings().to_vec();
         let matrix = matrix.filter(|matrix| matrix.cells[0].chances.is_some());
         Ok(Report { claims, findings, matrix, weights, settings, seed, reason_to_simulate: self.reason_to_simulate() })
     }

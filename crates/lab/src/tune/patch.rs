@@ -19,7 +19,7 @@ pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial
         let advice = format!("make a copy first: `tiltyard new my-game --from {}`", path.display());
         return Err(Error::plain("a built-in pack cannot be changed", advice));
     };
-    if !internal::settings(pack).is_empty() {
+    if !pack.settings().is_empty() {
         let advice = "the answer would hold only with those settings; put them in the files first";
         return Err(Error::plain("--write cannot be used with --set", advice));
     }

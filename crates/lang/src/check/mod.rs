@@ -96,6 +96,15 @@ impl Scope {
         self.constants.get(&id)?.done().map(|constant| (&constant.value, &constant.ty))
     }
 
+    pub fn default_of(&self, record: Id, field: usize) -> Option<&Arc<Function>> {
+        self.defaults.get(&(record, field))?.done()
+    }
+
+    /// What is wrong with a value from outside for a record's field.
+    pub fn fault_in(&self, record: Id, field: usize, value: &Value) -> Option<crate::fault::Fault> {
+        self.limits.get(&(record, field))?.done()?.fault(value)
+    }
+
     /// The names of a table's rows, if they have any.
     pub fn row_names(&self, id: Id) -> Option<&Arc<RowNames>> {
         self.row_names.get(&id)?.done().filter(|rows| !rows.names.is_empty())

@@ -18,6 +18,22 @@ pub enum Limit {
     Names(Arc<RowNames>),
 }
 
+impl Limit {
+    /// What is wrong with a value, or with any item of it.
+    pub fn fault(&self, value: &Value) -> Option<Fault> {
+        match (self, value) {
+            (Limit::None, _) => None,
+            (_, Value::List(items)) => items.iter().find_map(|item| self.fault(item)),
+            (Limit::Range(bounds), _) => (!bounds.contains(value)).then(|| Fault::out_of_bounds(bounds, value)),
+            (Limit::Names(rows), Value::Text(name)) if !name.is_empty() && !rows.positions.contains_key(name) => {
+                let hint = suggest::hint(name, rows.names.iter().map(|name| &**name));
+                Some(Fault { hint, ..Fault::no_row(&rows.table, name) })
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Checker<'_> {
     /// The limit on a record's field, or on a param as its field 0. On a list it binds each item.
     pub(super) fn limit(&mut self, id: Id, field: usize, ty: &Type) -> Option<Limit> {
@@ -74,17 +90,7 @@ impl Checker<'_> {
 
     /// Reports a value that is outside its limit.
     pub(super) fn admit(&mut self, limit: &Limit, value: &Value, span: Span) -> Option<()> {
-        match (limit, value) {
-            (Limit::None, _) => Some(()),
-            (_, Value::List(items)) => items.iter().try_for_each(|item| self.admit(limit, item, span)),
-            (Limit::Range(bounds), _) if !bounds.contains(value) => {
-                self.refuse(Fault::out_of_bounds(bounds, value).at(span))
-            }
-            (Limit::Names(rows), Value::Text(name)) if !name.is_empty() && !rows.positions.contains_key(name) => {
-                self.no_such_row(rows, name, span)
-            }
-            _ => Some(()),
-        }
+        limit.fault(value).map_or(Some(()), |fault| self.refuse(fault.at(span)))
     }
 
     pub(super) fn no_such_row<T>(&mut self, rows: &RowNames, name: &str, span: Span) -> Option<T> {
@@ -147,6 +153,21 @@ impl Checker<'_> {
         let id = self.chosen_battle(name)?;
         let call = self.battle_call(id, arguments)?;
         self.finish_function(&self.declaration(id).name.text, 0, call)
+    }
+
+    /// A function or a battle as it is declared, for a host to call.
+    pub fn declared_function(&mut self, name: &str) -> Option<Arc<Function>> {
+        let span = self.scope.sources.add("function", name);
+        let functions = || self.declarations().filter(|(_, it)| matches!(it.kind, DeclarationKind::Function(_)));
+        let Some((id, declaration)) = functions().find(|(_, it)| it.name.text == name) else {
+            let hint = suggest::hint(name, functions().map(|(_, it)| it.name.text.as_str()));
+            return self.error(format!("this pack has no function `{name}`"), span, hint);
+        };
+        if let Some(open) = self.signature(id, span)?.parameters.iter().find(|parameter| parameter.any_length) {
+            let label = format!("give `{}` its room, as in `[int; ..10]`, or call it in an expression", open.name);
+            return self.error(format!("`{name}` takes a list of any length"), declaration.name.span, label);
+        }
+        self.function(id, Vec::new(), span)
     }
 
     /// A battle's name, and the name and the type of each of its arguments.

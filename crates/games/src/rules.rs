@@ -1,0 +1,80 @@
+//! Calls a pack with the games' own types, by way of their JSON shapes.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tiltyard::{Dice, Function, Odds, OddsOptions, Outcome, Pack, PlayOptions, Played, Value};
+
+use crate::error::refuse;
+use crate::{Error, Result};
+
+pub struct Rules {
+    pub pack: Pack,
+    functions: BTreeMap<&'static str, Function>,
+    constants: RefCell<BTreeMap<&'static str, Value>>,
+}
+
+/// A tuple of arguments, as the pack takes them.
+pub fn arguments(tuple: impl Serialize) -> Vec<Value> {
+    match serde_json::to_value(tuple).and_then(serde_json::from_value) {
+        Ok(Value::List(arguments)) => arguments,
+        _ => Vec::new(),
+    }
+}
+
+/// A value from the pack as the game's own type. `name` says what gave it.
+pub fn read<T: DeserializeOwned>(name: &str, value: &impl Serialize) -> Result<T> {
+    serde_json::to_value(value).and_then(serde_json::from_value).or_else(|why| {
+        refuse(
+            format!("the pack's `{name}` does not give what the game needs"),
+            format!("{why}; compare it with the built-in pack's"),
+        )
+    })
+}
+
+impl Rules {
+    /// Finds all the functions that a game will call, so that a pack which lacks one is refused at once.
+    pub fn new(pack: Pack, functions: &[&'static str]) -> Result<Rules> {
+        let functions = functions.iter().map(|name| Ok((*name, pack.function(name)?))).collect::<Result<_>>()?;
+        Ok(Rules { pack, functions, constants: RefCell::default() })
+    }
+
+    pub fn function(&self, name: &str) -> &Function {
+        &self.functions[name]
+    }
+
+    /// A param, a const or a table.
+    pub fn constant<T: DeserializeOwned>(&self, name: &'static str) -> Result<T> {
+        if !self.constants.borrow().contains_key(name) {
+            let played = self.pack.expression(name)?.play(&PlayOptions::new(Dice::Scripted(Vec::new())))?;
+            self.constants.borrow_mut().extend(played.value.map(|value| (name, value)));
+        }
+        read(name, &self.constants.borrow().get(name))
+    }
+
+    pub fn call<T: DeserializeOwned>(&self, name: &str, tuple: impl Serialize) -> Result<T> {
+        read(name, &self.function(name).call(&arguments(tuple))?)
+    }
+
+    pub fn play(&self, name: &str, arguments: &[Value], dice: Dice) -> Result<Played> {
+        match self.function(name).play(arguments, &PlayOptions::new(dice))? {
+            played if played.outcome != Some(Outcome::Unfinished) => Ok(played),
+            _ => refuse(
+                format!("the pack's `{name}` does not finish"),
+                "it met the step limit; mend the rules and start again",
+            ),
+        }
+    }
+
+    /// The value of a function that draws.
+    pub fn draw<T: DeserializeOwned>(&self, name: &str, tuple: impl Serialize, dice: Dice) -> Result<T> {
+        read(name, &self.play(name, &arguments(tuple), dice)?.value)
+    }
+
+    pub fn odds(&self, name: &str, tuple: impl Serialize) -> Result<Odds> {
+        let call = self.function(name).with_arguments(&arguments(tuple))?;
+        call.odds(&OddsOptions::default()).map_err(Error::from)
+    }
+}

@@ -1,0 +1,260 @@
+//! A save: one SQLite file that holds a world and the rules that it was started with.
+//!
+//! Each action is one transaction, which takes the write lock before it reads. So any number of programs can play one
+//! save at once, and one that is killed leaves the world as it was before its action or after it.
+
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, TransactionBehavior};
+use tiltyard::{Dice, Pack};
+
+use crate::rules::Rules;
+use crate::{Error, Result};
+
+/// SQLite keeps these two numbers in its header, at bytes 68 and 60.
+const APPLICATION: [u8; 4] = *b"Tilt";
+const VERSION: u32 = 1;
+
+const TABLES: &str = "
+    CREATE TABLE world (game TEXT NOT NULL, seed TEXT NOT NULL, settings TEXT NOT NULL, rolls INTEGER NOT NULL, time INTEGER NOT NULL) STRICT;
+    CREATE TABLE files (name TEXT PRIMARY KEY, contents BLOB NOT NULL) STRICT;
+    CREATE TABLE trainers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, is_computer INTEGER NOT NULL) STRICT;
+    CREATE TABLE battles (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, name TEXT NOT NULL, arguments TEXT NOT NULL, roll INTEGER NOT NULL,
+        outcome TEXT NOT NULL, tracks TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE ledger (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, payer INTEGER NOT NULL, payee INTEGER NOT NULL, currency TEXT NOT NULL,
+        units INTEGER NOT NULL CHECK (units > 0), reason TEXT NOT NULL, battle INTEGER REFERENCES battles, UNIQUE (battle, payee)
+    ) STRICT;
+    CREATE TABLE balances (
+        account INTEGER, currency TEXT, units INTEGER NOT NULL CHECK (units >= 0 OR account = 0), PRIMARY KEY (account, currency)
+    ) STRICT, WITHOUT ROWID;
+";
+
+/// What a save needs to know of its game.
+pub struct Game {
+    /// Its command.
+    pub name: &'static str,
+    pub tables: &'static str,
+    /// All those of its pack that it calls.
+    pub functions: &'static [&'static str],
+}
+
+pub struct Save {
+    connection: Connection,
+    rules: Rules,
+    seed: u64,
+}
+
+/// A save during one transaction.
+#[derive(Clone, Copy)]
+pub struct Turn<'t> {
+    connection: &'t Connection,
+    pub rules: &'t Rules,
+    pub seed: u64,
+}
+
+fn unusable<T>(title: String, advice: impl Into<String>) -> Result<T> {
+    Err(Error::Save { title, advice: advice.into() })
+}
+
+impl Save {
+    /// A world that lives in memory, as a simulated season does.
+    pub fn in_memory(game: &Game, pack: &Pack, seed: u64) -> Result<Save> {
+        Save::filled(Connection::open_in_memory()?, game, pack, seed)
+    }
+
+    /// Makes the world beside `path` and then moves it there, so that there is never half a save, and none is replaced.
+    pub fn create(
+        path: &Path,
+        game: &Game,
+        pack: &Pack,
+        seed: u64,
+        begin: impl FnOnce(Turn) -> Result<()>,
+    ) -> Result<Save> {
+        let title = format!("cannot start a game in `{}`", path.display());
+        let taken = "something is there already; name another file with --save, or delete that one";
+        if path.symlink_metadata().is_ok() {
+            return unusable(title, taken);
+        }
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file = match tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)) {
+            Ok(file) => file.into_temp_path(),
+            Err(_) if !folder.is_dir() => return unusable(title, format!("there is no folder `{}`", folder.display())),
+            Err(error) => return unusable(title, error.to_string()),
+        };
+        Save::filled(connect(&file)?, game, pack, seed)?.act(begin)?;
+        match file.persist_noclobber(path) {
+            Ok(()) => Save::open(path, game),
+            Err(error) => unusable(title, if path.exists() { taken.into() } else { error.error.to_string() }),
+        }
+    }
+
+    fn filled(connection: Connection, game: &Game, pack: &Pack, seed: u64) -> Result<Save> {
+        connection.set_prepared_statement_cache_capacity(100);
+        let mut save = Save { connection, rules: Rules::new(pack.clone(), game.functions)?, seed };
+        save.act(|turn| {
+            let label = format!(
+                "PRAGMA application_id = {}; PRAGMA user_version = {VERSION};",
+                u32::from_be_bytes(APPLICATION)
+            );
+            [&label, TABLES, game.tables].iter().try_for_each(|sql| turn.connection.execute_batch(sql))?;
+            let settings = serde_json::json!(pack.settings()).to_string();
+            turn.run("INSERT INTO world VALUES (?, ?, ?, 0, 0)", (game.name, seed.to_string(), settings))?;
+            pack.files().try_for_each(|file| turn.run("INSERT INTO files VALUES (?, ?)", file))
+        })?;
+        Ok(save)
+    }
+
+    pub fn open(path: &Path, game: &Game) -> Result<Save> {
+        // SQLite may write to any database that it opens, so a stranger's file is told apart without it.
+        admit(path, game)?;
+        let connection = connect(path)?;
+        let (own, seed, settings): (String, String, String) =
+            connection.query_row("SELECT game, seed, settings FROM world", (), |row| row.try_into())?;
+        if own != game.name {
+            let title = format!("`{}` is a save of another game", path.display());
+            return unusable(title, format!("play it with `tiltyard {}`", own.escape_debug()));
+        }
+        let files: rusqlite::Result<Vec<(String, Vec<u8>)>> =
+            connection.prepare("SELECT name, contents FROM files")?.query_map((), |row| row.try_into())?.collect();
+        let settings: Vec<String> = serde_json::from_str(&settings).map_err(Error::damaged)?;
+        let pack = Pack::from_files(files?).and_then(|pack| pack.with_settings(&settings));
+        let rules = Rules::new(pack.map_err(|_| Error::damaged("its rules cannot be read"))?, game.functions)?;
+        Ok(Save { connection, rules, seed: seed.parse().map_err(Error::damaged)? })
+    }
+
+    /// Does all of an action or none of it.
+    pub fn act<T>(&mut self, action: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let result = action(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    /// Sees the world at one moment. Nothing that it does is kept.
+    pub fn look<T>(&mut self, look: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
+        let transaction = self.connection.transaction()?;
+        look(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })
+    }
+}
+
+fn admit(path: &Path, game: &Game) -> Result<()> {
+    let (shown, start) = (path.display(), format!("start one with `tiltyard {} start`", game.name));
+    let mut header = [0; 72];
+    match path.metadata() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            return unusable(format!("there is no save `{shown}`"), format!("{start}, or name another with --save"));
+        }
+        // Opening a pipe or a device could wait for ever.
+        Ok(file) if !file.is_file() || file.len() < header.len() as u64 => {}
+        _ => {
+            let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut header));
+            read.or_else(|error| unusable(format!("cannot read `{shown}`"), error.to_string()))?;
+        }
+    }
+    if !header.starts_with(b"SQLite format 3\0") || header[68..] != APPLICATION {
+        return unusable(
+            format!("`{shown}` is not a Tiltyard save"),
+            format!("it was left as it is; {start} under another name"),
+        );
+    }
+    match u32::from_be_bytes([header[60], header[61], header[62], header[63]]) {
+        VERSION => Ok(()),
+        other => unusable(
+            format!("`{shown}` is a save of version {other}"),
+            format!("this Tiltyard reads version {VERSION}; a newer save needs a newer Tiltyard"),
+        ),
+    }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    // SQLite gives names such as `:memory:` and `file:x` a meaning of their own, unless they are whole paths.
+    let path = std::path::absolute(path).unwrap_or(path.into());
+    let connection =
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(Duration::from_secs(60))?;
+    connection.set_prepared_statement_cache_capacity(100);
+    connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF;")?;
+    Ok(connection)
+}
+
+impl Turn<'_> {
+    pub fn run(&self, sql: &str, values: impl Params) -> Result<()> {
+        self.connection.prepare_cached(sql)?.execute(values)?;
+        Ok(())
+    }
+
+    /// Gives the new row's id.
+    pub fn insert(&self, sql: &str, values: impl Params) -> Result<i64> {
+        Ok(self.connection.prepare_cached(sql)?.insert(values)?)
+    }
+
+    /// Each row as a tuple.
+    pub fn all<T>(&self, sql: &str, values: impl Params) -> Result<Vec<T>>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(values, |row| row.try_into())?
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn first<T>(&self, sql: &str, values: impl Params) -> Result<Option<T>>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
+        Ok(self.connection.prepare_cached(sql)?.query_row(values, |row| row.try_into()).optional()?)
+    }
+
+    /// A query's one number, or 0 if it has none.
+    pub fn number(&self, sql: &str, values: impl Params) -> Result<i64> {
+        Ok(self.first::<(Option<i64>,)>(sql, values)?.and_then(|(number,)| number).unwrap_or(0))
+    }
+
+    /// The day or the second, as the game counts.
+    pub fn time(&self) -> Result<i64> {
+        self.number("SELECT time FROM world", ())
+    }
+
+    pub fn set_time(&self, time: i64) -> Result<()> {
+        self.run("UPDATE world SET time = ?", [time])
+    }
+
+    /// The number of dice that nothing in this world has used.
+    pub fn fresh_roll(&self) -> Result<i64> {
+        self.number("UPDATE world SET rolls = rolls + 1 RETURNING rolls", ())
+    }
+
+    pub fn dice(&self, roll: i64) -> Dice {
+        Dice::Seeded { seed: self.seed, number: roll as u64 }
+    }
+
+    /// Adds a trainer, and gives the id of their account.
+    pub fn enrol(&self, name: &str, is_computer: bool) -> Result<i64> {
+        if name.trim() != name || !(1..=40).contains(&name.chars().count()) || name.contains(char::is_control) {
+            return crate::error::refuse(
+                "that cannot be a trainer's name",
+                "a name has 1 to 40 letters, and no blank at either end",
+            );
+        }
+        if self.number("SELECT id FROM trainers WHERE name = ?", [name])? != 0 {
+            return crate::error::refuse(format!("there is a trainer named {name} already"), "choose another name");
+        }
+        self.insert("INSERT INTO trainers (name, is_computer) VALUES (?, ?)", (name, is_computer))
+    }
+}
+
+/// Reads a column that holds JSON.
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(Error::damaged)
+}
+
+pub fn to_json(thing: &impl serde::Serialize) -> String {
+    serde_json::json!(thing).to_string()
+}

@@ -1,0 +1,49 @@
+//! Makes values from what a host program gives, with the same defaults and ranges as a sheet has.
+
+use std::sync::Arc;
+
+use crate::evaluate::{Evaluator, Halt};
+use crate::fault::Fault;
+use crate::sheet::plain_value;
+use crate::{Program, RecordType, Type, Value, limits, suggest};
+
+impl Program {
+    /// What a text stands for as a value of this type: itself, an enum's value, dice, or a table's row.
+    pub fn named_value(&self, text: &str, ty: &Type) -> Result<Value, Fault> {
+        let fault = |hint| Fault { title: format!("\"{text}\" is not {}", ty.described()), hint };
+        match ty {
+            Type::Record(record) if !record.is_dice() => {
+                let tables = || self.tables().iter().filter(|table| table.record == *record);
+                let row = tables().find_map(|table| Some(table.rows[*table.names.positions.get(text)?].clone()));
+                row.ok_or_else(|| fault(suggest::hint(text, tables().flat_map(|it| &it.names.names).map(|it| &**it))))
+            }
+            Type::Text | Type::Enum(_) | Type::Record(_) => plain_value(text, ty).map_err(fault),
+            _ => Err(fault("give it as a value of that kind, and not as text".into())),
+        }
+    }
+
+    /// A record with a value for some of its fields, in their order.
+    pub fn record(&self, record: &Arc<RecordType>, given: Vec<Option<Value>>) -> Result<Value, Fault> {
+        let (id, mut fields) = (self.written().by_name[&record.name], Vec::with_capacity(given.len()));
+        for (position, (value, field)) in given.into_iter().zip(&record.fields).enumerate() {
+            let missing = |hint: &str| Fault {
+                title: format!("this `{}` needs `{}`", record.name, field.name),
+                hint: hint.into(),
+            };
+            fields.push(match (value, self.scope().default_of(id, position)) {
+                (Some(value), _) => self.scope().fault_in(id, position, &value).map_or(Ok(value), Err)?,
+                (None, None) => return Err(missing("give every field that has no default")),
+                (None, Some(default)) => {
+                    match Evaluator::new(limits::CONSTANT_STEPS, None).run(default, fields.clone()) {
+                        Ok(value) => value,
+                        Err(Halt::Fault(_, fault)) => {
+                            return Err(missing(&format!("its default failed: {}", fault.title)));
+                        }
+                        Err(_) => return Err(missing("its default takes too long")),
+                    }
+                }
+            });
+        }
+        Ok(Value::Record(record.clone(), Arc::new(fields)))
+    }
+}
