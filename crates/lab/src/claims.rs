@@ -9,7 +9,7 @@ use tiltyard_lang::evaluate::Turn;
 use tiltyard_lang::{Claim, Query, suggest};
 
 use crate::figure::{Basis, Confidence};
-use crate::judge::{Expected, Judge, Memory, Seen, Traced};
+use crate::judge::{Detail, Expected, Judge, MOST_MISSES, Memory, Seen, Traced, named};
 use crate::lab::Sampling;
 use crate::{Error, Figure, Lab, Result, Showing, Sureness, Verdict};
 
@@ -97,7 +97,8 @@ impl Miss {
     pub fn sentence(&self) -> String {
         let values: Vec<String> = self.values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let measured = self.measured.iter().map(|it| match it.figure.is_missing() {
-            true => format!("{} has no value", it.text),
+            true if it.figure.is_surely_missing() => format!("{} has no value", it.text),
+            true => format!("{} is not known", it.text),
             false => format!("{} is {}", it.text, it.shown),
         });
         let measured = Some(measured.collect::<Vec<_>>().join(", and ")).filter(|text| !text.is_empty());
@@ -126,7 +127,6 @@ pub(crate) struct Hearing<'h> {
 
 const FIRST_BATTLES: u64 = 4096;
 const MOST_BATTLES: u64 = 4_194_304;
-const MOST_MISSES: usize = 100;
 const MOST_SHOWN: usize = 5;
 /// An outcome that is less likely than this is too hard to find by playing.
 const FINDABLE: f64 = 1e-4;
@@ -249,21 +249,24 @@ fn explain(pack: &Pack, claim: &Claim, heard: Heard, memory: &Memory) -> Checked
     }
     let count = |verdict| expected.iter().filter(|expected| expected.verdict == verdict).count();
     let (expects, failed, undecided) = (expected.len(), count(Verdict::Fails), count(Verdict::Undecided));
-    expected.retain(|expected| expected.verdict != Verdict::Holds);
-    expected.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(b.miss.total_cmp(&a.miss)));
-    let misses = expected.iter().take(MOST_MISSES).map(|expected| miss(pack, &claim.query, expected, memory)).collect();
+    expected.retain(|expected| expected.detail.is_some());
+    expected.sort_by(Expected::worse_first);
+    let misses = expected
+        .iter()
+        .take(MOST_MISSES)
+        .filter_map(|it| Some(miss(pack, &claim.query, it, it.detail.as_ref()?, memory)))
+        .collect();
     let (text, place) = (claim.query.function.name.clone(), claim.query.sources.place(claim.span));
     Checked { text, place, verdict, sureness, expects, failed, undecided, misses, note }
 }
 
-fn miss(pack: &Pack, claim: &Query, expected: &Expected, memory: &Memory) -> Miss {
+fn miss(pack: &Pack, claim: &Query, expected: &Expected, detail: &Detail, memory: &Memory) -> Miss {
     let text = |span| claim.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
-    let last = expected.deciding.first();
-    let turns: &[Turn] = last.map_or(&expected.turns, |seen| &seen.turns);
-    let values = turns.iter().map(|(local, value)| (claim.function.locals[*local].name.clone(), value.to_string()));
+    let last = detail.deciding.first();
+    let turns: &[Turn] = last.map_or(&detail.turns, |seen| &seen.turns);
 
     let mut measured: Vec<Measurement> = Vec::new();
-    let in_this_turn = expected.deciding.iter().filter(|seen| seen.turns == turns);
+    let in_this_turn = detail.deciding.iter().filter(|seen| seen.turns == turns);
     for Seen { sides, .. } in in_this_turn.rev() {
         for (side, (traced, span)) in sides.iter().enumerate() {
             let (text, figure) = (text(*span), traced.figure.clone());
@@ -280,9 +283,9 @@ fn miss(pack: &Pack, claim: &Query, expected: &Expected, memory: &Memory) -> Mis
         verdict: expected.verdict,
         place: claim.sources.place(expected.span),
         condition: text(expected.span),
-        values: values.filter(|(name, _)| !name.is_empty()).collect(),
+        values: named(claim, turns),
         measured,
-        showing: expected.deciding.iter().find_map(|Seen { sides: [(a, _), (b, _)], .. }| {
+        showing: detail.deciding.iter().find_map(|Seen { sides: [(a, _), (b, _)], .. }| {
             showing(pack, a, b, memory).or_else(|| showing(pack, b, a, memory))
         }),
         command: None,

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tiltyard::{Pack, internal};
+use tiltyard_lang::{Program, Value};
 
 use crate::{Bout, Checked, Figure, Lab, Lineup, Matrix, Result, Setting, Sureness, Unit, Verdict};
 
@@ -102,6 +103,14 @@ fn changes<T: Clone>(
     changes
 }
 
+/// A record is written out in full, unless it is a table's row, whose changes show under its own name.
+fn comparable(program: &Program, value: Value) -> Setting {
+    fn has_record(value: &Value) -> bool {
+        matches!(value, Value::Record(..)) || value.parts().iter().any(has_record)
+    }
+    Setting::plain(if has_record(&value) { Value::Text(program.argument(&value).into()) } else { value })
+}
+
 impl Shift {
     fn of(from: &Figure, to: &Figure) -> Shift {
         Shift { from: from.clone(), to: to.clone(), change: to.minus(from) }
@@ -127,8 +136,9 @@ impl Moved {
 impl Diff {
     pub fn between(old: &Survey, new: &Survey) -> Diff {
         let [from, to] = [old, new].map(|survey| internal::program(&survey.pack));
-        let numbers = [from, to]
-            .map(|program| program.all_dials().into_iter().map(|it| (it.name, Setting::plain(it.value))).collect());
+        let numbers = [from, to].map(|program| {
+            program.all_dials().into_iter().map(|it| (it.name, comparable(program, it.value))).collect()
+        });
         let rules = [from, to].map(|program| {
             program.functions().into_iter().map(|(name, text)| (name.into(), text.to_owned())).collect()
         });
@@ -144,7 +154,6 @@ impl Diff {
         Diff {
             sureness,
             metric: new.matrix.as_ref().and_then(|matrix| matrix.metric.clone()).unwrap_or("win".into()),
-            // A cell that names another table's row shows as that name, and the row's changes are its own.
             numbers: changes(old_numbers, new_numbers, |a: &Setting, b| a.to_string() == b.to_string()),
             rules: changes(old_rules, new_rules, |a: &String, b| tiltyard_lang::are_same_rules(a, b)),
             compared,

@@ -121,6 +121,7 @@ impl Figure {
         let least = if decimals == 1 { 0.1 } else { 1.0 };
         let text = match self.unit {
             _ if self.is_missing() => return "-".into(),
+            _ if self.unit != Unit::Plain && self.high - self.low > 0.9 => return "?".into(),
             _ if self.is_probability() && (self.high == 0.0 || self.low >= 1.0) => format!("{size:.0}%"),
             // What a simulation has not seen may still be as likely as its interval says.
             _ if self.is_probability() && !self.is_exact() && size.min(100.0 - size) < least / 2.0 => {
@@ -138,7 +139,7 @@ impl Figure {
                 trimmed(size, usual.min(decimals_to(self.error().max(1e-300))))
             }
         };
-        format!("{mark}{text}")
+        format!("{mark}{text}{}", if self.error().is_finite() { "" } else { "?" })
     }
 
     /// With as many digits as it takes to tell it from `bound`, if its error allows.

@@ -42,6 +42,14 @@ impl Error {
         internal::error_at(sources, diagnostic).into()
     }
 
+    /// Says where among many battles and settings it was met, unless a command will show that.
+    pub(crate) fn noting(self, place: &str) -> Error {
+        match self.showing.is_some() || place.is_empty() {
+            true => self,
+            false => internal::with_note(*self.cause, format!("with {place}")).into(),
+        }
+    }
+
     /// An error that marks the whole of a flag's value.
     pub(crate) fn in_flag(flag: &str, text: &str, title: impl Into<String>, advice: impl Into<String>) -> Error {
         let mut sources = Sources::default();

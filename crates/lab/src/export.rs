@@ -59,11 +59,8 @@ impl<W: Write> Csv<W> {
 
     /// The grid as it is shown. Its corner says what is in it, and how sure that is.
     pub fn matrix(&mut self, matrix: &Matrix, seed: u64) -> io::Result<()> {
-        let corner = format!(
-            "{}. {}",
-            matrix.heading(),
-            matrix.sureness.describe("matchups", seed).replace(" marked ~", " others")
-        );
+        let corner =
+            format!("{}. {}", matrix.heading(), matrix.sureness.describe("matchups", seed).replace(", marked ~", ""));
         self.row([&corner].into_iter().chain(&matrix.columns).map(|name| text(name)))?;
         let mut rows = matrix.names.iter().zip(matrix.cells.chunks(matrix.columns.len()));
         rows.try_for_each(|(name, cells)| {

@@ -134,13 +134,24 @@ impl Figure {
     pub fn mean<'f>(figures: impl IntoIterator<Item = &'f Figure>) -> Figure {
         let mut figures = figures.into_iter();
         let Some(first) = figures.next() else { return Figure::given(f64::NAN) };
-        let (total, count) = figures.fold((first.clone(), 1.0), |(total, count), next| (total.plus(next), count + 1.0));
-        let mut mean = if count == 1.0 { total } else { total.binary(Binary::FloatDivide, &Figure::given(count)) };
-        mean.unit = first.unit;
-        if mean.unit == Unit::Share {
-            (mean.low, mean.high, mean.value) = (mean.low.max(0.0), mean.high.min(1.0), mean.value.min(1.0));
+        let (mut total, mut count, mut reach) = (first.clone(), 1.0, first.interval());
+        for next in figures {
+            (total, count, reach) = (total.plus(next), count + 1.0, (reach.0.min(next.low), reach.1.max(next.high)));
         }
-        mean
+        let mean = if count == 1.0 { total } else { total.binary(Binary::FloatDivide, &Figure::given(count)) };
+        // Rounding must not take a mean outside its parts, as from 100% to a little more.
+        let (low, high) = (mean.low.max(reach.0), mean.high.min(reach.1));
+        Figure { low, high, unit: first.unit, ..mean }.tidied()
+    }
+
+    /// With its value inside its interval.
+    fn tidied(self) -> Figure {
+        if self.is_missing() { self } else { Figure { value: self.value.max(self.low).min(self.high), ..self } }
+    }
+
+    /// Whether it is known to have no value, as against having none at a guess.
+    pub(crate) fn is_surely_missing(&self) -> bool {
+        self.is_missing() && matches!(self.basis, Basis::Given | Basis::Exact)
     }
 
     fn sampled(&self) -> Option<&Sampled> {
@@ -192,13 +203,18 @@ impl Figure {
         };
         let is_rounding = matches!(op, Unary::ToInt(_));
         let keeps_unit = !is_rounding && !matches!(op, Unary::Sqrt | Unary::Exp | Unary::Ln);
-        let unit = if keeps_unit { self.unit } else { Unit::Plain };
+        let unit = match (op, self.unit) {
+            (Unary::FloatNegate, Unit::Share) => Unit::Points,
+            _ if keeps_unit => self.unit,
+            _ => Unit::Plain,
+        };
         if is_rounding && self.is_tight() {
             let value = apply(self.simplest());
             return Figure { value, low: value, high: value, unit, basis: self.basis.clone() };
         }
         let (low, high) = over(self.interval());
-        let basis = self.sampled().map_or(self.basis.clone(), |sampled| {
+        let is_guess = apply(self.value).is_nan() && !self.is_surely_missing();
+        let basis = self.sampled().map_or(if is_guess { Basis::Open } else { self.basis.clone() }, |sampled| {
             // Steps have no slope for the jackknife to find, so all of their doubt goes into the core.
             let (core, replicates) = match is_rounding {
                 true => ((low, high), [apply(self.value); BATCHES]),
@@ -217,6 +233,9 @@ impl Figure {
         let value = binary(op, self.value, other.value);
         let (mut low, mut high) = over(op, self.interval(), other.interval());
         let basis = match (self.sampled(), other.sampled(), &self.basis, &other.basis) {
+            (None, None, ..) if value.is_nan() && !self.is_surely_missing() && !other.is_surely_missing() => {
+                Basis::Open
+            }
             (None, None, Basis::Given, Basis::Given) => Basis::Given,
             (None, None, Basis::Open, _) | (None, None, _, Basis::Open) => Basis::Open,
             (None, None, ..) => Basis::Exact,
@@ -241,12 +260,13 @@ impl Figure {
                 Basis::Simulated(Arc::new(sampled))
             }
         };
-        Figure { value, low, high, unit: unit_of(op, self, other), basis }
+        Figure { value, low, high, unit: unit_of(op, self, other), basis }.tidied()
     }
 
     pub(crate) fn compare(&self, comparison: Comparison, other: &Figure) -> Answer {
         if self.is_missing() || other.is_missing() {
-            let (is_true, is_clear) = (comparison == Comparison::NotEqual, self.is_exact() && other.is_exact());
+            let (is_true, is_clear) =
+                (comparison == Comparison::NotEqual, self.is_surely_missing() || other.is_surely_missing());
             return Answer { is_true, is_clear, to_flip: 1.0, to_clear: if is_clear { 0.0 } else { 1.0 } };
         }
         let (low, high) = match self.sampled().and(other.sampled()) {
@@ -254,7 +274,9 @@ impl Figure {
             None => (self.low - other.high, self.high - other.low),
         };
         let gap = self.value - other.value;
-        let is_level = low <= 0.0 && 0.0 <= high && self.is_tight() && other.is_tight();
+        // Two tiny figures may differ many times over within their error, which does not make them equal.
+        let is_blurred = |it: &Figure| it.low > 0.0 && it.high - it.low > TIGHT * it.value;
+        let is_level = low <= 0.0 && 0.0 <= high && [self, other].iter().all(|it| it.is_tight() && !is_blurred(it));
         let is_true = comparison.holds(if is_level { 0.0 } else { gap }, 0.0);
         let is_clear = is_level
             || [low, high, 0f64.clamp(low.min(high), high.max(low))]
@@ -295,7 +317,7 @@ fn unit_of(op: Binary, a: &Figure, b: &Figure) -> Unit {
     let is_given = |figure: &Figure| matches!(figure.basis, Basis::Given);
     let measured = if is_given(a) { b.unit } else { a.unit };
     match op.on_floats() {
-        Binary::FloatSubtract if a.unit == Unit::Share && b.unit != Unit::Plain => Unit::Points,
+        Binary::FloatSubtract if a.unit == Unit::Share && (b.unit != Unit::Plain || is_given(b)) => Unit::Points,
         Binary::FloatAdd | Binary::FloatSubtract | Binary::FloatMin | Binary::FloatMax
             if a.unit == b.unit || is_given(a) || is_given(b) =>
         {
@@ -338,6 +360,20 @@ fn over(op: Binary, a: Interval, b: Interval) -> Interval {
         },
         Binary::FloatPow if a.0 < 0.0 && b.0 != b.1 || holds_zero(a) && b.0 < 0.0 => ANYTHING,
         Binary::FloatPow if holds_zero(a) => outward((corners().0.min(0.0), corners().1)),
+        // What is not 0 must not become 0 by underflowing.
+        Binary::FloatMultiply | Binary::FloatDivide | Binary::FloatPow
+            if !holds_zero(a) && !holds_zero(b) && holds_zero(corners()) && corners() != ANYTHING =>
+        {
+            let ((low, high), least) = (outward(corners()), f64::from_bits(1));
+            let is_positive = if op.on_floats() == Binary::FloatPow { a.0 > 0.0 } else { (a.0 > 0.0) == (b.0 > 0.0) };
+            match is_positive {
+                true => (least, high.max(f64::MIN_POSITIVE)),
+                false if op.on_floats() == Binary::FloatPow => {
+                    (low.min(-f64::MIN_POSITIVE), high.max(f64::MIN_POSITIVE))
+                }
+                false => (low.min(-f64::MIN_POSITIVE), -least),
+            }
+        }
         _ if a.0 == a.1 && b.0 == b.1 && corners().0.fract() == 0.0 => corners(),
         _ => outward(corners()),
     }

@@ -7,7 +7,7 @@ use tiltyard::{Pack, internal};
 use tiltyard_lang::suggest::{counted, listed};
 
 use crate::lineup::{Question, Seat, Seating};
-use crate::weights::Stat;
+use crate::stats::Stat;
 use crate::{Chances, Error, Figure, Lab, Lineup, Result, Showing};
 
 #[derive(Clone, Debug, Serialize)]
@@ -174,23 +174,24 @@ impl Roster<'_> {
         let (_, width) = self.seating.shape();
         let units = spread(rows.entrants.len()).map(|row| {
             let question = Question { seating: Some(self.seating.of_row(row)), metric: None };
-            (row, Stat::of_unit(self.pack, &question), question)
+            let mut stats = Stat::of_unit(self.pack, &question);
+            stats.retain(|stat| !stat.name.contains(['.', '[']));
+            (row, stats, question)
         });
         let units: Vec<_> = units.collect();
         let is_idle = |field: usize| {
             let mut tries = units.iter().flat_map(|(row, stats, question)| {
                 let stat = stats.get(field);
-                let rises =
-                    stat.into_iter().flat_map(|it| [it.value(), -it.value() / 2.0, 1.0, 10.0 * it.value().max(10.0)]);
+                let rises = stat.into_iter().flat_map(|it| [it.value, -it.value / 2.0, 1.0, 10.0 * it.value.max(10.0)]);
                 rises.filter_map(move |rise| Some((*row, stat?.raised(self.pack, question, rise)?)))
             });
             let mut is_tried = false;
-            let is_idle = tries.all(|(row, (_, question))| {
+            let is_idle = tries.all(|(row, (pack, question))| {
                 is_tried = true;
                 question
                     .seating
                     .iter()
-                    .all(|seating| spread(width).all(|column| self.is_unchanged(seating, row, column)))
+                    .all(|seating| spread(width).all(|column| self.is_unchanged(&pack, seating, row, column)))
             });
             Ok(is_idle && is_tried)
         };
@@ -207,10 +208,10 @@ impl Roster<'_> {
     }
 
     /// Whether a changed unit does just what the one in this row did, in either seat.
-    fn is_unchanged(&self, changed: &Seating, row: usize, column: usize) -> bool {
+    fn is_unchanged(&self, pack: &Pack, changed: &Seating, row: usize, column: usize) -> bool {
         let (_, width) = self.seating.shape();
         let is_same = |seating: &Seating, cell: usize| {
-            let new = self.lab.solved_chances(self.pack, seating, column).ok().and_then(|(chances, _)| chances);
+            let new = self.lab.solved_chances(pack, seating, column).ok().and_then(|(chances, _)| chances);
             new.zip(self.cells[cell].as_ref()).is_some_and(|(new, old)| new.is_like(old))
         };
         let second = self.seating.is_round_robin().then(|| {
@@ -232,8 +233,9 @@ impl Roster<'_> {
         let (cell, most, first, second) = gains.iter().max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()))?;
         let mean = Figure::mean(gains.iter().map(|(_, gain, ..)| gain));
         let text = format!(
-            "The first seat changes the chance to win by {} points on average. The most is for {}: {} from the first seat, and {} from the second.",
+            "The first seat changes the chance to win by {} points on average over {}. The most is for {}: {} from the first seat, and {} from the second.",
             mean.signed(),
+            counted(gains.len(), "matchup"),
             self.name(*cell),
             first.win.brief(),
             second.loss.brief()

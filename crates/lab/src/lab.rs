@@ -1,5 +1,6 @@
 //! The lab's workbench: its threads, its budgets, and the choice between solving a trial and simulating it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -38,6 +39,7 @@ pub struct Lab {
     is_hurried: AtomicBool,
     /// Why a trial was not solved. Of several reasons, the first in the alphabet.
     reason: Mutex<Option<String>>,
+    remarks: Mutex<BTreeSet<String>>,
 }
 
 /// How a trial is simulated if it comes to that.
@@ -52,6 +54,7 @@ const USUAL_BATTLES: u64 = 65_536;
 /// After this many trials have been too large, the rest get a small budget, since they are likely to be alike.
 const PATIENCE: usize = 2;
 pub(crate) const HURRIED: Budget = Budget { work: Budget::USUAL.work / 30, ..Budget::USUAL };
+const MOST_REMARKS: usize = 10;
 const LARGEST_BLOCK: usize = 512;
 /// The checker and the evaluator recurse as deep as the rules nest.
 const STACK: usize = 16 << 20;
@@ -68,6 +71,7 @@ impl Lab {
             too_large: AtomicUsize::new(0),
             is_hurried: AtomicBool::new(false),
             reason: Mutex::new(None),
+            remarks: Mutex::default(),
         })
     }
 
@@ -82,6 +86,19 @@ impl Lab {
     /// Why something was simulated, unless nothing was or that was asked for.
     pub fn reason_to_simulate(&self) -> Option<String> {
         self.reason.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// What the user should know of the work so far, such as a likely slip in a claim.
+    pub fn remarks(&self) -> Vec<String> {
+        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// Of many remarks, the first few in the alphabet are kept.
+    pub(crate) fn remark(&self, remark: String) {
+        let mut remarks = self.remarks.lock().unwrap_or_else(PoisonError::into_inner);
+        if remarks.insert(remark) && remarks.len() > MOST_REMARKS {
+            remarks.pop_last();
+        }
     }
 
     /// The number of battles that was asked for, if any was.
@@ -268,6 +285,10 @@ impl Lab {
             for (batch, tally) in sample.batches.iter_mut().zip(played) {
                 batch.merge(tally.map_err(|failed| internal::error_in(call, failed, &options))?);
             }
+        }
+        if sample.unfinished() > 0 {
+            let advice = "They may be stalemates or only long, so their outcomes and any mean are unknown.";
+            self.remark(format!("Some simulated battles met the step limit (--max-steps). {advice}"));
         }
         Ok(Reading::new(trial, &routine, Found::Sampled(sample)))
     }

@@ -19,6 +19,7 @@ mod lineup;
 mod matrix;
 mod reading;
 mod report;
+mod stats;
 mod sureness;
 pub mod sweep;
 mod tune;
@@ -36,10 +37,11 @@ pub use lineup::{Bout, Lineup};
 pub use matrix::{Equilibrium, Matrix, Standing};
 pub use reading::Chances;
 pub use report::Report;
+pub use stats::Stats;
 pub use sureness::Sureness;
 pub use tune::{Change, Tuned, Tuning};
 pub use vary::Setting;
-pub use weights::{Next, Stats, Weight, Weights};
+pub use weights::{Next, Weight, Weights};
 
 /// A designer's text with its control characters spelt out, so that a name in a sheet can neither steer a terminal nor
 /// break an XML file.

@@ -152,7 +152,14 @@ fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, w
     for word in words.iter().flat_map(|words| split_at_commas(words)) {
         match program.tables().iter().find(|table| table.names.table == word) {
             Some(table) => entrants.extend(rows(table)),
-            None => entrants.push((word.to_owned(), word.to_owned())),
+            None => {
+                match word.split_once("..").and_then(|(a, b)| a.trim().parse::<i64>().ok().zip(b.trim().parse().ok())) {
+                    Some((low, high)) => {
+                        entrants.extend((low..=high).take(MOST_MATCHUPS + 1).map(|it| (it.to_string(), it.to_string())))
+                    }
+                    None => entrants.push((word.to_owned(), word.to_owned())),
+                }
+            }
         }
     }
     if words.is_empty() {
@@ -282,7 +289,11 @@ impl Lab {
         }
         let battle = battle.as_ref().map(|(name, arguments)| (*name, &arguments[..]));
         let metric = program.metric(battle, question.metric.unwrap_or_default())?;
-        Ok(Bout { figure: Judge::new(self, pack, &metric, self.sampling(), &mut memory).run()?, chances })
+        let figure = Judge::new(self, pack, &metric, self.sampling(), &mut memory).run().map_err(|error| {
+            let battle = battle.map(|(name, arguments)| format!("{name}({})", arguments.join(", ")));
+            error.noting(&battle.into_iter().chain(pack.settings().iter().cloned()).collect::<Vec<_>>().join(", "))
+        })?;
+        Ok(Bout { figure, chances })
     }
 
     /// The mean of all a question's cells, on one thread.

@@ -31,6 +31,8 @@ pub struct Standing {
     pub loss: Figure,
     /// The wins less the losses.
     pub edge: Figure,
+    /// The mean of the metric, if there is one.
+    pub metric: Option<Figure>,
     /// A row whose edge is as good against every column, and better against some.
     pub dominated_by: Option<String>,
 }
@@ -159,10 +161,12 @@ impl Matrix {
         let edges = self.grid(|cell| chances(cell).edge());
         let standings = self.names.iter().enumerate().map(|(row, name)| {
             let is_mirror = |column: usize| self.is_round_robin && column == row && self.names.len() > 1;
-            let fights: Vec<_> =
-                (0..self.columns.len()).filter(|it| !is_mirror(*it)).map(|it| self.chances(row, it)).collect();
-            let Chances { win, loss, .. } = Chances::mean(&fights);
-            (row, Standing { name: name.clone(), edge: win.minus(&loss), win, loss, dominated_by: None })
+            let fights: Vec<Bout> =
+                (0..self.columns.len()).filter(|it| !is_mirror(*it)).map(|it| self.cell(row, it).clone()).collect();
+            let mean = Bout::mean(&fights);
+            let (Chances { win, loss, .. }, metric) =
+                (chances(&mean).clone(), self.metric.as_ref().map(|_| mean.figure));
+            (row, Standing { name: name.clone(), edge: win.minus(&loss), win, loss, metric, dominated_by: None })
         });
         let mut standings: Vec<_> = standings.collect();
         standings.sort_by(|(_, a), (_, b)| b.edge.simplest().total_cmp(&a.edge.simplest()));
@@ -179,15 +183,31 @@ impl Matrix {
         if self.names.len() < 2 || self.columns.len() < 2 {
             return None;
         }
-        let solved = equilibrium::solve(&self.grid(|cell| chances(cell).edge().value))?;
-        let named = |names: &[String], shares: &[f64]| {
-            let mut picked: Vec<_> =
-                names.iter().cloned().zip(shares.iter().copied()).filter(|(_, it)| *it > 0.0).collect();
+        // A dominated choice can be part of an equilibrium, but there is always one without it.
+        let edges = self.grid(|cell| chances(cell).edge());
+        let zero = Figure::given(0.0);
+        let turned: Vec<Vec<Figure>> =
+            (0..self.columns.len()).map(|at| edges.iter().map(|row| zero.minus(&row[at])).collect()).collect();
+        let [rows, columns] = [&edges, &turned].map(|side| {
+            let is_sound = |at: &usize| !side.iter().any(|other| dominates(other, &side[*at]));
+            (0..side.len()).filter(is_sound).collect::<Vec<_>>()
+        });
+        let payoffs: Vec<Vec<f64>> =
+            rows.iter().map(|row| columns.iter().map(|at| edges[*row][*at].value).collect()).collect();
+        let solved = equilibrium::solve(&payoffs)?;
+        let named = |names: &[String], sound: &[usize], shares: &[f64]| {
+            let mut picked: Vec<_> = sound
+                .iter()
+                .map(|at| names[*at].clone())
+                .zip(shares.iter().copied())
+                .filter(|(_, it)| *it > 0.0)
+                .collect();
             picked.sort_by(|a, b| b.1.total_cmp(&a.1));
             picked
         };
         let doubt = self.cells.iter().map(|cell| chances(cell).edge().error()).fold(0.0, f64::max);
-        let (rows, columns) = (named(&self.names, &solved.rows), named(&self.columns, &solved.columns));
+        let (rows, columns) =
+            (named(&self.names, &rows, &solved.rows), named(&self.columns, &columns, &solved.columns));
         Some(Equilibrium { rows, columns, edge: solved.value, error: solved.gap + 2.0 * doubt })
     }
 

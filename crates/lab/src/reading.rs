@@ -55,6 +55,8 @@ pub struct Chances {
 
 /// About what it costs to get a small battle ready to be solved.
 const OVERHEAD: u64 = 100_000;
+/// A share that is within this of a step in a distribution counts as on it.
+const LEAST_DOUBT: f64 = 1e-6;
 const WIN: Word = 0;
 const LOSS: Word = 1;
 const DRAW: Word = 2;
@@ -62,6 +64,10 @@ const DRAW: Word = 2;
 impl Sample {
     pub fn battles(&self) -> u64 {
         self.batches.iter().map(|batch| batch.battles).sum()
+    }
+
+    pub fn unfinished(&self) -> u64 {
+        self.batches.iter().map(|batch| batch.unfinished).sum()
     }
 
     fn figure(&self, value: f64, core: (f64, f64), replicates: [f64; BATCHES], unit: Unit) -> Figure {
@@ -80,7 +86,7 @@ impl Sample {
         let of = |batch: &Tally| batch.groups.iter().map(|(words, group)| weight(words) * group.count as f64).sum();
         let parts: Vec<f64> = self.batches.iter().map(of).collect();
         let (battles, total) = (self.battles(), parts.iter().sum::<f64>() + 0.0);
-        let unfinished = self.batches.iter().map(|batch| batch.unfinished).sum::<u64>() as f64;
+        let unfinished = self.unfinished() as f64;
         let (value, most) = (total / battles as f64, (total + unfinished) / battles as f64);
         let replicates = std::array::from_fn(|at| (total - parts[at]) / (battles - self.batches[at].battles) as f64);
         let core = ((value - self.grain() / 2.0).max(0.0), (most + self.grain() / 2.0).min(1.0));
@@ -97,7 +103,8 @@ impl Sample {
         let (count, total) = sums.iter().fold((0.0, 0.0), |(count, total), (more, sum)| (count + more, total + sum));
         let value: f64 = total / count;
         let replicates = std::array::from_fn(|at| (total - sums[at].1) / (count - sums[at].0));
-        let grain = self.grain() / 2.0 * value.abs().max(1.0);
+        // A battle that met the step limit might have ended later, with any amount at all.
+        let grain = if self.unfinished() > 0 { f64::INFINITY } else { self.grain() / 2.0 * value.abs().max(1.0) };
         self.figure(value, (value - grain, value + grain), replicates, Unit::Plain)
     }
 }
@@ -135,7 +142,7 @@ impl Reading {
             }
             Ask::Probability => self.share(|words| words[0] as f64),
             Ask::Mean => match &self.found {
-                Found::Solved(solution) => solved_mean(solution.result_mean(|words| self.number(words))),
+                Found::Solved(solution) => solved_mean(solution, solution.result_mean(|words| self.number(words))),
                 Found::Sampled(sample) => sample.mean(|words, group| Moments {
                     count: group.count as f64,
                     mean: self.number(words),
@@ -189,6 +196,12 @@ impl Reading {
         solved_share(solution, results().map(|(weight, probability)| weight * probability).sum::<f64>() + 0.0, is_all)
     }
 
+    /// The keys that were written to a track, if this one is not among them.
+    pub fn keys_other_than(&self, track: TrackId, key: &Value) -> Option<Vec<String>> {
+        let keys = self.keys.iter().filter(|((own, _), _)| self.tracks[*own as usize] == track).map(|(_, key)| key);
+        keys.clone().all(|other| other != key).then(|| keys.map(Value::to_string).collect())
+    }
+
     fn track(&self, track: usize, key: Option<&Value>) -> Figure {
         let found = self.keys.iter().find(|((own, _), value)| *own as usize == track && Some(*value) == key);
         let written = found.map(|(key, _)| *key);
@@ -196,9 +209,9 @@ impl Reading {
             (Found::Solved(solution), true) if solution.is_cut_off => {
                 Figure { basis: Basis::Open, ..Figure::exact(0.0, solution.error, Unit::Plain) }
             }
-            (Found::Solved(solution), true) => solved_mean(solution.result_mean(|_| 0.0)),
+            (Found::Solved(solution), true) => solved_mean(solution, solution.result_mean(|_| 0.0)),
             (Found::Solved(solution), false) => {
-                solved_mean(solution.track_mean(track, written.map(|key| key.1), |_| true))
+                solved_mean(solution, solution.track_mean(track, written.map(|key| key.1), |_| true))
             }
             (Found::Sampled(sample), is_unwritten) => sample.mean(|_, group| match written {
                 Some(key) => group.of_key(key),
@@ -231,18 +244,23 @@ impl Reading {
         };
         match &self.found {
             Found::Solved(solution) => {
-                let slack = solution.error / total + amounts.len() as f64 * f64::EPSILON;
+                let slack = 2.0 * solution.error_in(total) / total + amounts.len() as f64 * f64::EPSILON;
                 let value = at(if share < 1.0 { share - slack } else { share });
                 // The very ends of an endless distribution lie in what was cut off.
                 let low = if solution.is_cut_off && share <= slack { f64::NEG_INFINITY } else { value };
-                let high = if solution.is_cut_off && share >= 1.0 - slack { f64::INFINITY } else { value };
-                Figure { value, low, high, unit: Unit::Plain, basis: Basis::Exact }
+                let most = if slack > LEAST_DOUBT { at(share + slack) } else { value };
+                let high = if solution.is_cut_off && share >= 1.0 - slack { f64::INFINITY } else { most };
+                let is_open = value.is_nan() && solution.is_cut_off;
+                Figure { value, low, high, unit: Unit::Plain, basis: if is_open { Basis::Open } else { Basis::Exact } }
             }
             Found::Sampled(sample) => {
                 let (value, (from, to)) = (at(share), wilson(share, total.max(1.0) as u64, sample.confidence.normal));
+                // Those that met the step limit might have given values at either end.
+                let unknown = sample.unfinished() as f64 / total;
+                let (from, to) = (from - unknown, to + unknown);
                 let low = if from * total < 1.0 { f64::NEG_INFINITY } else { at(from) };
                 let high = if (1.0 - to) * total < 1.0 { f64::INFINITY } else { at(to) };
-                sample.figure(value, (low, high), [0.0; BATCHES], Unit::Plain)
+                sample.figure(value, (low, high), [value; BATCHES], Unit::Plain)
             }
         }
     }
@@ -254,13 +272,14 @@ pub(crate) fn rounds_track(query: &Query) -> Option<usize> {
     ROUND_TRACKS.iter().find_map(|name| tracks().position(|track| track.name == *name && track.key.is_none()))
 }
 
-fn solved_mean(mean: Option<Mean>) -> Figure {
-    mean.map_or(Figure::unknown(f64::NAN, Basis::Exact), |mean| Figure::exact(mean.value, mean.error, Unit::Plain))
+fn solved_mean(solution: &Solution, mean: Option<Mean>) -> Figure {
+    let none = Figure::unknown(f64::NAN, if solution.is_cut_off { Basis::Open } else { Basis::Exact });
+    mean.map_or(none, |mean| Figure::exact(mean.value, mean.error, Unit::Plain))
 }
 
 /// The solver lists just what can happen, so what it lists is above 0 and below 1 however large the error is beside it.
 fn solved_share(solution: &Solution, probability: f64, is_all: bool) -> Figure {
-    let figure = Figure::exact(probability, solution.error, Unit::Share);
+    let figure = Figure::exact(probability, solution.error_in(probability), Unit::Share);
     let below_one = 1f64.next_down();
     let (low, high, basis) = match (probability == 0.0, is_all, solution.is_cut_off) {
         (true, _, false) => (0.0, 0.0, Basis::Exact),

@@ -58,9 +58,9 @@ impl Sureness {
         match self.exact {
             0 => format!("Simulated: {simulated}"),
             count => format!(
-                "{} {things} are exact, {exact}. The {} marked ~ are simulated: {simulated}",
-                grouped(count as u64),
-                grouped(self.simulated as u64)
+                "Exact, {exact}, but for {} of the {} {things}, marked ~. Those are simulated: {simulated}",
+                grouped(self.simulated as u64),
+                grouped((count + self.simulated) as u64)
             ),
         }
     }

@@ -86,6 +86,19 @@ impl Vary {
             let title = format!("`{bare}` is {}, not a number", vary.dials[0].ty.described());
             return Err(vary.error(title, "list its values after `=`, with commas between them"));
         }
+        let is_digits =
+            |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit() || b" .%".contains(&it));
+        if let Some((low, high)) =
+            values.and_then(|it| it.split_once('-')).filter(|(a, b)| is_digits(a) && is_digits(b) && !a.contains(".."))
+        {
+            return Err(vary.error("a range has two dots", format!("write `{low}..{high}`")));
+        }
+        if ty == Type::Int && vary.is_percent {
+            return Err(vary.error(
+                format!("`{bare}` is a whole number"),
+                format!("for a share of what it is now, write `{bare}*=...`"),
+            ));
+        }
         let value = |text: &str| program.fixed_value("--vary", text, &ty);
         vary.values = match values.map(|values| (values, values.split_once(".."))) {
             None => return vary.with_usual_values(),
@@ -97,7 +110,13 @@ impl Vary {
                 vary.range(low, high, step.map(|(_, step)| number(step)).transpose()?, is_inclusive, ty == Type::Int)?
             }
             Some((list, None)) if !split_at_commas(list).is_empty() => {
-                Values::List(split_at_commas(list).into_iter().map(value).collect::<std::result::Result<_, _>>()?)
+                let mut values: Vec<Value> =
+                    split_at_commas(list).into_iter().map(value).collect::<std::result::Result<_, _>>()?;
+                if ty.is_number() {
+                    values.sort_by(Value::compare);
+                    values.dedup();
+                }
+                Values::List(values)
             }
             Some(_) => {
                 return Err(vary.error("this range is not complete", "write it as `10..40`, `10..40:5` or `10,20,40`"));
@@ -191,7 +210,8 @@ impl Way {
 
     /// Every value that a dial can reach by amounts from `low` to `high`.
     pub fn range_for(self, dial: &Dial, low: f64, high: f64) -> Values {
-        let [a, b] = [low, high].map(|by| self.apply(dial, &Value::Float(by)).number().unwrap_or_default());
+        let [a, b] = [low, high]
+            .map(|by| self.apply(dial, &Value::Float(by)).number().unwrap_or_default().clamp(-LARGEST, LARGEST));
         let is_whole = dial.ty == Type::Int;
         Values::Range { low: a.min(b), high: a.max(b), step: is_whole.then_some(1.0), is_whole }
     }
@@ -210,7 +230,9 @@ impl Values {
     pub fn len(&self) -> usize {
         match *self {
             Values::List(ref values) => values.len(),
-            Values::Range { low, high, step: Some(step), .. } => ((high - low) / step + 1e-9) as usize + 1,
+            Values::Range { low, high, step: Some(step), .. } => {
+                ((high - low) / step * (1.0 + 4.0 * f64::EPSILON) + 1e-9) as usize + 1
+            }
             Values::Range { low, high, .. } => 1 + usize::from(high > low),
         }
     }
@@ -222,7 +244,7 @@ impl Values {
                 let step = step.unwrap_or(high - low);
                 let value = low + step * index as f64;
                 // Rounding can leave a speck where a range that starts below 0 should meet it.
-                let value = if value.abs() < step * 1e-6 { 0.0 } else { value };
+                let value = if value.abs() < (low.abs() * 1e-13).min(step / 2.0) { 0.0 } else { value };
                 match number(value, is_whole) {
                     Value::Float(tidy) => Value::Float(tidy.clamp(low, high)),
                     whole => whole,

@@ -50,8 +50,13 @@ impl Program {
     fn find(&self, dial: &Dial, value: &Value) -> Result<Found, Refusal> {
         let declaration = &self.written().declarations[dial.constant()];
         let (path, ty) = (dial.path(), self.type_of_constant(dial.constant()));
-        let elsewhere = || (declaration.name.span, "only a plain value can be; change this one by hand".to_owned());
-        if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Enum(..)) {
+        let elsewhere = || {
+            (
+                declaration.name.span,
+                "only a number, dice, a bool or an enum's value can be; change this one by hand".to_owned(),
+            )
+        };
+        if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Enum(..)) && !dial.ty.is_dice() {
             return Err(elsewhere());
         }
         let item = ty.as_list().map(|list| &list.item);
@@ -161,6 +166,8 @@ impl Program {
 fn is_plain(written: &ast::Expr, ty: &Type) -> bool {
     match (&written.kind, ty) {
         (ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Bool(_), _) => true,
+        (ExprKind::Dice(..), _) => ty.is_dice(),
+        (ExprKind::Binary(_, dice, bonus), _) if ty.is_dice() => is_plain(dice, ty) && is_plain(bonus, ty),
         (ExprKind::Negate(size), _) => is_plain(size, ty),
         (ExprKind::Name(name) | ExprKind::Field(_, ast::Name { text: name, .. }), Type::Enum(of)) => {
             of.position(name).is_some()

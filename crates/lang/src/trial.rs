@@ -145,7 +145,8 @@ impl Program {
         for (span, local, value) in uses {
             let range = span.start.checked_sub(expr.span.start)? as usize..(span.end - expr.span.start) as usize;
             text.get(range.clone()).filter(|name| *name == function.locals[local].name)?;
-            text.replace_range(range, &self.literal(value));
+            let literal = self.literal(value);
+            text.replace_range(range, &if literal.starts_with('-') { format!("({literal})") } else { literal });
         }
         Some(text)
     }

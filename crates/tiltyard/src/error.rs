@@ -27,6 +27,11 @@ impl Error {
         Error { reproduction: Some(Box::new(options)), events, ..self }
     }
 
+    pub(crate) fn with_note(mut self, note: String) -> Error {
+        self.report.diagnostics.iter_mut().take(1).for_each(|first| first.notes.push(note.clone()));
+        self
+    }
+
     /// The messages, with or without a terminal's colours.
     pub fn render(&self, colour: bool) -> String {
         self.report.render(colour)

@@ -55,3 +55,7 @@ pub fn error_at(sources: &Sources, diagnostic: Diagnostic) -> Error {
 pub fn host_value(value: &Value) -> crate::Value {
     crate::Value::of(value)
 }
+
+pub fn with_note(error: Error, note: String) -> Error {
+    error.with_note(note)
+}

@@ -52,13 +52,15 @@ fn verdicts(claims: &[Checked], reason_to_simulate: Option<String>) -> String {
         return String::new();
     }
     let holding = claims.iter().filter(|claim| claim.verdict == Verdict::Holds).count();
-    let heading =
-        format!("{holding} of {} {}", counted(claims.len(), "claim"), if holding == 1 { "holds" } else { "hold" });
+    let heading = format!(
+        "{holding} of {} {}",
+        counted(claims.len(), "claim"),
+        if holding == 1 || claims.len() == 1 { "holds" } else { "hold" }
+    );
     let mut text = format!("{}\n{}", bold(&heading), claims.iter().map(show::claims::claim).collect::<String>());
     if claims.iter().any(|claim| claim.verdict == Verdict::Undecided) {
         let reason = reason_to_simulate.map(|why| format!(" Not solved exactly, because {why}.")).unwrap_or_default();
-        let advice =
-            "An undecided figure is too near its bound to tell. Move the bound, or try --exact or a larger --simulate.";
+        let advice = "An undecided claim's figures are not known well enough. Try --exact or a larger --simulate, or give the bound more room.";
         text += &format!("{}\n", faint(&printable(&format!("{advice}{reason}"))));
     }
     text

@@ -28,11 +28,12 @@ pub fn run(arguments: &arguments::Matrix) -> Result<Done, Failure> {
 }
 
 fn ranking(matrix: &Matrix) -> Option<String> {
-    let mut table = Table::aligned("rlrrrl");
-    table.row(["", "", "wins", "loses", "edge"].map(faint));
+    let mut table = Table::aligned("rlrrrrl");
+    table.row(["", "", "wins", "loses", "edge", &printable(matrix.metric.as_deref().unwrap_or_default())].map(faint));
     for (place, standing) in (1..).zip(matrix.ranking()) {
         let dominated = standing.dominated_by.map(|better| printable(&format!("dominated by {better}")));
-        let figures = [standing.win, standing.loss, standing.edge].map(|figure| figure.brief());
+        let figures = [Some(standing.win), Some(standing.loss), Some(standing.edge), standing.metric];
+        let figures = figures.map(|figure| figure.map(|figure| figure.brief()).unwrap_or_default());
         table.row([format!("{place}"), printable(&standing.name)].into_iter().chain(figures).chain(dominated));
     }
     let about = faint(if matrix.is_round_robin { "against all the others" } else { "against all the columns" });
@@ -55,6 +56,9 @@ fn equilibrium(matrix: &Matrix) -> Option<String> {
             100.0 * equilibrium.edge
         ),
     };
+    if equilibrium.error > 1.0 {
+        return None;
+    }
     if equilibrium.error > 1e-4 {
         let margin = digits::margin(equilibrium.error, Unit::Points);
         text +=

@@ -110,12 +110,32 @@ impl Analysis {
     }
 
     /// The progress bar is cleared when it is dropped.
-    fn lab(&self) -> Result<Lab, Failure> {
+    fn lab(&self) -> Result<Remarking, Failure> {
         let lab = Lab::new(&self.options()).map_err(|error| Failure::from(*error.cause))?;
-        Ok(match Bar::on_terminal() {
+        Ok(Remarking(Some(match Bar::on_terminal() {
             Some(bar) => lab.watched_by(move |it| bar.show(it.task, it.done as u64, it.total as u64)),
             None => lab,
-        })
+        })))
+    }
+}
+
+/// A lab that shows its remarks as warnings when it is dropped, after its progress bar has gone.
+struct Remarking(Option<Lab>);
+
+impl std::ops::Deref for Remarking {
+    type Target = Lab;
+
+    fn deref(&self) -> &Lab {
+        self.0.as_ref().expect("it is taken only when this is dropped")
+    }
+}
+
+impl Drop for Remarking {
+    fn drop(&mut self) {
+        let remarks = self.0.take().map(|lab| lab.remarks()).unwrap_or_default();
+        remarks
+            .iter()
+            .for_each(|remark| show::message(&format!("{}: {}\n", show::bold("warning"), show::printable(remark))));
     }
 }
 

@@ -18,6 +18,10 @@ pub fn run(arguments: &Report) -> Result<Done, Failure> {
     let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() }
         .map_or("pack".into(), |it| it.to_string_lossy());
     let path = arguments.out.clone().unwrap_or(format!("{name}-report.html").into());
+    if std::fs::read(&path).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(r#"content="Tiltyard""#)) {
+        let advice = "a page that is not a report is there already; name another file with --out";
+        return Err(Failure::new(format!("cannot write `{}`", path.display()), advice));
+    }
     files::save(&path, &report.page(&name))?;
     Ok(match arguments.common.json {
         true => Done::json(

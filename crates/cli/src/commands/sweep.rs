@@ -113,6 +113,9 @@ fn landmarks(sweep: &Sweep) -> String {
         listed(format!("{} {}", bold("Break-even"), faint(&format!("where {}", found.meaning))), break_even.collect());
     let none = (sweep.base.chances.is_some() && !found.meaning.is_empty())
         .then(|| "It does not break even in this range.\n".into());
+    let is_idle =
+        sweep.count > 1 && sweep.shown.iter().flatten().all(|it| it.change.is_exact() && it.change.side_of(0.0) == 0);
+    let none = if is_idle { Some("It changes nothing here.\n".into()) } else { none };
     let breakpoints = found.breakpoints.iter().map(|it| breakpoint(&name, &printable(&sweep.metric), it)).collect();
     let breakpoints =
         listed(format!("{} {}", bold("Breakpoints"), faint("where one step changes the fight")), breakpoints);

@@ -42,6 +42,12 @@ fn text(tuned: &Tuned, writes: bool) -> String {
         .for_each(|it| table.row([printable(&it.name), it.from.to_string(), "→".into(), it.to.to_string()]));
     let claims: String = tuned.claims.iter().map(show::claims::claim).collect();
 
+    let spoiled = tuned
+        .spoiled
+        .iter()
+        .map(|text| format!("  It breaks a claim that it was not tuned for: {}\n", printable(text)));
+    let claims = claims + &spoiled.collect::<String>();
+
     let mut notes = Vec::new();
     if tuned.tries > 1 {
         let broken = (tuned.broken > 0)

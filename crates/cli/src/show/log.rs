@@ -34,7 +34,7 @@ pub fn battle(played: &Played, arguments: &[String]) -> String {
     text += &painted(colour_of(outcome).bold(), outcome.name());
     match (outcome, arguments) {
         (Outcome::Unfinished, _) => {
-            text += ": it met the step limit (--max-steps). `odds` can tell whether it ever ends."
+            text += ": it met the step limit (--max-steps). `odds` may prove that it never ends."
         }
         (Outcome::Win | Outcome::Loss, [first, _]) if first.starts_with(char::is_uppercase) => {
             text += &format!(" for {}", printable(first))

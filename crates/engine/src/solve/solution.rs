@@ -149,6 +149,11 @@ impl Solution {
         self.error <= error && self.results.iter().flat_map(|share| &share.track_sums).all(|sum| sum.is_finite())
     }
 
+    /// Bounds the error in a probability of this size, which for a small one is far less than `error`.
+    pub fn error_in(&self, probability: f64) -> f64 {
+        self.error.min(4.0 * (self.drift + ULP) * probability + self.lost + DROPPED)
+    }
+
     fn columns_of(&self, track: usize, key: Option<Word>) -> impl Iterator<Item = (usize, &Column)> {
         let is_own = move |(own, word): Key| own as usize == track && key.is_none_or(|key| key == word);
         self.columns.iter().enumerate().filter(move |(at, _)| is_own(self.keys[*at]))

@@ -158,7 +158,8 @@ fn compare<T: Num + Clone>(seed: u64, top: i64, of: fn(&Fraction) -> T, exact: f
     for (outcome, visits) in visited[..3].iter().enumerate() {
         let share = solution.results.iter().find(|share| share.words == [outcome as i64]);
         assert_eq!(share.is_some(), chain.iter().flatten().any(|(to, _)| *to == outcome));
-        assert_within(share.map_or(0.0, |share| share.probability), solution.error + slack, &exact(visits.clone()));
+        let probability = share.map_or(0.0, |share| share.probability);
+        assert_within(probability, solution.error_in(probability) + slack, &exact(visits.clone()));
     }
     for (position, track) in routine.tracks.iter().enumerate() {
         let mut gains = vec![T::zero(); chain.len()];

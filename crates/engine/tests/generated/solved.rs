@@ -70,7 +70,7 @@ fn the_solver_matches_every_path_listed() {
             );
             assert_eq!(share.is_none(), exact.is_zero(), "outcome {outcome}");
             let Some(share) = share else { continue };
-            assert_within(share.probability, solution.error, &exact);
+            assert_within(share.probability, solution.error_in(share.probability), &exact);
             for (position, track) in routine.tracks.iter().enumerate() {
                 let words = solution
                     .keys
@@ -101,6 +101,10 @@ fn assert_distribution(query: &Query, track: Option<usize>, paths: &[Path]) {
     }
     assert_eq!(solution.results.len(), exact.len());
     for share in &solution.results {
-        assert_within(share.probability, solution.error, &exact[&(share.words[0], fraction(share.words[1] as f64))]);
+        assert_within(
+            share.probability,
+            solution.error_in(share.probability),
+            &exact[&(share.words[0], fraction(share.words[1] as f64))],
+        );
     }
 }

@@ -23,9 +23,20 @@ pub(crate) struct Expected {
     pub verdict: Verdict,
     /// 0 if it holds, and otherwise larger the further it is from holding.
     pub miss: f64,
+    pub detail: Option<Box<Detail>>,
+}
+
+/// Why an `expect` does not hold.
+pub(crate) struct Detail {
     pub turns: Vec<Turn>,
-    /// Unless it holds: the comparisons that decided it, last first.
+    /// The comparisons that decided it, last first.
     pub deciding: Vec<Seen>,
+}
+
+impl Expected {
+    pub fn worse_first(&self, other: &Expected) -> std::cmp::Ordering {
+        other.verdict.cmp(&self.verdict).then(other.miss.total_cmp(&self.miss))
+    }
 }
 
 #[derive(Clone)]
@@ -92,20 +103,20 @@ impl Judge<'_> {
 
     pub(super) fn weigh(&mut self, span: Span, turns: &[Turn], condition: Condition) -> Result<Expected, Halt> {
         let (holds, first) = self.attempt(Vec::new(), condition);
-        let (holds, turns) = (holds?, turns.to_vec());
+        let holds = holds?;
         let verdict = match (self.is_gathering || self.is_decided(holds, &first, condition), holds) {
             (false, _) => Verdict::Undecided,
             (true, true) => Verdict::Holds,
             (true, false) => Verdict::Fails,
         };
         if verdict == Verdict::Holds || self.is_gathering {
-            return Ok(Expected { span, verdict, miss: 0.0, turns, deciding: Vec::new() });
+            return Ok(Expected { span, verdict, miss: 0.0, detail: None });
         }
         let doubt: f64 = first.seen.iter().map(|seen| seen.answer.to_clear).sum();
         let miss = if holds { doubt.max(1e-9) } else { self.cheapest_mending(&first, condition) };
         let is_telling = |seen: &Seen| verdict == Verdict::Fails || !seen.answer.is_clear;
         let deciding = first.seen.into_iter().rev().filter(is_telling).take(4).collect();
-        Ok(Expected { span, verdict, miss, turns, deciding })
+        Ok(Expected { span, verdict, miss, detail: Some(Box::new(Detail { turns: turns.to_vec(), deciding })) })
     }
 
     /// Whether the condition comes out the same however its doubtful comparisons do. If not, they join the doubts.

@@ -9,24 +9,25 @@ mod expect;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tiltyard::Pack;
+use tiltyard::{Pack, internal};
 use tiltyard_lang::evaluate::{Compared, Condition, Halt, Referee, Turn, run_claim};
 use tiltyard_lang::fault::Fault;
 use tiltyard_lang::math::{Binary, Comparison, Unary, word};
-use tiltyard_lang::suggest::grouped;
+use tiltyard_lang::suggest::{self, grouped};
 use tiltyard_lang::{Ask, Diagnostic, Measured, Query, Span, Trial, Value};
 
 use crate::figure::{Answer, Basis};
 use crate::lab::Sampling;
 use crate::reading::Reading;
-use crate::{Error, Figure, Lab, Result};
+use crate::{Error, Figure, Lab, Result, Unit};
 pub use expect::Verdict;
-pub(crate) use expect::{Expected, Seen};
+pub(crate) use expect::{Detail, Expected, Seen};
 
 /// What has been found out about each trial, by its fingerprint.
 pub(crate) type Memory = FxHashMap<u128, Result<Arc<Reading>>>;
 
 const STEPS: u64 = 10_000_000;
+pub(crate) const MOST_MISSES: usize = 100;
 const MOST_TRIALS: usize = 250_000;
 /// A figure remembers this many of the trials that it comes from.
 const MOST_SOURCES: usize = 8;
@@ -68,6 +69,8 @@ pub(crate) struct Judge<'j> {
     pub trials: Vec<Arc<Query>>,
     met: rustc_hash::FxHashSet<u128>,
     pub expected: Vec<Expected>,
+    /// Which of those still have their explanations.
+    detailed: Vec<usize>,
     pub doubts: Doubts,
     /// The first doubtful step outside an `expect`. Whatever followed it may be wrong.
     pub shaky: Option<Span>,
@@ -94,6 +97,12 @@ impl Traced {
     }
 }
 
+/// Each loop's variable that has a name, with its value.
+pub(crate) fn named(claim: &Query, turns: &[Turn]) -> Vec<(String, String)> {
+    let values = turns.iter().map(|(local, value)| (claim.function.locals[*local].name.clone(), value.to_string()));
+    values.filter(|(name, _)| !name.is_empty()).collect()
+}
+
 impl Doubts {
     fn include(&mut self, traced: &Traced) {
         self.are_all |= traced.has_more_sources;
@@ -114,6 +123,7 @@ impl<'j> Judge<'j> {
             trials: Vec::new(),
             met: Default::default(),
             expected: Vec::new(),
+            detailed: Vec::new(),
             doubts: Doubts::default(),
             shaky: None,
             sound: 0,
@@ -125,7 +135,8 @@ impl<'j> Judge<'j> {
     /// Runs the claim or the metric, and gives a metric's figure.
     pub fn run(&mut self) -> Result<Figure> {
         let query = self.query;
-        let diagnostic = match run_claim(&query.function, self, STEPS) {
+        let (result, turns) = run_claim(&query.function, self, STEPS);
+        let diagnostic = match result {
             Ok(value) => {
                 let figure = Traced::of(&value).figure.clone();
                 return Ok(match self.shaky {
@@ -140,7 +151,12 @@ impl<'j> Judge<'j> {
                 format!("the limit is {} loop turns and calls, outside what it measures", grouped(STEPS)),
             ),
         };
-        Err(Error::at(&query.sources, diagnostic))
+        let values: Vec<String> =
+            named(query, &turns).iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        Err(Error::at(
+            &query.sources,
+            if values.is_empty() { diagnostic } else { diagnostic.note(format!("with {}", values.join(", "))) },
+        ))
     }
 
     /// A figure that was chosen by a simulated comparison counts as simulated, whatever it is made of.
@@ -152,6 +168,44 @@ impl<'j> Judge<'j> {
 
     pub fn reading(&self, key: u128) -> Option<Result<Arc<Reading>>> {
         self.memory.get(&key).or_else(|| self.inherited?.get(&key)).cloned()
+    }
+
+    /// A key that is never written counts as 0, which would let a slip in a name pass for a result.
+    fn remark_on_key(&self, reading: &Reading, ask: &Ask) {
+        let Ask::Track(track, Some(key @ Value::Text(name))) = ask else { return };
+        let is_row = internal::program(self.pack).tables().iter().any(|table| table.names.positions.contains_key(name));
+        if let Some(others) = reading.keys_other_than(*track, key).filter(|_| !is_row) {
+            let hint =
+                suggest::nearest(name, others.iter().map(String::as_str)).map(|it| format!(" Did you mean \"{it}\"?"));
+            let track = &self.query.tracks[*track].name;
+            self.lab.remark(format!(
+                "Nothing was put on `{track}[\"{name}\"]`, so it counts as 0.{}",
+                hint.unwrap_or_default()
+            ));
+        }
+    }
+
+    fn remark_on_bound(&self, measured: &Traced, bound: &Traced, span: Span) {
+        if measured.figure.unit == Unit::Share
+            && measured.sources.len() == 1
+            && bound.sources.is_empty()
+            && (2.0..=100.0).contains(&bound.figure.value)
+        {
+            let (place, number) = (self.query.sources.place(span), bound.figure.value);
+            self.lab.remark(format!(
+                "{place}: a probability is at most 1, but is compared with {number}. Did you mean `{number}%`?"
+            ));
+        }
+    }
+
+    /// Keeps the explanations of the worst misses alone, since a claim may have millions.
+    fn keep(&mut self, expected: Expected) {
+        self.detailed.extend(expected.detail.is_some().then_some(self.expected.len()));
+        self.expected.push(expected);
+        if self.detailed.len() >= 10 * MOST_MISSES {
+            self.detailed.sort_by(|a, b| self.expected[*a].worse_first(&self.expected[*b]));
+            self.detailed.drain(MOST_MISSES..).for_each(|at| self.expected[at].detail = None);
+        }
     }
 
     fn stop(&mut self, error: Error) -> Halt {
@@ -203,7 +257,11 @@ impl Referee for Judge<'_> {
             Some(reading)
         });
         let figures = match reading {
-            Some(reading) => reading.map_err(|error| self.stop(error))?.answer(&ask),
+            Some(reading) => {
+                let reading = reading.map_err(|error| self.stop(error))?;
+                self.remark_on_key(&reading, &ask);
+                reading.answer(&ask)
+            }
             None => vec![Figure::unknown(0.5, Basis::Open); if ask == Ask::Odds { 5 } else { 1 }],
         };
         let mut values = figures.into_iter().enumerate().map(|(field, figure)| {
@@ -234,6 +292,7 @@ impl Referee for Judge<'_> {
     fn compare(&mut self, Compared { comparison, sides, turns }: Compared) -> std::result::Result<bool, Halt> {
         let [(a, first), (b, second)] = sides;
         let (x, y) = (Traced::of(a), Traced::of(b));
+        self.remark_on_bound(&x, &y, first);
         let mut answer = x.figure.compare(comparison, &y.figure);
         match (a, b) {
             // Whole numbers can be too large for a float to tell apart.
@@ -255,7 +314,7 @@ impl Referee for Judge<'_> {
     fn settle(&mut self, number: &Value, span: Span) -> std::result::Result<f64, Halt> {
         let traced = Traced::of(number);
         let figure = &traced.figure;
-        if figure.is_missing() && figure.is_exact() {
+        if figure.is_surely_missing() {
             let hint = "it is a mean over the battles that finish, and none does".into();
             return Err(Halt::Fault(span, Fault { title: "this number has no value".into(), hint }));
         }
@@ -267,7 +326,7 @@ impl Referee for Judge<'_> {
 
     fn expect(&mut self, span: Span, turns: &[Turn], condition: Condition) -> std::result::Result<(), Halt> {
         let expected = self.weigh(span, turns, condition)?;
-        self.expected.push(expected);
+        self.keep(expected);
         Ok(())
     }
 }

@@ -41,12 +41,13 @@ impl Report {
                         (section("Fight lengths", "A dash marks a fight that never ends.", &[chart]))
                     }
                     @if !self.weights.is_empty() {
-                        @let about = "What a buff would do. A 0 is a flat stretch: the buff is too small to change the fight. A dash marks a stat that is 0 or cannot rise.";
+                        @let about = "What a buff would do. A 0 is a flat stretch: the buff is too small to change the fight. A dash marks a stat that cannot rise, or is too small to have a tenth.";
                         (section("Stat weights", about, &self.weights))
                     }
                     footer {
                         "Made by Tiltyard " (env!("CARGO_PKG_VERSION")) ". A figure marked ~ is simulated, and any other is exact."
                         @if let Some(reason) = &self.reason_to_simulate { " Some battles were not solved, because " (with_code(reason)) "." }
+                        @for remark in &self.remarks { " " (with_code(remark)) }
                     }
                 } }
             }

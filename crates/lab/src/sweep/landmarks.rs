@@ -58,7 +58,7 @@ pub struct Quickest {
 const MOST_LANDMARKS: usize = 1000;
 /// A step is a jump if it is this many times each step beside it, and this share of all that the figure moves.
 const JUMP: (f64, f64) = (3.0, 0.02);
-const HALVINGS: usize = 30;
+const MOST_HALVINGS: usize = 200;
 const MOST_NARROWED: usize = 64;
 
 impl Quickest {
@@ -185,12 +185,19 @@ impl<'s> Scout<'s> {
     /// Halves the gap until six digits are known.
     fn narrow(&self, lab: &Lab, found: &BreakEven) -> Result<Option<Setting>> {
         let [mut from, mut to] = [&found.from, &found.to].map(|end| end.number().unwrap_or_default());
-        for _ in 0..HALVINGS {
+        for _ in 0..MOST_HALVINGS {
+            if (to - from).abs() <= 1e-8 * to.abs() {
+                break;
+            }
             let middle = number(from.midpoint(to), false);
             let values: Vec<Value> = [middle].into_iter().chain(found.when.clone().map(|when| when.value)).collect();
             let (lead, _) = lead(&lab.answer(&self.plan.pack_at(&values)?, &self.plan.question)?);
             if !lead.is_tight() {
                 return Ok(None);
+            }
+            if lead.side_of(0.0) == 0 {
+                (from, to) = (from.midpoint(to), from.midpoint(to));
+                break;
             }
             *if (lead.value > 0.0) == found.is_rising { &mut to } else { &mut from } = from.midpoint(to);
         }

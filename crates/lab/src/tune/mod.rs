@@ -47,6 +47,8 @@ pub struct Tuned {
     pub unconfirmed: bool,
     /// How many of the tries met an error in the rules.
     pub broken: usize,
+    /// The claims that were not tuned for, and that held before but do not with these changes.
+    pub spoiled: Vec<String>,
     /// The files that were changed.
     pub written: Vec<String>,
 }
@@ -168,6 +170,7 @@ impl Lab {
             dial: axis.dial.clone(),
         });
         let changes: Vec<Change> = changes.collect();
+        let spoiled = if solved && !changes.is_empty() { self.spoiled(pack, &tuned, &checked)? } else { Vec::new() };
         let written =
             folder.filter(|_| solved).map(|folder| patch::write(&folder, pack, &tuned, &changes)).transpose()?;
         let is_exact = checked.iter().all(|claim| claim.sureness.simulated == 0);
@@ -179,9 +182,25 @@ impl Lab {
             tries: claims.tries,
             broken: claims.broken,
             written: written.unwrap_or_default(),
+            spoiled,
             changes,
             claims: checked,
         })
+    }
+
+    fn spoiled(&self, old: &Pack, new: &Pack, tuned_for: &[Checked]) -> Result<Vec<String>> {
+        let holding = |pack: &Pack| -> Result<Vec<(String, bool)>> {
+            let mut others = chosen_claims(pack, &[])?;
+            others.retain(|other| tuned_for.iter().all(|claim| claim.text != other.query.function.name));
+            // A claim that meets an error does not hold.
+            let holds = |claim| {
+                self.check_with_seed(pack, std::slice::from_ref(claim), self.seed())
+                    .is_ok_and(|it| it[0].verdict == Verdict::Holds)
+            };
+            Ok(others.iter().map(|claim| (claim.query.function.name.clone(), holds(claim))).collect())
+        };
+        let pairs = holding(old)?.into_iter().zip(holding(new)?);
+        Ok(pairs.filter(|((_, before), (_, after))| *before && !after).map(|((text, _), _)| text).collect())
     }
 
     fn hear_all(&self, pack: &Pack, claims: &[Claim]) -> Result<Memory> {

@@ -56,6 +56,12 @@ pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Re
         return Err(refuse(format!("`{name}` has changed since it was read")));
     }
 
+    let real = |name: &str| folder.join(name).canonicalize().ok();
+    for (name, ..) in files.iter().filter(|(_, old, new)| *old != &new[..]) {
+        if let Some((other, ..)) = files.iter().find(|(other, ..)| other != name && real(other) == real(name)) {
+            return Err(refuse(format!("`{name}` and `{other}` are one file, which two tables share")));
+        }
+    }
     files.retain(|(_, old, new)| *old != &new[..]);
     let staged = files.iter().map(|(name, _, new)| {
         stage(&folder.join(name), new).map_err(|error| refuse(format!("`{name}` cannot be replaced: {error}")))

@@ -46,8 +46,10 @@ const GENERATION: usize = 16;
 const STALL: usize = 4;
 const RESTART: usize = 150;
 const LAST_TRADE: usize = 40;
-/// A first look at a space of one or two axes has about this many points.
-const FIRST_LOOK: f64 = 400.0;
+/// The first looks at a space of one or two axes have about this many points.
+const FIRST_LOOKS: [f64; 2] = [16.0, 400.0];
+/// A larger list of points would take too much memory.
+const MOST_LISTED: usize = 1_000_000;
 
 pub struct Search<'s, T: Trier> {
     space: &'s Space,
@@ -74,11 +76,17 @@ impl<'s, T: Trier> Search<'s, T> {
 
     /// A space of up to `most_listed` points is tried in full.
     pub fn run(mut self, most_listed: usize) -> Result<Best> {
-        let is_small = self.space.size() <= most_listed as f64;
+        let is_continuous = self.space.axes.iter().any(|axis| axis.is_continuous);
+        let is_small = !is_continuous && self.space.size() <= most_listed.min(MOST_LISTED) as f64;
         let axes = self.space.axes.len() as f64;
         if !self.is_solved() && (is_small || axes <= 2.0) {
-            let grid = self.space.grid(if is_small { i64::MAX } else { FIRST_LOOK.powf(1.0 / axes) as i64 + 1 });
-            for some in grid.chunks(8 * GENERATION) {
+            let sizes = if is_small {
+                vec![i64::MAX]
+            } else {
+                FIRST_LOOKS.map(|points| points.powf(1.0 / axes) as i64 + 1).into()
+            };
+            let grids: Vec<_> = sizes.into_iter().map(|size| self.space.grid(size)).collect();
+            for some in grids.iter().flat_map(|grid| grid.chunks(2 * GENERATION)) {
                 if self.is_solved() || self.trier.spent() >= 1.0 {
                     break;
                 }

@@ -63,6 +63,43 @@ fn what_can_happen_is_never_taken_for_zero() {
 }
 
 #[test]
+fn tiny_probabilities_keep_their_size_through_arithmetic() {
+    let holding = [
+        "probability(20d6 == 120) < probability(20d6 >= 119)",
+        "round(probability(20d6 >= 119) / probability(20d6 == 120)) == 21",
+        "probability(chance(1e-200)) * probability(chance(1e-200)) / 2 > 0",
+    ];
+    assert_verdicts(&lab(), Verdict::Holds, &holding);
+    assert_verdicts(
+        &lab(),
+        Verdict::Undecided,
+        &["1 / probability(burst() > 100_000_000) > 5", "ln(probability(burst() > 100_000_000)) < 0"],
+    );
+    let rare = "percentile(if chance(1e-15) { 1d100 } else if stuck() == win { 0 } else { 0 }, 90%) == 90";
+    assert_verdicts(&lab(), Verdict::Holds, &[rare]);
+}
+
+#[test]
+fn a_percentile_does_not_hide_the_error_of_what_it_multiplies() {
+    let sure = "percentile(if smooth() < 2 { 10 } else { 0 }, 50%)";
+    let lab = lab_with(Effort::Simulate(5000), 1, 0);
+    assert_verdicts(&lab, Verdict::Undecided, &[&format!("{sure} * mean(uniform(-950, 1050)) in 499..501")]);
+}
+
+#[test]
+fn likely_slips_are_remarked_on() {
+    let lab = lab();
+    let rules = "battle b() {\ntrack dealt[\"Duelist\"] += 5\nreturn win\n}";
+    let claim = "claim \"it\" { expect mean(b(), dealt[\"Duelst\"]) < 1 and odds(b()).win < 40 }";
+    lab.check(&pack(&format!("{rules}\n{claim}")), &[]).unwrap();
+    let remarks = lab.remarks();
+    assert!(
+        remarks[0].ends_with("Did you mean \"Duelist\"?") && remarks[1].ends_with("Did you mean `40%`?"),
+        "{remarks:?}"
+    );
+}
+
+#[test]
 fn each_measure_has_its_known_value() {
     let known = [
         "odds(toss(Fair)).score == 50%",
@@ -120,6 +157,9 @@ fn a_doubt_matters_only_if_it_could_change_the_verdict() {
 fn battles_that_do_not_finish_might_go_either_way() {
     let lab = lab_with(Effort::Simulate(64), 1, 0);
     assert_verdicts(&lab, Verdict::Undecided, &["odds(stuck()).win < 50%", "odds(stuck()).stalemate < 50%"]);
+    let sometimes = "if chance(5%) and stuck() == win { 1 } else { 0 }";
+    assert_verdicts(&lab, Verdict::Undecided, &[&format!("mean({sometimes}) < 0.5")]);
+    assert!(lab.remarks()[0].contains("met the step limit"));
 }
 
 #[test]
@@ -133,6 +173,8 @@ fn a_failure_has_its_loop_values_its_figure_and_a_battle_to_play() {
     assert_eq!(showing.wording, Wording::Battle { name: None, arguments: vec!["Bent Penny".into()] });
     assert_eq!(showing.until, Some("loss"));
 
+    let checked = check(&lab(), "let x = -3\nexpect mean(-x + 1d6) == 0");
+    assert_eq!(checked.misses[0].showing.as_ref().unwrap().wording, Wording::Expression("-(-3) + 1d6".into()));
     let checked = check(&lab(), "for sides in [6] { expect mean(dice(2, sides) + sides) < 13 }");
     assert_eq!(checked.misses[0].showing.as_ref().unwrap().wording, Wording::Expression("dice(2, 6) + 6".into()));
     let checked = check(&lab(), "expect coins.all(coin => odds(toss(coin.with(heads: coin.heads / 2))).win > 20%)");
@@ -144,6 +186,12 @@ fn a_failure_has_its_loop_values_its_figure_and_a_battle_to_play() {
 fn a_near_miss_is_shown_with_enough_digits_to_see_it() {
     let checked = check(&lab(), "expect probability(chance(0.4999999)) >= 50%");
     assert_eq!(checked.misses[0].measured[0].shown, "49.99999%");
+}
+
+#[test]
+fn of_very_many_misses_the_worst_are_kept() {
+    let checked = check(&lab(), "for n in 1..3000 { expect mod(7 * n, 3001) < 10 }");
+    assert_eq!((checked.failed, checked.misses.len(), checked.misses[0].measured[0].figure.value), (2991, 100, 3000.0));
 }
 
 #[test]
@@ -161,6 +209,9 @@ fn errors_in_a_claim_are_errors_and_not_verdicts() {
     assert_refused(run("expect 1 / probability(1d6 == 7) > 0"), "division by zero");
     assert_refused(run("expect percentile(1d6, 90) > 0"), "did you mean `90%`?");
     assert_refused(run("var n = 0\nwhile n >= 0 { n = 1 }\nexpect true"), "takes too long");
+    assert_refused(run("for n in [2, 0] { expect 1 / n > 0 }"), "with n = 0");
+    let changing = tiltyard::Pack::from_files([("r.tilt", "claim \"it\" {\nvar xs = [1]\nexpect xs.pop() == 1\n}")]);
+    assert!(changing.unwrap_err().to_string().contains("cannot change the claim's variables"));
     // The measure that would break is behind a test that is false.
     assert_eq!(run("for n in 0..1 { expect n == 0 or mean(1d6 // n) > 0 }").unwrap()[0].verdict, Verdict::Holds);
 }

@@ -101,6 +101,36 @@ fn a_stat_is_weighed_for_one_side_and_its_defaults_follow() {
 }
 
 #[test]
+fn a_weighed_row_is_still_that_row_to_the_rules() {
+    let rules = "record Item { name: text, weight: int in 0..12, sizes: [int; 2] = [1, 1] }
+        table items: Item = [Item(name: \"Sword\", weight: 1), Item(name: \"Stick\", weight: 9)]
+        battle drop(wanted: Item) { return if pick(items, items.map(it => it.weight * it.sizes[1])) == wanted { win } else { loss } }";
+    let weights = lab().weights(&pack(rules), &lineup(&["Sword"], None), &Stats::default()).unwrap().weights;
+    assert_eq!(weights.iter().map(|it| &it.name[..]).collect::<Vec<_>>(), ["weight", "sizes[0]", "sizes[1]"]);
+    [0, 2].into_iter().for_each(|at| assert_exactly(weights[at].up.as_ref().unwrap(), 2.0 / 11.0 - 0.1));
+    assert!(weights[0].tenth.is_none(), "one more is not a tenth of 1");
+    let stepped =
+        lab().weights(&pack(rules), &lineup(&["Sword"], Some("wanted.weight // 11")), &Stats::default()).unwrap();
+    assert_eq!(
+        stepped.weights[0].next.as_ref().unwrap().rise.to_string(),
+        "10",
+        "the last steps of a range are tried too"
+    );
+}
+
+#[test]
+fn a_diff_looks_inside_records_that_have_names() {
+    let survey = |hp: u8| {
+        lab().survey(
+            &pack(&format!("record U {{ name: text, hp: int }}\nparam team = [U(name: \"A\", hp: {hp})]")),
+            &Lineup::default(),
+        )
+    };
+    let diff = Diff::between(&survey(5).unwrap(), &survey(9).unwrap());
+    assert_eq!(diff.numbers[0].to.as_ref().unwrap().to_string(), "[U(name: \"A\", hp: 9)]");
+}
+
+#[test]
 fn a_flat_stat_names_its_next_change() {
     let weights = lab().weights(&duel(), &lineup(&["Archer", "Rogue"], None), &Stats::default()).unwrap().weights;
     // The Rogue hits for 26 and has 60 HP and 4 defence; the Archer has 85 HP and 36 attack.

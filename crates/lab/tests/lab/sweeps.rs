@@ -71,6 +71,33 @@ fn every_kind_of_dial_can_be_swept() {
 }
 
 #[test]
+fn a_metric_of_probabilities_need_not_be_one() {
+    let rules = pack("param p = 0.5\nbattle b() { return if chance(p) { win } else { loss } }");
+    assert_exactly(&sweep(&rules, &[], Some("win + win"), &["p=0.9"]).1[0].bout.figure, 1.8);
+    let (sweep, points) = sweep(&rules, &[], Some("win - 30%"), &["p=0.9,0.1,0.2"]);
+    assert!(points[0].bout.figure.high < 0.0, "a list of numbers is swept in order");
+    assert_eq!(sweep.landmarks.break_even.iter().map(|it| it.to.number()).collect::<Vec<_>>(), [Some(0.9)]);
+}
+
+#[test]
+fn ranges_and_break_evens_keep_their_digits_at_any_scale() {
+    let rules = pack("param n = 5\nparam x = 1.0");
+    assert_eq!(values(&rules, "n", &["n=1..4000001:2000000"]), [1.0, 2_000_001.0, 4_000_001.0]);
+    let (sweep, _) = sweep(&rules, &[], Some("x - 1.23456"), &["x=0..1e9"]);
+    assert_eq!(sweep.landmarks.break_even[0].at.as_ref().unwrap().number(), Some(1.23456));
+}
+
+#[test]
+fn an_item_inside_a_cell_reaches_the_defaults_and_a_keyed_track_has_a_short_name() {
+    let rules = "record R { name: text, parts: [int; 2], total: int = parts.sum() }
+        table written: R = [R(name: \"A\", parts: [1, 2])]
+        table read: R from \"r.csv\"
+        battle b() {\n track seen[7] = A.total + B.total\n return win }";
+    let pack = Pack::from_files([("r.tilt", rules), ("r.csv", "name,parts\nB,\"10, 20\"")]).unwrap();
+    assert_eq!(values(&pack, "seen[7]", &["A.parts[0]=4", "B.parts[1]=50"]), [66.0]);
+}
+
+#[test]
 fn a_long_sweep_keeps_few_points_and_hands_on_all() {
     let (sweep, points) = sweep(&pack("param x = 0"), &[], Some("x - 4320.5"), &["x=1..5000"]);
     assert!(points.len() == 5000 && sweep.shown[0].len() <= 402);
@@ -89,6 +116,9 @@ fn mistakes_are_refused_before_any_work() {
         ("Warrior.atk=10..<10", "this range is empty"),
         ("Warrior.atk=10..", "not complete"),
         ("Warrior.atk=", "not complete"),
+        ("Warrior.atk=10-40", "write `10..40`"),
+        ("Warrior.hp=80%..120%", "write `Warrior.hp*=...`"),
+        ("a=1..2", "a battle's argument"),
         ("Warrior.atk=1..9:0", "a step must be above 0"),
         ("Warrior.atk=1..2.5", "expected a whole number"),
         ("Warrior.hp=0..9", "it must be in 1..1000000"),

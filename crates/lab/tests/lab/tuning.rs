@@ -118,6 +118,24 @@ fn a_simulated_answer_is_confirmed_on_a_fresh_seed() {
 }
 
 #[test]
+fn the_ends_of_a_range_are_reached_however_wide_it_is() {
+    assert_eq!(
+        settings(&tune(&lab(), &pack("param p = 0.5\nclaim \"all\" { expect p >= 1 }"), &["p=0..1"], Some(usize::MAX))),
+        ["p=1"]
+    );
+    let rules = pack("param n = 1_000_000\nclaim \"below\" { expect n < 0 }");
+    assert_eq!(settings(&tune(&lab(), &rules, &["n*=-1e13..1e13"], None)), ["n=-1"]);
+}
+
+#[test]
+fn a_claim_that_was_left_out_and_is_broken_is_named() {
+    let rules = pack("param n = 5\nclaim \"small\" { expect n < 3 }\nclaim \"large\" { expect n > 4 }");
+    let tuned =
+        lab().tune(&rules, &Tuning { vary: &words(&["n=0..9"]), claims: &words(&["small"]), ..Tuning::default() });
+    assert_eq!(tuned.unwrap().spoiled, ["large"]);
+}
+
+#[test]
 fn settings_that_break_the_rules_are_passed_over() {
     let tuned = tune(&lab(), &pack("param n = 2\nclaim \"below\" { expect mean(1d6 / n) < 0 }"), &["n=-5..5"], None);
     assert_eq!((settings(&tuned), tuned.broken), (words(&["n=-1"]), 1));

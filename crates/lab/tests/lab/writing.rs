@@ -70,6 +70,12 @@ fn what_cannot_be_written_leaves_every_file_as_it_was() {
         assert_refused(result, message);
         assert_eq!(after, files.map(|(_, text)| text));
     }
+    let twice_named = rules.replacen("rs.csv", "./rs.csv", 1);
+    assert_refused(written(&[("r.tilt", &twice_named), files[1]], &["rs.hp=0..9"], "rs[0].hp == 5").0, "are one file");
+    assert_eq!(
+        written(&[("r.tilt", "param d: Dice = 1d4 + 1")], &["d=2d6"], "mean(roll(d)) == 7").1,
+        ["param d: Dice = 2d6"]
+    );
     let (result, after) = written(&files, &["n=0..9"], "n == 10");
     assert!(result.unwrap().is_empty() && after[0] == rules, "a near miss is not written");
 }

@@ -6,7 +6,7 @@ use super::Checker;
 use super::calls::usage_of;
 use super::control::Want;
 use crate::syntax::ast::{self, Name};
-use crate::tree::{Effects, Expr, Kind, Measure};
+use crate::tree::{Argument, Effects, Expr, Kind, Measure};
 use crate::{RecordType, Span, Type, suggest};
 
 const USAGES: [&str; 4] = ["odds(battle)", "probability(condition)", "mean(value, track?)", "percentile(value, share)"];
@@ -34,6 +34,19 @@ fn leaves(expr: &Expr) -> bool {
             any
         }
     }
+}
+
+/// Where it first changes one of the first so many variables, other than in what it measures.
+fn first_change(expr: &Expr, outer: usize) -> Option<Span> {
+    let own = match &expr.kind {
+        Kind::Measure(..) => return None,
+        Kind::Assign(place, ..) | Kind::Change(_, place, _) => vec![place],
+        Kind::Call(_, arguments) => arguments.iter().filter_map(Argument::shared).collect(),
+        _ => Vec::new(),
+    };
+    let mut found = own.iter().find(|place| place.local < outer).map(|place| place.span);
+    expr.kind.each_part(&mut |part| found = found.or_else(|| first_change(part, outer)));
+    found
 }
 
 impl<'a> Checker<'a> {
@@ -69,8 +82,13 @@ impl<'a> Checker<'a> {
             return self.error("`expect` cannot stand here", span, "give it a line of its own in a claim");
         }
         self.body.refuses_expect = true;
+        let outer = self.body.locals.len();
         let condition = self.expr_as(condition, &Type::Bool);
         self.body.refuses_expect = false;
+        // A condition is run again for each way that its doubtful comparisons could go.
+        if let Some(span) = first_change(&condition, outer) {
+            return self.error("a condition cannot change the claim's variables", span, "do that before the `expect`");
+        }
         if leaves(&condition) {
             return self.error(
                 "a condition cannot leave the claim's loop",
@@ -114,7 +132,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds the track's key, if one is given, to `parts`. With none, a track that has keys is measured by their total.
-    fn measured_track(&mut self, written: &ast::Expr, parts: &mut Vec<Expr>) -> Option<usize> {
+    pub(super) fn measured_track(&mut self, written: &ast::Expr, parts: &mut Vec<Expr>) -> Option<usize> {
         if let ast::ExprKind::Index(name, keys) = &written.kind {
             let track = self.measured_track(name, parts)?;
             let (Some(ty), [key]) = (self.scope.tracks[track].key.clone(), &keys[..]) else {

@@ -80,6 +80,7 @@ impl Checker<'_> {
             )),
             ExprKind::Name(name) => self.name(name, hint, span),
             ExprKind::Field(base, name) => self.field(base, name, span),
+            ExprKind::Index(base, _) if self.is_keyed_shorthand(base) => self.keyed_shorthand(written),
             ExprKind::Index(base, indices) => self.index(base, indices, span),
             ExprKind::Call(name, arguments) => self.call(name, arguments, hint, span),
             ExprKind::Method(base, name, arguments) => self.method(base, name, arguments, hint, span),

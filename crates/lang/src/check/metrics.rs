@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::claims::{ODDS_FIELDS, odds_type};
+use crate::syntax::ast;
 use crate::tree::{Argument, Expr, Function, Kind, Measure};
 use crate::{Span, Type};
 
@@ -26,7 +27,9 @@ impl Checker<'_> {
         let body = self.value(&written, None);
         let advice = match &body.ty {
             Type::Int | Type::Float | Type::Unknown => None,
-            Type::Bool => Some("for how often it is true, write `probability(...)`"),
+            Type::Bool => {
+                Some("leave out the comparison, or for how often a draw comes out so, write `probability(...)`")
+            }
             Type::Enum(_) if battle.is_none() && ODDS_FIELDS.contains(&text.trim()) => {
                 Some("to measure a battle, give its arguments too")
             }
@@ -52,6 +55,20 @@ impl Checker<'_> {
         let Some((_, battle)) = self.measured_battle() else { return Vec::new() };
         let tracks = battle.tracks.iter().map(|&track| self.scope.tracks[track].name.clone());
         ODDS_FIELDS.map(String::from).into_iter().chain(tracks).collect()
+    }
+
+    pub(super) fn is_keyed_shorthand(&self, base: &ast::Expr) -> bool {
+        let is_keyed = |name: &str| self.scope.tracks.iter().any(|track| track.name == name && track.key.is_some());
+        self.needs_hint(base) && self.measured_battle().is_some() && base.as_name().is_some_and(is_keyed)
+    }
+
+    /// `dealt[Imp]` for `mean(the battle, dealt[Imp])`.
+    pub(super) fn keyed_shorthand(&mut self, written: &ast::Expr) -> Option<Expr> {
+        let (call, battle) = self.measured_battle()?;
+        let mut parts = vec![call.clone()];
+        self.body.tracks = battle.tracks.clone();
+        let track = self.measured_track(written, &mut parts)?;
+        Some(self.made(Kind::Measure(Measure::TrackMean(track), parts), Type::Float, written.span))
     }
 
     /// `win` for `odds(the battle).win`, or `rounds` for `mean(the battle, rounds)`.

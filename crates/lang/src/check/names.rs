@@ -144,6 +144,9 @@ impl<'a> Checker<'a> {
         if self.body.refuses_expect && self.body.is_outside && self.body.battle.is_none() && self.is_track(name) {
             return "to measure a battle's track, give the battle's arguments too".into();
         }
+        if self.is_track(name) && self.body.refuses_expect {
+            return format!("a track is measured only by its mean, as in `mean(BATTLE, {name})`");
+        }
         if self.is_track(name) {
             return "the rules cannot read a track back; keep the number in a `var` too".into();
         }

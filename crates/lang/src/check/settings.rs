@@ -159,6 +159,16 @@ impl Checker<'_> {
             }
             None => {
                 let Some((table, row)) = self.row_named(name, None, span) else {
+                    let takes_it = |it: &ast::FunctionDeclaration| {
+                        it.is_battle && it.parameters.iter().any(|it| it.name.text == name)
+                    };
+                    if self
+                        .declarations()
+                        .any(|(_, it)| matches!(&it.kind, DeclarationKind::Function(it) if takes_it(it)))
+                    {
+                        let label = "to go through its values, give `matrix` a `_` in its place and `--rows 1..10`";
+                        return self.error(format!("`{name}` is a battle's argument, not a param"), span, label);
+                    }
                     let tables = self.named_tables(None, span);
                     let rows = tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name));
                     let tunable = self.declarations().filter(|(_, declaration)| is_tunable(&declaration.kind));
@@ -181,6 +191,21 @@ impl Checker<'_> {
         let cells =
             self.settings_of(table).filter(|setting| setting.target.path.len() == 2 && setting.target.path[0] == row);
         cells.map(|setting| (setting.target.path[1], setting.value.clone())).collect()
+    }
+
+    pub(super) fn has_settings_inside_cells(&self, table: Id) -> bool {
+        self.settings_of(table).any(|setting| setting.target.path.len() > 2)
+    }
+
+    /// Changes the parts of a cell that are set, such as the items of a list, and says whether any are.
+    pub(super) fn change_inside_cell(&self, table: Id, cell: [usize; 2], value: &mut Value) -> bool {
+        let inside = self.settings_of(table).filter(|it| it.target.path.len() > 2 && it.target.path[..2] == cell);
+        let changed = inside.filter_map(|setting| {
+            let mut path = setting.target.path[2..].iter();
+            path.try_fold(&mut *value, |part, &at| part.parts_mut().get_mut(at))
+                .map(|part| *part = setting.value.clone())
+        });
+        changed.count() > 0
     }
 
     pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {

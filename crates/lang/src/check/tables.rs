@@ -39,9 +39,15 @@ impl Checker<'_> {
 
     fn written_row(&mut self, id: Id, row: usize, written: &ast::Expr, ty: &Type) -> Option<Value> {
         let mut expr = self.expr_as(written, ty);
+        let mut changed = self.changed_cells(id, row);
+        if self.has_settings_inside_cells(id) {
+            for (field, mut value) in self.work_out(&expr, "a table's row")?.parts().iter().cloned().enumerate() {
+                changed.extend(self.change_inside_cell(id, [row, field], &mut value).then_some((field, value)));
+            }
+        }
         // A changed cell goes in before the defaults are worked out, so that they follow it.
         if let (Kind::Record { given, defaults }, Type::Record(record)) = (&mut expr.kind, ty) {
-            for (field, value) in self.changed_cells(id, row) {
+            for (field, value) in changed {
                 defaults.retain(|(defaulted, _)| *defaulted != field);
                 given.push((field, Expr::constant(value, record.fields[field].ty.clone(), written.span)));
             }
@@ -54,10 +60,8 @@ impl Checker<'_> {
             return None;
         }
         let columns = self.match_columns(record, sheet)?;
-        let rows: Vec<_> = (0..)
-            .zip(&sheet.rows)
-            .map(|(row, cells)| self.sheet_row(record, &columns, cells, self.changed_cells(id, row)))
-            .collect();
+        let rows: Vec<_> =
+            (0..).zip(&sheet.rows).map(|(row, cells)| self.sheet_row(record, &columns, cells, (id, row))).collect();
         rows.into_iter().collect()
     }
 
@@ -101,16 +105,16 @@ impl Checker<'_> {
         record: &Arc<RecordType>,
         columns: &[Option<usize>],
         cells: &[Cell],
-        changed: Vec<(usize, Value)>,
+        (table, row): (Id, usize),
     ) -> Option<Value> {
-        let id = self.written.by_name[&record.name];
+        let (id, changed) = (self.written.by_name[&record.name], self.changed_cells(table, row));
         let mut values = Vec::with_capacity(columns.len());
         let mut is_whole = true;
         for (position, field) in record.fields.iter().enumerate() {
             let cell = columns[position]
                 .map(|column| &cells[column])
                 .filter(|cell| !(cell.text.is_empty() && field.has_default));
-            let value = match (changed.iter().rfind(|(changed, _)| *changed == position), cell) {
+            let mut value = match (changed.iter().rfind(|(changed, _)| *changed == position), cell) {
                 (Some((_, value)), _) => Some(value.clone()),
                 (None, Some(cell)) => self.cell(cell, &field.ty, &field.name).filter(|value| {
                     self.limit(id, position, &field.ty).and_then(|limit| self.admit(&limit, value, cell.span)).is_some()
@@ -120,6 +124,7 @@ impl Checker<'_> {
                 }),
                 (None, None) => None,
             };
+            value.iter_mut().for_each(|value| _ = self.change_inside_cell(table, [row, position], value));
             is_whole &= value.is_some();
             values.push(value.unwrap_or_default());
         }

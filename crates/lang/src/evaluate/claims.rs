@@ -13,7 +13,7 @@ use crate::{Ask, Span, Trial, Type, Value};
 /// An open loop's variable, and its value in this turn.
 pub type Turn = (LocalId, Value);
 
-/// Runs an `expect`'s condition, as often as it is asked to. Only the first run changes the claim's variables.
+/// Runs an `expect`'s condition, as often as it is asked to. All the runs but each first share one budget of steps.
 pub type Condition<'c> = &'c mut dyn FnMut(&mut dyn Referee) -> Result<bool, Halt>;
 
 pub struct Compared<'c> {
@@ -39,12 +39,14 @@ pub(super) struct Running<'a> {
     function: &'a Function,
     referee: &'a mut dyn Referee,
     turns: Vec<Turn>,
+    spare_steps: u64,
 }
 
-/// Runs a claim or a metric within so many steps.
-pub fn run_claim(function: &Function, referee: &mut dyn Referee, steps: u64) -> Result<Value, Halt> {
-    let claim = Some(Running { function, referee, turns: Vec::new() });
-    Evaluator { claim, ..Evaluator::new(steps, None) }.run(function, Vec::new())
+/// Runs a claim or a metric within so many steps. Also gives the loops that were open if it halted.
+pub fn run_claim(function: &Function, referee: &mut dyn Referee, steps: u64) -> (Result<Value, Halt>, Vec<Turn>) {
+    let claim = Some(Running { function, referee, turns: Vec::new(), spare_steps: steps });
+    let mut evaluator = Evaluator { claim, ..Evaluator::new(steps, None) };
+    (evaluator.run(function, Vec::new()), std::mem::take(&mut evaluator.running().turns))
 }
 
 impl<'a> Evaluator<'a> {
@@ -70,22 +72,20 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn expect(&mut self, condition: &Expr) -> Flow<()> {
-        let Evaluator { claim: Some(Running { function, referee, turns }), locals, steps_left, .. } = self else {
+        let Evaluator { claim: Some(Running { function, referee, turns, spare_steps }), locals, steps_left, .. } = self
+        else {
             unreachable!("the checker keeps `expect` inside claims")
         };
-        let (steps, mut first) = (*steps_left, None);
+        let mut is_first = true;
         let mut run = |referee: &mut dyn Referee| {
-            let claim = Some(Running { function, referee, turns: turns.clone() });
-            let mut again = Evaluator { claim, ..Evaluator::new(steps, None) };
-            let (holds, after) = again.enter(condition, locals.len(), locals.clone())?;
-            first.get_or_insert((after, again.steps_left));
-            Ok(holds.word() != 0)
+            let steps = if std::mem::take(&mut is_first) { &mut *steps_left } else { &mut *spare_steps };
+            let claim = Some(Running { function, referee, turns: turns.clone(), spare_steps: 0 });
+            let mut again = Evaluator { claim, ..Evaluator::new(*steps, None) };
+            let result = again.enter(condition, locals.len(), locals.clone());
+            *steps = again.steps_left;
+            Ok(result?.0.word() != 0)
         };
-        referee.expect(condition.span, turns, &mut run).map_err(Jump::Halt)?;
-        if let Some(first) = first {
-            (*locals, *steps_left) = first;
-        }
-        Ok(())
+        referee.expect(condition.span, turns, &mut run).map_err(Jump::Halt)
     }
 
     pub(super) fn measure(&mut self, measure: Measure, parts: &[Expr], expr: &Expr) -> Flow {

@@ -251,7 +251,9 @@ impl<'a> Evaluator<'a> {
             self.begin_turn(local, &item);
             self.locals[local] = item;
             let goes_on = self.turn(body, takes_steps);
-            self.end_turn();
+            if !matches!(goes_on, Err(Jump::Halt(_))) {
+                self.end_turn();
+            }
             if !goes_on? {
                 break;
             }
