@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use tiltyard::{Dice, PlayOptions};
-use tiltyard_lab::{Checked, Finding, Showing};
+use tiltyard_lab::{Checked, Finding, Showing, printable};
 use tiltyard_lang::{Diagnostic, Report, Sources, Wording};
 
 pub struct Failure {
@@ -73,6 +73,16 @@ impl Commands<'_> {
         let misses = claims.iter_mut().flat_map(|claim| &mut claim.misses).map(|it| (&it.showing, &mut it.command));
         for (showing, command) in misses.chain(findings.iter_mut().map(|it| (&it.showing, &mut it.command))) {
             *command = showing.as_ref().map(|showing| self.command(showing));
+        }
+    }
+}
+
+impl From<tiltyard_games::Error> for Failure {
+    fn from(error: tiltyard_games::Error) -> Failure {
+        use tiltyard_games::Error::*;
+        match error {
+            Refused { title, advice } | Save { title, advice } => Failure::new(printable(&title), printable(&advice)),
+            Rules(error) => Failure::from(*error),
         }
     }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod failure;
 mod files;
+mod games;
 mod progress;
 mod show;
 
@@ -33,6 +34,8 @@ fn main() -> ExitCode {
         Some(Command::Tune(tune)) => commands::tune::run(&tune),
         Some(Command::Diff(diff)) => commands::diff::run(&diff),
         Some(Command::Report(report)) => commands::report::run(&report),
+        Some(Command::Castle(castle)) => games::castle::run(&castle),
+        Some(Command::Trainer(trainer)) => games::trainer::run(&trainer),
         Some(Command::New(new)) => commands::new::run(&new),
     };
     match done.and_then(print) {

@@ -1,6 +1,9 @@
 //! The command line, and its help.
 
+pub mod castle;
+pub mod games;
 mod lab;
+pub mod trainer;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -42,6 +45,8 @@ pub enum Command {
     Diff(Diff),
     Report(Report),
     New(New),
+    Castle(castle::Castle),
+    Trainer(trainer::Trainer),
 }
 
 /// What happens in one battle?

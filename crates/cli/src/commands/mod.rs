@@ -14,6 +14,7 @@ pub mod tune;
 pub mod weights;
 pub mod welcome;
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -38,6 +39,11 @@ pub struct Done {
 
 type Sheet = Csv<SpooledTempFile>;
 
+/// A short seed is easy to type again.
+pub fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
 fn spool() -> SpooledTempFile {
     SpooledTempFile::new(1 << 20)
 }
@@ -47,7 +53,7 @@ fn unwritten(error: io::Error) -> Failure {
 }
 
 impl Done {
-    fn text(text: String) -> Done {
+    pub fn text(text: String) -> Done {
         Done { data: None, text, passed: true }
     }
 
@@ -55,12 +61,12 @@ impl Done {
         Done { data: Some(data), ..Done::text(String::new()) }
     }
 
-    fn csv(write: impl FnOnce(&mut Sheet) -> io::Result<()>) -> Result<Done, Failure> {
+    pub fn csv(write: impl FnOnce(&mut Sheet) -> io::Result<()>) -> Result<Done, Failure> {
         let mut csv = Csv::new(spool());
         write(&mut csv).and_then(|()| csv.finish()).map(Done::data).map_err(unwritten)
     }
 
-    fn json(result: &impl serde::Serialize) -> Done {
+    pub fn json(result: &impl serde::Serialize) -> Done {
         Done::text(serde_json::to_string_pretty(result).expect("results have only text for keys") + "\n")
     }
 }

@@ -1,9 +1,5 @@
 //! `tiltyard play`
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::Read;
-use std::path::Path;
-
 use tiltyard::{Dice, PlayOptions, Played, Replay};
 
 use super::Done;
@@ -22,8 +18,7 @@ struct Json<'a> {
 pub fn run(play: &Play) -> Result<Done, Failure> {
     let call = play.battle.call(&play.common)?;
     let words = play.battle.play_words(&play.common);
-    // A short seed is easy to type again.
-    let seed = play.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let seed = play.seed.unwrap_or_else(super::new_seed);
     let number = match &play.until {
         Some(condition) => call
             .find(condition, seed, play.number, play.limit.max_steps)
@@ -43,7 +38,7 @@ pub fn run(play: &Play) -> Result<Done, Failure> {
     let played = match &play.record {
         Some(path) => {
             let (replay, played) = Replay::record(&call, &options).map_err(failure)?;
-            save(path, &replay)?;
+            crate::files::record(path, &replay)?;
             played
         }
         None => call.play(&options).map_err(failure)?,
@@ -64,18 +59,4 @@ pub fn run(play: &Play) -> Result<Done, Failure> {
     }
     play.record.iter().for_each(|path| text += &format!("{}\n", faint(&format!("Recorded in {}", path.display()))));
     Ok(Done::text(text))
-}
-
-/// Writes the whole file or nothing, and over nothing but another replay.
-fn save(path: &Path, replay: &Replay) -> Result<(), Failure> {
-    let title = format!("cannot record to `{}`", path.display());
-    if let Ok(old) = path.metadata() {
-        let mut start = Vec::new();
-        let is_read =
-            old.is_file() && std::fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok();
-        if !is_read || !(start.is_empty() || String::from_utf8_lossy(&start).contains("\"tiltyard replay\"")) {
-            return Err(Failure::new(title, "something that is not a replay is there already; choose another name"));
-        }
-    }
-    crate::files::save(path, &replay.to_json())
 }

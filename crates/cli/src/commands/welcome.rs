@@ -18,6 +18,8 @@ pub fn run() -> Done {
         (format!("report {name}"), "its whole balance, as a web page"),
         ("eval '3d6 + 2'".into(), "the odds of any expression"),
         (format!("new my-game --from {name}"), "start a pack of your own"),
+        ("castle --help".into(), "play Etheremon Castle"),
+        ("trainer --help".into(), "play Bunicorn"),
         ("--help".into(), "all the commands"),
     ] {
         tries.row([format!("tiltyard {command}"), faint(question)]);

@@ -27,6 +27,7 @@ pub struct Species {
 /// What the pack makes of a monster's species, rolls and EXP.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Card {
+    pub types: Vec<String>,
     pub level: i64,
     pub stats: Vec<i64>,
     pub power: i64,

@@ -51,14 +51,19 @@ impl Realm<'_> {
         Ok(ranks.collect())
     }
 
-    /// The last so many, from some day on, that one trainer had a part in, or anyone. Oldest first.
-    pub fn matches(self, trainer: Option<&Trainer>, first_day: i64, most: i64) -> Result<Vec<Match>> {
+    /// Its number, or 0.
+    pub fn last_battle(self) -> Result<i64> {
+        self.0.number("SELECT max(id) FROM battles", ())
+    }
+
+    /// The last so many after some battle that one trainer had a part in, or anyone. Oldest first.
+    pub fn matches(self, trainer: Option<&Trainer>, after: i64, most: i64) -> Result<Vec<Match>> {
         let rows = self.0.all(
             "SELECT battle, time, hill, owners.name, challengers.name, held, fell
             FROM matches JOIN battles ON battles.id = battle JOIN castles ON castles.id = castle
             JOIN trainers AS owners ON owners.id = owner JOIN trainers AS challengers ON challengers.id = challenger
-            WHERE (?1 IS NULL OR ?1 IN (owner, challenger)) AND time >= ?2 ORDER BY battle DESC LIMIT ?3",
-            (trainer.map(|trainer| trainer.id), first_day, most),
+            WHERE (?1 IS NULL OR ?1 IN (owner, challenger)) AND battle > ?2 ORDER BY battle DESC LIMIT ?3",
+            (trainer.map(|trainer| trainer.id), after, most),
         )?;
         let matches = rows.into_iter().rev();
         Ok(matches

@@ -68,7 +68,7 @@ impl Season {
         }
         World::in_memory(pack, plan.seed, plan.players)?.act(|realm| {
             let days = (1..=plan.days).map(|day| {
-                let marks = (realm.0.number("SELECT max(id) FROM ledger", ())?, realm.0.number("SELECT max(id) FROM battles", ())?);
+                let marks = (realm.0.number("SELECT max(id) FROM ledger", ())?, realm.last_battle()?);
                 realm.play_day(plan.attacks)?;
                 progress(day);
                 realm.evening(day, if day == 1 { (0, 0) } else { marks })

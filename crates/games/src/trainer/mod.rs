@@ -199,15 +199,17 @@ impl<'c> Camp<'c> {
         })
     }
 
-    /// Moves the world's clock on by so many seconds, or until there is stamina for a fight. Gives the seconds.
-    pub fn wait(self, seconds: Option<i64>) -> Result<i64> {
+    /// Moves the world's clock on by so many seconds, or until there is stamina for a fight. Gives the seconds, and the
+    /// trainer after them.
+    pub fn wait(self, seconds: Option<i64>) -> Result<(i64, Trainer)> {
         let seconds = seconds.map_or_else(|| self.trainer().map(|trainer| trainer.ready_in), Ok)?;
         if !(0..=LAST_SECOND - self.now).contains(&seconds) {
             return refuse("that is too long to wait", "the world's clock ends after some 3,000 years");
         }
         self.turn.run("UPDATE trainer SET skipped = skipped + ?", [seconds])?;
         let later = Camp { now: self.now + seconds, ..self };
-        later.keep_stamina(later.stamina()?).map(|()| seconds)
+        later.keep_stamina(later.stamina()?)?;
+        Ok((seconds, later.trainer()?))
     }
 
     pub fn bunicorns(self) -> Result<Vec<Bunicorn>> {

@@ -1,0 +1,118 @@
+//! The games' commands, and what they show alike.
+
+pub mod castle;
+mod season;
+pub mod trainer;
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::json;
+use tiltyard::{Method, Pack};
+use tiltyard_games::{Ledger, Replayed};
+use tiltyard_lab::digits;
+use tiltyard_lang::suggest::grouped;
+
+use crate::arguments::games::{Replay, Rules};
+use crate::commands::Done;
+use crate::failure::{Failure, quoted};
+use crate::files;
+use crate::show::table::Table;
+use crate::show::{BAD, GOOD, faint, painted, printable};
+
+type Shown = Result<Done, Failure>;
+
+/// How a game's command is to answer.
+#[derive(Clone, Copy)]
+struct Screen<'s> {
+    game: &'static str,
+    save: &'s Path,
+    is_json: bool,
+}
+
+impl Rules {
+    /// A folder that has the built-in pack's name does not take its place unless it is named.
+    fn load(&self, built_in: &str) -> Result<Pack, Failure> {
+        let own = tiltyard_packs::PACKS
+            .iter()
+            .filter(|pack| pack.name == built_in)
+            .flat_map(|pack| pack.files.iter().copied());
+        Ok(self.pack.as_ref().map_or_else(|| Pack::from_files(own), Pack::load)?.with_settings(&self.set)?)
+    }
+}
+
+impl Screen<'_> {
+    fn show(self, result: &impl Serialize, text: impl FnOnce() -> String) -> Shown {
+        Ok(if self.is_json { Done::json(result) } else { Done::text(text()) })
+    }
+
+    /// A command to type next, for this save.
+    fn command(self, words: &str) -> String {
+        let save = self.save.display().to_string();
+        let flag =
+            if save == format!("{}.save", self.game) { String::new() } else { format!(" --save {}", quoted(&save)) };
+        printable(&format!("tiltyard {} {words}{flag}", self.game))
+    }
+
+    fn hint(self, about: &str, words: &str) -> String {
+        format!("{}\n", faint(&format!("{about}: {}", self.command(words))))
+    }
+
+    /// `when` words an entry's time.
+    fn ledger(self, ledger: &Ledger, when: impl Fn(i64) -> String) -> Shown {
+        let text = || {
+            let mut table = headed("lllrl", &["", "from", "to", "amount", "for"]);
+            for entry in &ledger.entries {
+                let [from, to] =
+                    [&entry.from, &entry.to].map(|name| name.as_deref().map_or(faint("the game"), printable));
+                let reason =
+                    entry.battle.map_or(entry.reason.clone(), |battle| format!("{} (battle {battle})", entry.reason));
+                table.row([when(entry.time), from, to, entry.money.to_string(), printable(&reason)]);
+            }
+            let earlier = (ledger.earlier > 0).then(|| {
+                format!(
+                    "  {}\n",
+                    faint(&format!("and {} earlier; --last N shows more", grouped(ledger.earlier as u64)))
+                )
+            });
+            let mut totals = headed("rrr", &["paid out by the game", "paid back", "held by trainers"]);
+            ledger
+                .totals
+                .iter()
+                .for_each(|total| totals.row([total.made, total.spent, total.held].map(|money| money.to_string())));
+            let verdict = match ledger.balanced {
+                true => painted(GOOD, "The books balance."),
+                false => painted(BAD, "The books do not balance: the save was changed by something else."),
+            };
+            match ledger.totals.is_empty() {
+                true => format!("Nothing has been paid yet. {verdict}\n"),
+                false => format!("{table}{}\n{totals}\n{verdict}\n", earlier.unwrap_or_default()),
+            }
+        };
+        Ok(Done { passed: ledger.balanced, ..self.show(ledger, text)? })
+    }
+
+    fn replay(self, arguments: &Replay, replayed: &Replayed, log: impl FnOnce() -> String) -> Shown {
+        arguments.record.iter().try_for_each(|path| files::record(path, &replayed.replay))?;
+        let verdict = match replayed.is_verified {
+            true => format!("{} The save's rules and dice give exactly this battle.", painted(GOOD, "Verified.")),
+            false => format!("{} The save holds another result for this battle.", painted(BAD, "Not verified.")),
+        };
+        let json = json!({"verified": replayed.is_verified, "played": replayed.played});
+        Ok(Done { passed: replayed.is_verified, ..self.show(&json, || format!("{}\n{verdict}\n", log()))? })
+    }
+}
+
+fn headed(alignments: &str, headings: &[&str]) -> Table {
+    let mut table = Table::aligned(alignments);
+    table.row(headings.iter().map(|heading| faint(heading)));
+    table
+}
+
+/// A chance to win, to a tenth of a percent unless that would make it look certain.
+fn chance(probability: f64, method: &Method) -> String {
+    match method {
+        Method::Exact { .. } if (0.001..0.999).contains(&probability) => format!("{:.1}%", 100.0 * probability),
+        _ => digits::probability(probability, method, false),
+    }
+}
