@@ -5,6 +5,7 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::RwLock;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, TransactionBehavior};
@@ -16,6 +17,10 @@ use crate::{Error, Result};
 /// SQLite keeps these two numbers in its header, at bytes 68 and 60.
 const APPLICATION: [u8; 4] = *b"Tilt";
 const VERSION: u32 = 1;
+
+/// Closing any handle on a file drops all of a process's locks on it, SQLite's among them. So no thread reads a header
+/// for itself while another is in a transaction.
+static HEADERS: RwLock<()> = RwLock::new(());
 
 const TABLES: &str = "
     CREATE TABLE world (game TEXT NOT NULL, seed TEXT NOT NULL, settings TEXT NOT NULL, rolls INTEGER NOT NULL, time INTEGER NOT NULL) STRICT;
@@ -111,7 +116,10 @@ impl Save {
 
     pub fn open(path: &Path, game: &Game) -> Result<Save> {
         // SQLite may write to any database that it opens, so a stranger's file is told apart without it.
+        let alone = HEADERS.write();
         admit(path, game)?;
+        drop(alone);
+        let _shared = HEADERS.read();
         let connection = connect(path)?;
         let (own, seed, settings): (String, String, String) =
             connection.query_row("SELECT game, seed, settings FROM world", (), |row| row.try_into())?;
@@ -127,8 +135,13 @@ impl Save {
         Ok(Save { connection, rules, seed: seed.parse().map_err(Error::damaged)? })
     }
 
+    fn is_on_disk(&self) -> bool {
+        self.connection.path() != Some("")
+    }
+
     /// Does all of an action or none of it.
     pub fn act<T>(&mut self, action: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
+        let _shared = self.is_on_disk().then(|| HEADERS.read());
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let result = action(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })?;
         transaction.commit()?;
@@ -137,6 +150,7 @@ impl Save {
 
     /// Sees the world at one moment. Nothing that it does is kept.
     pub fn look<T>(&mut self, look: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
+        let _shared = self.is_on_disk().then(|| HEADERS.read());
         let transaction = self.connection.transaction()?;
         look(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })
     }

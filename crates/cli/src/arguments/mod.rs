@@ -6,7 +6,7 @@ mod lab;
 pub mod trainer;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use tiltyard::Answer;
@@ -126,7 +126,7 @@ pub struct Odds {
 /// What values can an expression take, and how likely is each?
 #[derive(Args)]
 #[command(
-    allow_missing_positional = true,
+    override_usage = "tiltyard eval [OPTIONS] [PACK] <EXPRESSION>",
     after_help = "\
 Examples:
   tiltyard eval '3d6 + 2'
@@ -134,10 +134,12 @@ Examples:
   tiltyard eval duel 'damage(Wizard, Warrior)'"
 )]
 pub struct Eval {
-    /// The pack whose functions and tables it may use
-    pub pack: Option<PathBuf>,
+    /// The pack whose functions and tables it may use; with no pack, the expression
+    #[arg(value_name = "PACK", required = true)]
+    first: String,
     /// Any Tilt expression
-    pub expression: String,
+    #[arg(value_name = "EXPRESSION")]
+    second: Option<String>,
     /// Run it once, with these draws
     #[arg(long, value_name = "LIST", value_parser = script, conflicts_with_all = ["number", "exact", "simulate"])]
     pub dice: Option<Script>,
@@ -151,6 +153,16 @@ pub struct Eval {
     pub analysis: Analysis,
     #[command(flatten)]
     pub common: Common,
+}
+
+impl Eval {
+    pub fn pack(&self) -> Option<&Path> {
+        self.second.as_ref().map(|_| Path::new(&self.first))
+    }
+
+    pub fn expression(&self) -> &str {
+        self.second.as_ref().unwrap_or(&self.first)
+    }
 }
 
 /// Start a pack of your own, as a copy of another.

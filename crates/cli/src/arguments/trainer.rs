@@ -73,7 +73,7 @@ pub enum Command {
     /// Let computer trainers play a season, and report on its economy
     Simulate {
         /// How many play
-        #[arg(long, value_name = "N", default_value = "20")]
+        #[arg(long, value_name = "N", default_value = "12")]
         players: u16,
         /// How often each comes to play in a day
         #[arg(long, value_name = "N", default_value = "2")]

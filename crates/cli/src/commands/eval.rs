@@ -12,12 +12,12 @@ use crate::failure::Failure;
 use crate::show::{self, bold, printable};
 
 pub fn run(eval: &Eval) -> Result<Done, Failure> {
-    let pack = match &eval.pack {
+    let pack = match eval.pack() {
         Some(path) => eval.common.load(path)?,
         None => Pack::from_files::<&str, &str>([])?.with_settings(&eval.common.set)?,
     };
-    let call = pack.expression(&eval.expression).map_err(|error| match &eval.pack {
-        None if Pack::load(Path::new(&eval.expression)).is_ok() => Failure::new(
+    let call = pack.expression(eval.expression()).map_err(|error| match eval.pack() {
+        None if Pack::load(Path::new(eval.expression())).is_ok() => Failure::new(
             "`eval` needs an expression after the pack",
             "as in `tiltyard eval duel 'damage(Wizard, Warrior)'`",
         ),
@@ -29,8 +29,9 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
     }
 
     let distribution = call.distribution(&eval.analysis.options()).map_err(|error| {
-        let pack = eval.pack.iter().map(|path| path.display().to_string());
-        let words = ["eval".into()].into_iter().chain(pack).chain([eval.expression.clone()]).chain(eval.common.words());
+        let pack = eval.pack().into_iter().map(|path| path.display().to_string());
+        let words =
+            ["eval".into()].into_iter().chain(pack).chain([eval.expression().into()]).chain(eval.common.words());
         Failure::with_command(error, &words.collect::<Vec<_>>())
     })?;
     if eval.common.json {
@@ -66,7 +67,7 @@ pub fn run(eval: &Eval) -> Result<Done, Failure> {
         (show::distribution::chart(&distribution), show::method(&distribution.method, "run", eval.analysis.exact));
     Ok(Done::text(format!(
         "{}\n\n{chart}\n{}{method}",
-        bold(&printable(eval.expression.trim())),
+        bold(&printable(eval.expression().trim())),
         mean.unwrap_or_default()
     )))
 }

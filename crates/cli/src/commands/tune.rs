@@ -65,7 +65,7 @@ fn text(tuned: &Tuned, writes: bool) -> String {
         }
         _ => {}
     }
-    let notes = (!notes.is_empty()).then(|| format!("\n{}\n", faint(&notes.join(" ")))).unwrap_or_default();
+    let notes = if notes.is_empty() { String::new() } else { format!("\n{}\n", faint(&notes.join(" "))) };
     let written = match &tuned.written[..] {
         [] if writes && !tuned.solved => "Nothing was written.\n".into(),
         [] => String::new(),

@@ -167,7 +167,7 @@ fn a_name_cannot_steer_the_terminal() {
 #[test]
 fn every_example_in_the_help_works() {
     let folder = tempdir().unwrap();
-    let commands = "play replay odds eval check matrix sweep weights tune diff report new".split(' ');
+    let commands = "play replay odds eval check matrix sweep weights tune diff report new castle trainer".split(' ');
     for help in ["", "--help"].map(String::from).into_iter().chain(commands.map(|name| format!("{name} --help"))) {
         let text = printed(&folder, &format!("tiltyard {help}"));
         let examples: Vec<&str> = text
@@ -179,6 +179,11 @@ fn every_example_in_the_help_works() {
         assert!(!examples.is_empty());
         examples.into_iter().for_each(|example| _ = printed(&folder, example));
     }
+}
+
+#[test]
+fn a_flag_may_stand_between_the_pack_and_the_expression() {
+    assert_eq!(printed(&tempdir().unwrap(), "tiltyard eval duel --set Wizard.matk=7 Wizard.matk"), "7\n");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod games;
 mod lab;
 
 use std::path::Path;

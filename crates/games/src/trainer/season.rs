@@ -3,6 +3,7 @@
 //! Their habits are ours: at each visit a player spends all the stamina that there is on the enemies that pay best, and
 //! then buys a bunicorn if that leaves half the purse.
 
+use rayon::prelude::*;
 use serde::Serialize;
 use tiltyard::Pack;
 
@@ -53,6 +54,7 @@ pub struct Player {
 }
 
 const DAY: i64 = 86_400;
+const AT_ONCE: usize = 8;
 const MOST_PLAYERS: usize = 10_000;
 const MOST_DAYS: i64 = 10_000;
 const MOST_VISITS: i64 = 288;
@@ -74,40 +76,59 @@ impl Season {
             return refuse("that season cannot be played", advice);
         }
         let elements: Vec<String> = Rules::new(pack.clone(), super::GAME.functions)?.constant("ring")?;
-        let (mut days, mut players) =
-            ((1..=plan.days).map(|day| Day { day, ..Day::default() }).collect::<Vec<_>>(), Vec::new());
-        for number in 0..plan.players {
-            let element = elements.iter().cycle().nth(number).map_or("", String::as_str);
-            let seed = Luck::of(&[plan.seed, number as u64]).next();
-            let (mut world, mut bur_made) =
-                (World::in_memory(pack, Start { name: "A player", element, seed, clock: 0 })?, 0.0);
-            for day in &mut days {
-                let (midnight, mut level) = ((day.day - 1) * DAY, 0);
-                for visit in 0..plan.visits {
-                    level = world.act(midnight + visit * DAY / plan.visits, |camp| camp.visit(day, &mut bur_made))?;
-                }
-                (day.mean_level, day.top_level) = (day.mean_level + level as f64, day.top_level.max(level));
+        let (mut days, mut players) = (vec![Day::default(); plan.days as usize], Vec::new());
+        // Players never meet, so they play on all cores, and are added up in order.
+        for first in (0..plan.players).step_by(AT_ONCE) {
+            let play = |number: usize| {
+                career(pack, plan, number, elements.iter().cycle().nth(number).map_or("", String::as_str))
+            };
+            let careers: Vec<_> = (first..plan.players.min(first + AT_ONCE)).into_par_iter().map(play).collect();
+            for career in careers {
+                let (own, player) = career?;
+                days.iter_mut().zip(own).for_each(|(day, own)| day.include(&own));
+                players.push(player);
             }
-            players.push(world.look(0, |camp| {
-                let (level, bunicorns) = (camp.trainer()?.level, camp.bunicorns()?.len() as i64);
-                Ok(Player {
-                    element: element.into(),
-                    level,
-                    stars: camp.bunicorn(None)?.traits.stars,
-                    bunicorns,
-                    bur_made,
-                })
-            })?);
-            progress(number as i64 + 1);
+            progress(players.len() as i64);
         }
         days.iter_mut().for_each(|day| day.mean_level /= plan.players as f64);
         Ok(Season { days, players })
     }
 }
 
+impl Day {
+    fn include(&mut self, other: &Day) {
+        (self.day, self.fights, self.wins) = (other.day, self.fights + other.fights, self.wins + other.wins);
+        (self.bur_made, self.bur_spent) = (self.bur_made + other.bur_made, self.bur_spent + other.bur_spent);
+        (self.mean_level, self.top_level) = (self.mean_level + other.mean_level, self.top_level.max(other.top_level));
+    }
+}
+
+/// One player's season.
+fn career(pack: &Pack, plan: SeasonPlan, number: usize, element: &str) -> Result<(Vec<Day>, Player)> {
+    let seed = Luck::of(&[plan.seed, number as u64]).next();
+    let mut world = World::in_memory(pack, Start { name: "A player", element, seed, clock: 0 })?;
+    let mut days: Vec<Day> = (1..=plan.days).map(|day| Day { day, ..Day::default() }).collect();
+    for day in &mut days {
+        for visit in 0..plan.visits {
+            world.act((day.day - 1) * DAY + visit * DAY / plan.visits, |camp| camp.visit(day))?;
+        }
+    }
+    let player = world.look(0, |camp| {
+        let (level, bunicorns, stars) =
+            (camp.trainer()?.level, camp.bunicorns()?.len() as i64, camp.bunicorn(None)?.traits.stars);
+        Ok(Player {
+            element: element.into(),
+            level,
+            stars,
+            bunicorns,
+            bur_made: days.iter().map(|day| day.bur_made).sum(),
+        })
+    })?;
+    Ok((days, player))
+}
+
 impl Camp<'_> {
-    /// Adds what happens to the day's counts and the player's own, and gives the level that is reached.
-    fn visit(self, day: &mut Day, bur_made: &mut f64) -> Result<i64> {
+    fn visit(self, day: &mut Day) -> Result<()> {
         let (mut trainer, bunicorn) = (self.trainer()?, self.bunicorn(None)?.id);
         for _ in 0..MOST_FIGHTS_A_VISIT {
             if trainer.ready_in > 0 {
@@ -116,7 +137,6 @@ impl Camp<'_> {
             let fought = self.fight(None, Some(bunicorn), None)?;
             (day.fights, day.wins) = (day.fights + 1, day.wins + i64::from(fought.fight.won));
             day.bur_made += fought.fight.bur.coins();
-            *bur_made += fought.fight.bur.coins();
             trainer = fought.trainer;
         }
         let price = self.bunicorn_price()?;
@@ -124,6 +144,7 @@ impl Camp<'_> {
             self.buy_bunicorn()?;
             day.bur_spent += price.coins();
         }
-        Ok(trainer.level)
+        (day.mean_level, day.top_level) = (trainer.level as f64, trainer.level);
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod dice;
 mod examples;
+mod functions;
 mod language;
 mod messages;
 mod packs;

@@ -155,7 +155,7 @@ pub fn attack(attack: &Attack) -> String {
         _ => format!("{owner}'s castle has {bricks} left."),
     };
     let paid =
-        (attack.owner_prize.units > 0).then(|| format!(" {owner} earns {}.", attack.owner_prize)).unwrap_or_default();
+        if attack.owner_prize.units > 0 { format!(" {owner} earns {}.", attack.owner_prize) } else { String::new() };
     format!("{}{yours} {theirs}{paid} {}\n", log(&attack.played), faint(&format!("(battle {})", attack.battle)))
 }
 

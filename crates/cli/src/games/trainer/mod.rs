@@ -123,7 +123,7 @@ fn bunicorns(all: &[Bunicorn]) -> String {
             id.to_string(),
             printable(&traits.element),
             stars,
-            base_power.floor().to_string(),
+            (base_power + 1e-9).floor().to_string(),
             printable(&attributes.join(", ")),
         ]);
     }
