@@ -36,4 +36,10 @@ pub const PACKS: &[BuiltIn] = &[
         example: "Storm Scales",
         files: files!("etheremon": "battle.tilt", "castles.tilt", "claims.tilt", "monsters.tilt", "monsters.csv", "species.csv", "teams.csv"),
     },
+    BuiltIn {
+        name: "wild",
+        about: "ten species hunt, graze and grow up; run their world with `tiltyard wild`",
+        example: "Lion Zebra",
+        files: files!("wild": "animals.tilt", "claims.tilt", "fight.tilt", "needs.tilt", "world.tilt", "animals.csv", "species.csv"),
+    },
 ];

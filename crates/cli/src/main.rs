@@ -36,6 +36,7 @@ fn main() -> ExitCode {
         Some(Command::Report(report)) => commands::report::run(&report),
         Some(Command::Castle(castle)) => games::castle::run(&castle),
         Some(Command::Trainer(trainer)) => games::trainer::run(&trainer),
+        Some(Command::Wild(wild)) => games::wild::run(&wild),
         Some(Command::New(new)) => commands::new::run(&new),
     };
     match done.and_then(print) {

@@ -13,6 +13,7 @@ mod money;
 mod rules;
 mod save;
 pub mod trainer;
+pub mod wild;
 
 pub use battles::Replayed;
 pub use error::{Error, Result};

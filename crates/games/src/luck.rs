@@ -1,6 +1,7 @@
 //! The computer players' whims. They are ours and not a crate's, so that a seed plays the same season in every release.
 
 /// Steele, Lea and Flood's SplitMix64.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Luck(u64);
 
 impl Luck {
@@ -18,6 +19,11 @@ impl Luck {
 
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.next()) * count as u128) >> 64) as usize
+    }
+
+    /// From 0 up to 1.
+    pub fn share(&mut self) -> f64 {
+        (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     pub fn percent(&mut self, chance: usize) -> bool {

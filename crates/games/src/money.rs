@@ -97,7 +97,7 @@ impl FromStr for Money {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Money, String> {
-        let advice = || "write an amount and its currency, as in 0.02ether or 3emon".to_owned();
+        let advice = || "write up to a million and a currency, as in 0.02ether or 3emon".to_owned();
         let (number, currency) = text.split_at(text.find(char::is_alphabetic).ok_or_else(advice)?);
         let (currency, number): (Currency, _) = (currency.parse()?, number.trim());
         let ((whole, fraction), width) = (number.split_once('.').unwrap_or((number, "")), currency.decimals() as usize);

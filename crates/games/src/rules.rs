@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard::{Dice, Function, Odds, OddsOptions, Outcome, Pack, PlayOptions, Played, Value};
+use tiltyard::{Dice, Function, Method, OddsOptions, Outcome, Pack, PlayOptions, Played, Value};
 
+use crate::Result;
 use crate::error::refuse;
-use crate::{Error, Result};
 
 pub struct Rules {
     pub pack: Pack,
@@ -37,6 +37,12 @@ pub fn read<T: DeserializeOwned>(name: &str, value: &impl Serialize) -> Result<T
 impl Rules {
     /// Finds all the functions that a game will call, so that a pack which lacks one is refused at once.
     pub fn new(pack: Pack, functions: &[&'static str]) -> Result<Rules> {
+        if functions.iter().all(|name| pack.function(name).is_err()) {
+            return refuse(
+                "this pack is not one for this game",
+                "start from a copy of the game's own: `tiltyard new DIR --from PACK`",
+            );
+        }
         let functions = functions.iter().map(|name| Ok((*name, pack.function(name)?))).collect::<Result<_>>()?;
         Ok(Rules { pack, functions, constants: RefCell::default() })
     }
@@ -73,8 +79,18 @@ impl Rules {
         read(name, &self.play(name, &arguments(tuple), dice)?.value)
     }
 
-    pub fn odds(&self, name: &str, tuple: impl Serialize) -> Result<Odds> {
-        let call = self.function(name).with_arguments(&arguments(tuple))?;
-        call.odds(&OddsOptions::default()).map_err(Error::from)
+    /// The chance of one outcome of a battle. An exact one is 1 only if nothing else can happen.
+    pub fn chance(&self, name: &str, tuple: impl Serialize, outcome: Outcome) -> Result<(f64, Method)> {
+        let odds = self.function(name).with_arguments(&arguments(tuple))?.odds(&OddsOptions::default())?;
+        let total = |is_own: bool| {
+            odds.outcomes
+                .each()
+                .iter()
+                .filter(|(it, _)| (*it == outcome) == is_own)
+                .map(|(_, share)| share)
+                .sum::<f64>()
+        };
+        let is_sure = total(false) == 0.0 && !matches!(odds.method, Method::Exact { cut_off: true, .. });
+        Ok((if is_sure { 1.0 } else { total(true).min(1f64.next_down()) }, odds.method))
     }
 }

@@ -257,7 +257,8 @@ impl Turn<'_> {
                 "a name has 1 to 40 letters, and no blank at either end",
             );
         }
-        if self.number("SELECT id FROM trainers WHERE name = ?", [name])? != 0 {
+        if name.eq_ignore_ascii_case("the game") || self.number("SELECT id FROM trainers WHERE name = ?", [name])? != 0
+        {
             return crate::error::refuse(format!("there is a trainer named {name} already"), "choose another name");
         }
         self.insert("INSERT INTO trainers (name, is_computer) VALUES (?, ?)", (name, is_computer))

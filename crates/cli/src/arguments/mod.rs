@@ -4,6 +4,7 @@ pub mod castle;
 pub mod games;
 mod lab;
 pub mod trainer;
+pub mod wild;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -47,6 +48,7 @@ pub enum Command {
     New(New),
     Castle(castle::Castle),
     Trainer(trainer::Trainer),
+    Wild(wild::Wild),
 }
 
 /// What happens in one battle?

@@ -98,5 +98,5 @@ fn seconds(text: &str) -> Result<i64, String> {
     let mut read = units
         .into_iter()
         .filter_map(|(unit, size)| Some(i64::from(text.strip_suffix(unit)?.trim().parse::<u32>().ok()?) * size));
-    read.next().ok_or_else(|| "write a whole number and s, m, h or d, such as 90m".into())
+    read.next().ok_or_else(|| "write a whole number of up to nine digits and s, m, h or d, such as 90m".into())
 }

@@ -20,6 +20,7 @@ pub fn run() -> Done {
         (format!("new my-game --from {name}"), "start a pack of your own"),
         ("castle --help".into(), "play Etheremon Castle"),
         ("trainer --help".into(), "play Bunicorn"),
+        ("wild run --days 2".into(), "is the survival world balanced?"),
         ("--help".into(), "all the commands"),
     ] {
         tries.row([format!("tiltyard {command}"), faint(question)]);

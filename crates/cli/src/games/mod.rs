@@ -3,6 +3,7 @@
 pub mod castle;
 mod season;
 pub mod trainer;
+pub mod wild;
 
 use std::path::Path;
 
@@ -27,6 +28,8 @@ type Shown = Result<Done, Failure>;
 struct Screen<'s> {
     game: &'static str,
     save: &'s Path,
+    /// The time that was given in place of the clock's.
+    now: Option<i64>,
     is_json: bool,
 }
 
@@ -51,7 +54,8 @@ impl Screen<'_> {
         let save = self.save.display().to_string();
         let flag =
             if save == format!("{}.save", self.game) { String::new() } else { format!(" --save {}", quoted(&save)) };
-        printable(&format!("tiltyard {} {words}{flag}", self.game))
+        let now = self.now.map(|now| format!(" --now {now}")).unwrap_or_default();
+        printable(&format!("tiltyard {} {words}{flag}{now}", self.game))
     }
 
     fn hint(self, about: &str, words: &str) -> String {
@@ -113,6 +117,6 @@ fn headed(alignments: &str, headings: &[&str]) -> Table {
 fn chance(probability: f64, method: &Method) -> String {
     match method {
         Method::Exact { .. } if (0.001..0.999).contains(&probability) => format!("{:.1}%", 100.0 * probability),
-        _ => digits::probability(probability, method, false),
+        _ => digits::probability(probability, method, probability == 1.0),
     }
 }

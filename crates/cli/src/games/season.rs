@@ -1,10 +1,12 @@
 //! What the reports of the two games' seasons share.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use serde::Serialize;
 use serde_json::{Value, json};
 use tiltyard_lab::chart::{Bar, Bars, Chart, Lines, Plot, Series, Tone};
 use tiltyard_lab::sweep::is_kept;
-use tiltyard_lab::{Figure, Unit, digits};
+use tiltyard_lab::{Figure, Unit, digits, export};
 
 use super::{Screen, Shown};
 use crate::arguments::games::Season;
@@ -26,9 +28,10 @@ pub struct Report {
 const MOST_DAYS_SHOWN: usize = 7;
 const MOST_BARS: i64 = 8;
 
-pub fn watcher(task: &'static str, total: u16) -> impl FnMut(i64) {
-    let bar = progress::Bar::on_terminal();
-    move |done| bar.iter().for_each(|bar| bar.show(task, done as u64, total.into()))
+/// Moves a progress bar on by one of so many days.
+pub fn watcher(days: u64) -> impl Fn() + Sync {
+    let (bar, done) = (progress::Bar::on_terminal(), AtomicU64::new(0));
+    move || bar.iter().for_each(|bar| bar.show("Days played", done.fetch_add(1, Relaxed) + 1, days))
 }
 
 /// Lines over the days, from day 1.
@@ -135,7 +138,11 @@ impl Report {
         let days = || json["days"].as_array().into_iter().flatten().filter_map(Value::as_object);
         Done::csv(|csv| {
             days().take(1).try_for_each(|day| csv.row(day.keys()))?;
-            days().try_for_each(|day| csv.row(day.values().map(Value::to_string)))
+            days().try_for_each(|day| {
+                csv.row(
+                    day.values().map(|value| export::number((value.as_f64().unwrap_or(f64::NAN) * 1e6).round() / 1e6)),
+                )
+            })
         })
     }
 }

@@ -167,7 +167,8 @@ fn a_name_cannot_steer_the_terminal() {
 #[test]
 fn every_example_in_the_help_works() {
     let folder = tempdir().unwrap();
-    let commands = "play replay odds eval check matrix sweep weights tune diff report new castle trainer".split(' ');
+    let commands =
+        "play replay odds eval check matrix sweep weights tune diff report new castle trainer wild".split(' ');
     for help in ["", "--help"].map(String::from).into_iter().chain(commands.map(|name| format!("{name} --help"))) {
         let text = printed(&folder, &format!("tiltyard {help}"));
         let examples: Vec<&str> = text

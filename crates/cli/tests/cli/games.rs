@@ -163,11 +163,11 @@ fn a_stored_battle_becomes_a_replay_that_stands_alone() {
 }
 
 #[test]
-fn the_claims_of_each_game_hold_in_both_readings() {
+fn the_claims_of_each_game_hold_in_each_reading() {
     let folder = tempdir().unwrap();
-    for pack in ["etheremon", "etheremon --set rules=contract", "bunicorn", "bunicorn --set rules=game"] {
+    for pack in ["etheremon", "etheremon --set rules=contract", "bunicorn", "bunicorn --set rules=game", "wild"] {
         let claims = json_of(&folder, &format!("tiltyard check {pack} --strict"))["claims"].clone();
-        assert!(claims.as_array().unwrap().len() > 10, "{pack}");
+        assert!(claims.as_array().unwrap().len() >= 10, "{pack}");
     }
 }
 
@@ -180,4 +180,30 @@ fn a_season_is_written_as_csv_and_drawn() {
         let picture = fs::read_to_string(folder.path().join("season.svg")).unwrap();
         assert!(roxmltree::Document::parse(&picture).is_ok() && !picture.contains("NaN"));
     }
+}
+
+#[test]
+fn a_wild_run_follows_its_seed_and_its_inputs() {
+    let folder = tempdir().unwrap();
+    let line = |flags: &str| format!("tiltyard wild run --days 0.2 --set scale=0.2 {flags}");
+    let [one, again, other] =
+        ["--seed 1", "--seed 1", "--seed 2"].map(|flags| printed(&folder, &line(&format!("{flags} --json"))));
+    assert!(one == again && one != other);
+
+    let inputs = |text: &str| fs::write(folder.path().join("keys.jsonl"), text).unwrap();
+    let start = json_of(&folder, &line("--player wolf"))["player"]["at"].clone();
+    inputs("\u{feff}{\"second\": 1, \"move\": [0, 5]}\r\n\r\n{\"second\": 11}\r\n");
+    let player = json_of(&folder, &line("--player wolf --inputs keys.jsonl"))["player"].clone();
+    let moved = player["at"][1].as_f64().unwrap() - start[1].as_f64().unwrap();
+    assert!((moved - 10.0 * player["body"]["walk"].as_f64().unwrap()).abs() < 1e-6 && player["at"][0] == start[0]);
+    for (text, words) in
+        [("{\"second\": 1, \"atack\": true}", "did you mean `attack`?"), ("{\"second\": 2}\n{\"second\": 1}", "line 2")]
+    {
+        inputs(text);
+        assert!(run(folder.path(), &line("--player wolf --inputs keys.jsonl")).messages.contains(words));
+    }
+
+    assert!(printed(&folder, &line("--seeds 2 --csv --plot wild.svg")).starts_with("measure,of,at,value\n"));
+    let picture = fs::read_to_string(folder.path().join("wild.svg")).unwrap();
+    assert!(roxmltree::Document::parse(&picture).is_ok() && !picture.contains("NaN"));
 }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tiltyard::{Method, Value};
+use tiltyard::{Method, Outcome, Value};
 
 use super::hills::{BATTLERS, SUPPORTERS};
 use super::{Castle, Monster, Realm, Team, Trainer};
@@ -19,9 +19,10 @@ use crate::error::refuse;
 pub struct Forecast {
     #[serde(flatten)]
     pub method: Method,
-    /// The challenger's chance to take the match, and each bout.
+    /// The challenger's chance to take the match.
     pub win: f64,
-    pub bouts: Vec<f64>,
+    /// And each bout. `None` if a changed pack's match does not follow from its bouts, on which the advice rests too.
+    pub bouts: Option<Vec<f64>>,
     pub team: Team,
     pub castle: Castle,
 }
@@ -80,18 +81,20 @@ impl Realm<'_> {
     }
 
     fn bout_chance(self, guard: &Value, raider: &Value) -> Result<f64> {
-        Ok(self.0.rules.odds("bout", (guard, raider))?.outcomes.loss)
+        Ok(self.0.rules.chance("bout", (guard, raider), Outcome::Loss)?.0)
     }
 
     pub fn forecast(self, castle: Castle, team: Team) -> Result<Forecast> {
-        let odds = self.0.rules.odds("siege", (castle.team.fighters(), team.fighters()))?;
+        let (win, method) = self.0.rules.chance("siege", (castle.team.fighters(), team.fighters()), Outcome::Loss)?;
         let (guards, raiders) = (self.battlers(&castle.team)?, self.battlers(&team)?);
-        let bouts = guards
+        let bouts: Vec<f64> = guards
             .iter()
             .zip(&raiders)
             .map(|(guard, raider)| self.bout_chance(guard, raider))
             .collect::<Result<_>>()?;
-        Ok(Forecast { method: odds.method, win: odds.outcomes.loss, bouts, team, castle })
+        let from_bouts: f64 = self.0.rules.call("match_chance", [&bouts])?;
+        let adds_up = (from_bouts - win).abs() <= 1e-6 + 4.0 * method.error();
+        Ok(Forecast { method, win, bouts: adds_up.then_some(bouts), team, castle })
     }
 
     /// Strongest first, and enough for a team.

@@ -21,7 +21,8 @@ const EXTRA_BRICKS: usize = 5;
 const CASTLES_SEEN: usize = 3;
 /// Its attacks in a day of a world that people play.
 const ATTACKS: usize = 2;
-pub const MOST_DAYS: i64 = 10_000;
+/// A wait is one action, and keeps every other player out until it is over.
+const LONGEST_WAIT: i64 = 100;
 
 fn name(number: usize) -> String {
     let round = number / (FIRST_NAMES.len() * LAST_NAMES.len());
@@ -49,8 +50,8 @@ impl Realm<'_> {
 
     /// Lets so many days go by, in which the computer trainers play.
     pub fn wait(self, days: i64) -> Result<()> {
-        if !(1..=MOST_DAYS).contains(&days) {
-            return refuse("that is no time to wait", format!("wait from 1 to {MOST_DAYS} days"));
+        if !(1..=LONGEST_WAIT).contains(&days) {
+            return refuse("that is no time to wait", format!("wait from 1 to {LONGEST_WAIT} days"));
         }
         (0..days).try_for_each(|_| self.play_day(ATTACKS))
     }

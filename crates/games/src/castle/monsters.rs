@@ -22,6 +22,9 @@ pub struct Species {
     pub becomes: String,
     /// In ether. One with no price cannot be captured.
     pub price: f64,
+    /// Whether it was invented for this pack.
+    #[serde(default)]
+    pub ours: bool,
 }
 
 /// What the pack makes of a monster's species, rolls and EXP.
@@ -145,7 +148,15 @@ impl Realm<'_> {
             .find(|it| it.name == species)
             .or_else(|| all.iter().find(|it| it.name.to_lowercase() == species.to_lowercase()));
         let Some(species) = found else {
-            return refuse(format!("there is no species named {species}"), "`castle species` lists them");
+            let start: String = species.to_lowercase().chars().take(3).collect();
+            let meant = all
+                .iter()
+                .find(|it| it.name.to_lowercase().starts_with(&start))
+                .map(|it| format!("did you mean {}? ", it.name));
+            return refuse(
+                format!("there is no species named {species}"),
+                meant.unwrap_or_default() + "`castle species` lists them",
+            );
         };
         if species.price == 0.0 {
             let earlier = all.iter().find(|earlier| earlier.becomes == species.name);

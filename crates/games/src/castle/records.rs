@@ -51,6 +51,11 @@ impl Realm<'_> {
         Ok(ranks.collect())
     }
 
+    /// The day on which a trainer's last castle fell or was taken down.
+    pub fn last_castle_ended(self, owner: &Trainer) -> Result<Option<i64>> {
+        Ok(Some(self.0.number("SELECT max(ended) FROM castles WHERE owner = ?", [owner.id])?).filter(|day| *day > 0))
+    }
+
     /// Its number, or 0.
     pub fn last_battle(self) -> Result<i64> {
         self.0.number("SELECT max(id) FROM battles", ())

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use tiltyard::Pack;
 
-use super::computers::MOST_DAYS;
 use super::{Realm, World};
 use crate::error::refuse;
 use crate::{Currency, Money, Result};
@@ -56,11 +55,12 @@ pub struct Life {
     pub standing: bool,
 }
 
+const MOST_DAYS: i64 = 10_000;
 const MOST_ATTACKS: usize = 1000;
 
 impl Season {
-    /// `progress` is told each day as it ends.
-    pub fn play(pack: &Pack, plan: SeasonPlan, progress: &mut dyn FnMut(i64)) -> Result<Season> {
+    /// `progress` is called as each day ends.
+    pub fn play(pack: &Pack, plan: SeasonPlan, progress: &(dyn Fn() + Sync)) -> Result<Season> {
         if plan.players < 2 || !(1..=MOST_DAYS).contains(&plan.days) || !(1..=MOST_ATTACKS).contains(&plan.attacks) {
             let advice =
                 format!("it takes 2 players or more, 1 to {MOST_DAYS} days, and 1 to {MOST_ATTACKS} attacks a day");
@@ -70,7 +70,7 @@ impl Season {
             let days = (1..=plan.days).map(|day| {
                 let marks = (realm.0.number("SELECT max(id) FROM ledger", ())?, realm.last_battle()?);
                 realm.play_day(plan.attacks)?;
-                progress(day);
+                progress();
                 realm.evening(day, if day == 1 { (0, 0) } else { marks })
             });
             let days = days.collect::<Result<_>>()?;

@@ -109,9 +109,10 @@ impl Camp<'_> {
         let (trainer, bunicorn, stamina) = (self.trainer()?, self.bunicorn(bunicorn)?, self.stakes(stamina)?);
         let (enemies, changes_in) = self.enemies(&trainer, &bunicorn)?;
         let enemies = enemies.into_iter().map(|enemy| {
-            let odds = self.turn.rules.odds("fight", (trainer.fighter(), &bunicorn.traits, &enemy))?;
+            let (win, method) =
+                self.turn.rules.chance("fight", (trainer.fighter(), &bunicorn.traits, &enemy), Outcome::Win)?;
             let (xp, bur) = self.prize(&trainer, &bunicorn, &enemy, stamina)?;
-            Ok(Choice { enemy, method: odds.method, win: odds.outcomes.win, xp, bur })
+            Ok(Choice { enemy, method, win, xp, bur })
         });
         let enemies = enemies.collect::<Result<Vec<_>>>()?;
         let best = |pay: fn(&Choice) -> f64| {
@@ -123,8 +124,17 @@ impl Camp<'_> {
         Ok(Offer { bunicorn, stamina, enemies, best_for_bur, best_for_xp, changes_in })
     }
 
+    /// The offer, which a fight by number will then hold to: if it has changed by that time, the fight is refused.
+    pub fn look_over(self, bunicorn: Option<i64>, stamina: Option<i64>) -> Result<Offer> {
+        let offer = self.offer(bunicorn, stamina)?;
+        self.turn.run("UPDATE trainer SET seen = ?", [self.now + offer.changes_in]).map(|()| offer)
+    }
+
     /// Fights the enemy with this number, from 1, or else the best for BUR.
     pub fn fight(self, enemy: Option<usize>, bunicorn: Option<i64>, stamina: Option<i64>) -> Result<Fought> {
+        if enemy.is_some() && self.turn.number("SELECT seen <= ? FROM trainer", [self.now])? != 0 {
+            return refuse("the enemies have changed since you looked", "see them again with `trainer enemies`");
+        }
         let number = enemy.map_or_else(|| self.offer(bunicorn, stamina).map(|offer| offer.best_for_bur), Ok)?;
         let (trainer, bunicorn, stamina) = (self.trainer()?, self.bunicorn(bunicorn)?, self.stakes(stamina)?);
         let (enemies, _) = self.enemies(&trainer, &bunicorn)?;
@@ -135,7 +145,7 @@ impl Camp<'_> {
         if rested.points < stamina {
             let minutes = (self.seconds_until(stamina)? + 59) / 60;
             let advice = format!(
-                "{} has {} and this takes {stamina}; there will be enough in {minutes} min",
+                "{} has {} and this takes {stamina}; there will be enough in {minutes} min, which `trainer wait {minutes}m` skips",
                 trainer.name, rested.points
             );
             return refuse("there is too little stamina", advice);
@@ -148,7 +158,7 @@ impl Camp<'_> {
             if won { self.prize(&trainer, &bunicorn, enemy, stamina)? } else { (0, Currency::Bur.units(0)) };
         let progress: Progress =
             self.turn.rules.call("trained", (Progress { level: trainer.level, xp: trainer.xp }, xp))?;
-        self.turn.run("UPDATE trainer SET level = ?, xp = ?", [progress.level, progress.xp])?;
+        self.turn.run("UPDATE trainer SET level = ?, xp = ?, seen = NULL", [progress.level, progress.xp])?;
         self.turn.award(ACCOUNT, bur, "winning a fight", Some(battle))?;
         let row = (battle, bunicorn.id, &enemy.element, enemy.power, stamina, won, xp, bur.units);
         self.turn.run("INSERT INTO fights VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;

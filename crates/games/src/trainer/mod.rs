@@ -20,7 +20,7 @@ const GAME: Game = Game {
     tables: "
         CREATE TABLE trainer (
             element TEXT NOT NULL, level INTEGER NOT NULL, xp INTEGER NOT NULL, stamina INTEGER NOT NULL,
-            stamina_seconds INTEGER NOT NULL, started INTEGER NOT NULL, skipped INTEGER NOT NULL
+            stamina_seconds INTEGER NOT NULL, started INTEGER NOT NULL, skipped INTEGER NOT NULL, seen INTEGER
         ) STRICT;
         CREATE TABLE bunicorns (id INTEGER PRIMARY KEY, traits TEXT NOT NULL) STRICT;
         CREATE TABLE fights (
@@ -146,8 +146,14 @@ fn begin(turn: Turn, Start { name, element, clock, .. }: Start) -> Result<()> {
         );
     };
     let (now, stamina) = (clock.clamp(0, LAST_SECOND), turn.rules.constant::<i64>("most_stamina")?);
+    if turn.rules.constant::<i64>("fight_stamina")? > stamina {
+        return refuse(
+            "a trainer could never have the stamina for a fight",
+            "keep `fight_stamina` within `most_stamina`",
+        );
+    }
     turn.enrol(name, false)?;
-    turn.run("INSERT INTO trainer VALUES (?, 1, 0, ?, 0, ?, 0)", (element, stamina, now))?;
+    turn.run("INSERT INTO trainer VALUES (?, 1, 0, ?, 0, ?, 0, NULL)", (element, stamina, now))?;
     turn.set_time(now)?;
     let camp = Camp { turn, now };
     // Looking at the first enemies calls most of the pack, so one that does not fit the game is refused now.

@@ -54,7 +54,7 @@ pub struct Player {
 }
 
 const DAY: i64 = 86_400;
-const AT_ONCE: usize = 8;
+const AT_ONCE: usize = 64;
 const MOST_PLAYERS: usize = 10_000;
 const MOST_DAYS: i64 = 10_000;
 const MOST_VISITS: i64 = 288;
@@ -64,8 +64,8 @@ const MOST_BUNICORNS: usize = 30;
 const MOST_FIGHTS_A_VISIT: usize = 1000;
 
 impl Season {
-    /// `progress` is told how many players are done.
-    pub fn play(pack: &Pack, plan: SeasonPlan, progress: &mut dyn FnMut(i64)) -> Result<Season> {
+    /// `progress` is called as each day of each player ends.
+    pub fn play(pack: &Pack, plan: SeasonPlan, progress: &(dyn Fn() + Sync)) -> Result<Season> {
         if !(1..=MOST_PLAYERS).contains(&plan.players)
             || !(1..=MOST_DAYS).contains(&plan.days)
             || !(1..=MOST_VISITS).contains(&plan.visits)
@@ -80,7 +80,7 @@ impl Season {
         // Players never meet, so they play on all cores, and are added up in order.
         for first in (0..plan.players).step_by(AT_ONCE) {
             let play = |number: usize| {
-                career(pack, plan, number, elements.iter().cycle().nth(number).map_or("", String::as_str))
+                career(pack, plan, number, elements.iter().cycle().nth(number).map_or("", String::as_str), progress)
             };
             let careers: Vec<_> = (first..plan.players.min(first + AT_ONCE)).into_par_iter().map(play).collect();
             for career in careers {
@@ -88,7 +88,6 @@ impl Season {
                 days.iter_mut().zip(own).for_each(|(day, own)| day.include(&own));
                 players.push(player);
             }
-            progress(players.len() as i64);
         }
         days.iter_mut().for_each(|day| day.mean_level /= plan.players as f64);
         Ok(Season { days, players })
@@ -104,7 +103,13 @@ impl Day {
 }
 
 /// One player's season.
-fn career(pack: &Pack, plan: SeasonPlan, number: usize, element: &str) -> Result<(Vec<Day>, Player)> {
+fn career(
+    pack: &Pack,
+    plan: SeasonPlan,
+    number: usize,
+    element: &str,
+    progress: &(dyn Fn() + Sync),
+) -> Result<(Vec<Day>, Player)> {
     let seed = Luck::of(&[plan.seed, number as u64]).next();
     let mut world = World::in_memory(pack, Start { name: "A player", element, seed, clock: 0 })?;
     let mut days: Vec<Day> = (1..=plan.days).map(|day| Day { day, ..Day::default() }).collect();
@@ -112,6 +117,7 @@ fn career(pack: &Pack, plan: SeasonPlan, number: usize, element: &str) -> Result
         for visit in 0..plan.visits {
             world.act((day.day - 1) * DAY + visit * DAY / plan.visits, |camp| camp.visit(day))?;
         }
+        progress();
     }
     let player = world.look(0, |camp| {
         let (level, bunicorns, stars) =

@@ -117,6 +117,21 @@ fn the_best_team_is_as_good_as_any_that_trying_them_all_finds() {
 }
 
 #[test]
+fn a_forecast_gives_no_bouts_if_a_changed_match_does_not_follow_from_them() {
+    let built_in = pack("etheremon", &[]);
+    for (rule, adds_up) in [("bouts >= 2", true), ("bouts >= 1", false)] {
+        let files =
+            built_in.files().map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).replace("bouts >= 2", rule)));
+        let forecast = World::in_memory(&Pack::from_files(files).unwrap(), 1, 12).unwrap().act(|realm| {
+            let ada = realm.join("Ada")?;
+            let castle = realm.target(&ada, 2)?;
+            realm.forecast(castle.clone(), realm.best_team(&ada, &castle)?)
+        });
+        assert_eq!(forecast.unwrap().bouts.is_some(), adds_up);
+    }
+}
+
+#[test]
 fn a_match_is_solved_as_three_bouts_apart() {
     // With little damage and much HP, each bout has hundreds of states, and the three together would have millions.
     let pack = pack("etheremon", &["monsters.level=40", "critical_tenths=11"]);
@@ -160,7 +175,7 @@ fn a_pack_of_a_hundred_species_plays() {
 #[test]
 fn a_season_adds_up_and_follows_its_seed_and_its_pack() {
     let play = |seed, settings: &[&str]| {
-        Season::play(&pack("etheremon", settings), SeasonPlan { players: 8, days: 6, attacks: 3, seed }, &mut |_| {})
+        Season::play(&pack("etheremon", settings), SeasonPlan { players: 8, days: 6, attacks: 3, seed }, &|| {})
             .unwrap()
     };
     let (season, text) = (play(1, &[]), |season: &Season| serde_json::to_string(season).unwrap());

@@ -5,6 +5,7 @@ mod random_play;
 mod recorded;
 mod saves;
 mod training;
+mod wild;
 
 use tiltyard::Pack;
 use tiltyard_games::{Error, Result};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{TempDir, tempdir};
 use tiltyard::Pack;
-use tiltyard_games::{Currency, Error, castle, trainer};
+use tiltyard_games::{Currency, Error, castle, trainer, wild};
 
 use crate::{assert_refused, pack};
 
@@ -41,6 +41,23 @@ fn a_trainer_save_of_version_1_opens_whole_and_plays_on() {
         camp.fight(None, None, None)
     });
     assert_eq!(played.unwrap().fight.battle, 4);
+}
+
+#[test]
+fn a_wild_save_of_version_1_opens_whole_and_plays_on_and_no_other_world_replaces_it() {
+    let (_folder, path) = copy_of("wild-v1.save");
+    let mut world = wild::World::resume(&path).unwrap();
+    assert_eq!(
+        (world.seconds(), world.player().unwrap().beast.species, world.census().species[0].alive.len()),
+        (2160.0, "fox", 7)
+    );
+    assert_refused(wild::World::new(&pack("wild", &[]), 1).unwrap().save(&path), "holds another world");
+    world.run(600, &[]).and_then(|()| world.save(&path)).unwrap();
+    assert_eq!(wild::World::resume(&path).unwrap().seconds(), 2220.0);
+
+    let sql = "UPDATE wild SET state = json_set(state, '$.animals[0].species', 99)";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    assert_refused(wild::World::resume(&path), "damaged");
 }
 
 #[test]
@@ -93,10 +110,14 @@ fn what_is_not_this_game_s_save_is_refused_and_left_untouched() {
 #[test]
 fn a_pack_that_does_not_fit_the_game_starts_nothing() {
     let folder = tempdir().unwrap();
-    let Err(Error::Rules(error)) = castle::World::start(&folder.path().join("w"), &pack("duel", &[]), 1, 0) else {
-        panic!()
-    };
-    assert!(error.to_string().contains("no function `siege`"));
+    let start = |pack: &Pack| castle::World::start(&folder.path().join("w"), pack, 1, 0);
+    assert_refused(start(&pack("duel", &[])), "not one for this game");
+    let built_in = pack("etheremon", &[]);
+    let renamed = built_in
+        .files()
+        .map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).replace("fresh_rolls", "new_rolls")));
+    let Err(Error::Rules(error)) = start(&Pack::from_files(renamed).unwrap()) else { panic!() };
+    assert!(error.to_string().contains("no function `fresh_rolls`"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 

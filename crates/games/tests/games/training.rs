@@ -28,6 +28,18 @@ fn the_enemies_change_after_a_fight_and_each_hour_but_not_on_a_look() {
 }
 
 #[test]
+fn a_fight_by_number_is_refused_if_the_enemies_have_changed_since_they_were_seen() {
+    let mut world = world(&[]);
+    world.act(NOON + 3590, |camp| camp.look_over(None, None)).unwrap();
+    assert_refused(world.act(NOON + 3600, |camp| camp.fight(Some(1), None, None)), "changed since you looked");
+    let seen = world.act(NOON + 3600, |camp| camp.look_over(None, None)).unwrap();
+    assert_eq!(
+        world.act(NOON + 7199, |camp| camp.fight(Some(1), None, None)).unwrap().fight.enemy,
+        seen.enemies[0].enemy
+    );
+}
+
+#[test]
 fn stamina_comes_back_a_point_every_five_minutes_and_loses_no_seconds() {
     let mut world = world(&[]);
     let stamina = |world: &mut World, after: i64| world.act(NOON + after, |camp| camp.trainer()).unwrap().stamina;
@@ -73,7 +85,7 @@ fn the_best_pick_pays_most_on_average_and_is_exact_at_the_last_level() {
 #[test]
 fn a_season_spends_all_its_stamina_and_follows_the_price() {
     let play = |settings: &[&str]| {
-        Season::play(&pack("bunicorn", settings), SeasonPlan { players: 3, days: 2, visits: 2, seed: 1 }, &mut |_| {})
+        Season::play(&pack("bunicorn", settings), SeasonPlan { players: 3, days: 2, visits: 2, seed: 1 }, &|| {})
             .unwrap()
     };
     let (usual, dear) = (play(&["bunicorn_bur=1e6"]), play(&["bunicorn_bur=1e6", "price=0.2"]));

@@ -59,6 +59,12 @@ impl Scale {
         }
     }
 
+    /// One from the least of these values to the most, with no middle that means anything.
+    pub fn rising(values: impl IntoIterator<Item = f64>, unit: Unit) -> Scale {
+        let Ruler { low, high, .. } = Ruler::around(values, unit);
+        Scale { low, high, is_two_sided: false, unit }
+    }
+
     /// How far along it a value lies, from 0 to 1.
     pub fn share(&self, value: f64) -> Option<f64> {
         Some(((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)).filter(|share| !share.is_nan())

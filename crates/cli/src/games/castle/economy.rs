@@ -15,7 +15,7 @@ pub fn run(screen: Screen, arguments: &games::Season, players: u16, attacks: u16
         attacks: attacks.into(),
         seed: arguments.seed,
     };
-    let season = Season::play(&arguments.rules.load("etheremon")?, plan, &mut watcher("Days", arguments.days))?;
+    let season = Season::play(&arguments.rules.load("etheremon")?, plan, &watcher(arguments.days.into()))?;
     report(&season, plan).show(screen, arguments, &season)
 }
 

@@ -18,7 +18,7 @@ type Answer<T> = tiltyard_games::Result<T>;
 const MOST_NEWS: i64 = 20;
 
 pub fn run(castle: &Castle) -> Shown {
-    let screen = Screen { game: "castle", save: &castle.save, is_json: castle.json };
+    let screen = Screen { game: "castle", save: &castle.save, now: None, is_json: castle.json };
     match &castle.command {
         Some(Command::Start { rules, computers, seed }) => {
             let seed = seed.unwrap_or_else(new_seed);
@@ -92,7 +92,7 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
         Command::Accept { monster } => {
             let offer = world.act(|realm| realm.accept(&realm.player(name)?, *monster))?;
             screen.show(&json!({"offer": offer, "done": true}), || {
-                format!("{} is yours.\n", printable(&offer.monster.name()))
+                format!("{} is yours, for {}.\n", printable(&offer.monster.name()), screens::terms(&offer))
             })
         }
         Command::Withdraw { monster } => {
@@ -165,7 +165,8 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
                 Some(news) if !news.is_empty() => {
                     format!("It is day {day}. The latest attacks on your castle:\n{}", screens::matches(news))
                 }
-                _ => format!("It is day {day}.\n"),
+                Some(_) => format!("It is day {day}. Nobody attacked a castle of yours.\n"),
+                None => format!("It is day {day}.\n"),
             })
         }
         Command::Ledger { all, last } => {
@@ -188,17 +189,26 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
 }
 
 fn standing(screen: Screen, world: &mut World, name: Option<&str>, last_words: &str) -> Shown {
-    let (player, day, purse, monsters, hills) = world.look(|realm| {
+    let (player, day, purse, monsters, hills, ended) = world.look(|realm| {
         let player = realm.player(name)?;
-        Ok((player.clone(), realm.day()?, realm.purse(&player)?, realm.monsters(&player)?, realm.hills()?))
+        Ok((
+            player.clone(),
+            realm.day()?,
+            realm.purse(&player)?,
+            realm.monsters(&player)?,
+            realm.hills()?,
+            realm.last_castle_ended(&player)?,
+        ))
     })?;
     let castle = hills.into_iter().filter_map(|hill| hill.castle).find(|castle| castle.owner == player);
     screen.show(
         &json!({"name": player.name, "day": day, "purse": purse, "castle": castle, "monsters": monsters}),
         || {
-            let castle = castle.as_ref().map_or("no castle".into(), |it| {
-                format!("a castle of {} on hill {}", counted(it.bricks as usize, "brick"), it.hill)
-            });
+            let castle = castle
+                .as_ref()
+                .map_or(ended.map_or("no castle".into(), |day| format!("no castle since day {day}")), |it| {
+                    format!("a castle of {} on hill {}", counted(it.bricks as usize, "brick"), it.hill)
+                });
             let heading = format!(
                 "{} has {}, {} and {castle}, on day {day}.",
                 bold(&printable(&player.name)),

@@ -24,6 +24,7 @@ pub fn species(all: &[Species]) -> String {
         let notes = [
             species.gason.then(|| "gason".to_owned()),
             species.legendary.then(|| "legendary".to_owned()),
+            species.ours.then(|| "ours".to_owned()),
             (!species.becomes.is_empty()).then(|| format!("{} at level {}", species.becomes, species.transforms_at)),
         ];
         let price = if species.price > 0.0 { species.price.to_string() } else { "-".into() };
@@ -32,7 +33,10 @@ pub fn species(all: &[Species]) -> String {
             [species.name.clone(), species.types.join(", ")].into_iter().chain(numbers(&species.base)).chain(last);
         table.row(cells.map(|cell| printable(&cell)));
     }
-    table.to_string()
+    format!(
+        "{table}\n{}\n",
+        faint("Base stats; --json adds their growth. We invented the species marked ours, and all the prices.")
+    )
 }
 
 pub fn monsters<'m>(monsters: impl IntoIterator<Item = &'m Monster>) -> String {
@@ -52,7 +56,7 @@ pub fn team(team: &Team) -> String {
     format!("  battlers    {}\n{}", names(&team.battlers), supporters.unwrap_or_default())
 }
 
-fn terms(offer: &Offer) -> String {
+pub fn terms(offer: &Offer) -> String {
     let parts: Vec<String> =
         offer.wanted.iter().map(Monster::name).chain(offer.price.map(|price| price.to_string())).collect();
     if parts.is_empty() { "nothing".into() } else { printable(&parts.join(" and ")) }
@@ -108,16 +112,18 @@ pub fn hills(hills: &[Hill]) -> String {
 
 pub fn forecast(screen: Screen, forecast: &Forecast, is_best: bool, player: Option<&str>) -> String {
     let Forecast { method, win, bouts, team, castle } = forecast;
-    let which = if is_best { "Your best team" } else { "This team" };
+    let which = if is_best && bouts.is_some() { "Your best team" } else { "This team" };
     let heading = format!(
         "{which} beats {}'s castle {} of the time.",
         printable(&castle.owner.name),
         bold(&chance(*win, method))
     );
     let mut table = headed("rllr", &["bout", "yours", "theirs", "you win"]);
-    for (((place, own), guard), bout) in (1..).zip(&team.battlers).zip(&castle.team.battlers).zip(bouts) {
+    for (((place, own), guard), bout) in
+        (1..).zip(&team.battlers).zip(&castle.team.battlers).zip((0..).map(|at| bouts.as_ref()?.get(at)))
+    {
         let [own, guard] = [own, guard].map(|it| printable(&format!("{}, level {}", it.name(), it.card.level)));
-        table.row([format!("{place}"), own, guard, chance(*bout, method)]);
+        table.row([format!("{place}"), own, guard, bout.map_or("?".into(), |bout| chance(*bout, method))]);
     }
     let sides = [("Your", team), ("Their", &castle.team)].into_iter().filter(|(_, team)| !team.supporters.is_empty());
     let supporters: String =
@@ -128,6 +134,8 @@ pub fn forecast(screen: Screen, forecast: &Forecast, is_best: bool, player: Opti
         format!(" --{flag} {}", side.iter().map(|it| it.id.to_string()).collect::<Vec<_>>().join(","))
     });
     let flags: String = flags.chain(player.map(|name| format!(" --as {}", quoted(name)))).collect();
+    let doubt = "In this pack, `siege` is not `match_chance` of its three bouts, so another team may do better.\n";
+    let supporters = supporters + if bouts.is_none() { doubt } else { "" };
     let attack = screen.hint("To attack", &format!("attack {}{flags}", castle.hill));
     format!("{heading}\n\n{table}\n{supporters}{}{attack}", show::method(method, "battle", true))
 }

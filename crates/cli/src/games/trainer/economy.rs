@@ -15,7 +15,11 @@ pub fn run(screen: Screen, arguments: &games::Season, players: u16, visits: u16)
         visits: visits.into(),
         seed: arguments.seed,
     };
-    let season = Season::play(&arguments.rules.load("bunicorn")?, plan, &mut watcher("Players", players))?;
+    let season = Season::play(
+        &arguments.rules.load("bunicorn")?,
+        plan,
+        &watcher(u64::from(players) * u64::from(arguments.days)),
+    )?;
     report(&season, plan).show(screen, arguments, &season)
 }
 

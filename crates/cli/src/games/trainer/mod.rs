@@ -14,7 +14,7 @@ use crate::commands::new_seed;
 use crate::show::{self, bold, colour_of, faint, painted, printable};
 
 pub fn run(arguments: &arguments::Trainer) -> Shown {
-    let screen = Screen { game: "trainer", save: &arguments.save, is_json: arguments.json };
+    let screen = Screen { game: "trainer", save: &arguments.save, now: arguments.now, is_json: arguments.json };
     let clock = arguments
         .now
         .unwrap_or_else(|| SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64));
@@ -37,7 +37,7 @@ pub fn run(arguments: &arguments::Trainer) -> Shown {
             screen.show(&json!({"bunicorn": bunicorn, "price": price}), text)
         }
         Command::Enemies(stakes) => {
-            let offer = open()?.look(clock, |camp| camp.offer(stakes.bunicorn, stakes.stamina))?;
+            let offer = open()?.act(clock, |camp| camp.look_over(stakes.bunicorn, stakes.stamina))?;
             let flags = [("with", stakes.bunicorn), ("stamina", stakes.stamina)].into_iter();
             let flags: String = flags.filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect();
             screen.show(&offer, || {
