@@ -16,4 +16,5 @@ if __name__ == "__main__":
         runs = [measure("wild", "run", "--days", days, "--set", f"scale={scale}", "--json") for _ in range(TRIES)]
         out, seconds, megabytes = min(runs, key=lambda run: run[1])
         alive = sum(species["alive"][-1] for species in json.loads(out)["species"])
-        print(f"| {name} | {alive:,.0f} | {days} | {seconds:.2f} s | {megabytes:.0f} MB | {days * DAY / seconds:,.0f} |")
+        times = days * DAY / seconds
+        print(f"| {name} | {alive:,.0f} | {days} | {seconds:.2f} s | {megabytes:.0f} MB | {times:,.0f} |")

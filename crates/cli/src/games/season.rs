@@ -1,4 +1,4 @@
-//! What the reports of the two games' seasons share.
+//! What the games' reports share.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -34,15 +34,15 @@ pub fn watcher(days: u64) -> impl Fn() + Sync {
     move || bar.iter().for_each(|bar| bar.show("Days played", done.fetch_add(1, Relaxed) + 1, days))
 }
 
-/// Lines over the days, from day 1.
-pub fn by_day(up: &str, series: Vec<(&str, Vec<f64>)>) -> Plot {
+/// Up to three named lines.
+pub fn lines(across: &str, up: &str, series: Vec<(&str, Vec<(f64, f64)>)>) -> Plot {
     let series =
-        series.into_iter().zip([Tone::For, Tone::Against, Tone::Neither]).map(|((name, values), tone)| Series {
+        series.into_iter().zip([Tone::For, Tone::Against, Tone::Neither]).map(|((name, points), tone)| Series {
             name: name.into(),
             tone,
-            points: (1..).map(f64::from).zip(values.into_iter().map(Figure::given)).collect(),
+            points: points.into_iter().map(|(at, value)| (at, Figure::given(value))).collect(),
         });
-    let (across, up) = ("day".into(), up.into());
+    let (across, up) = (across.into(), up.into());
     Plot::Lines(Lines {
         across,
         across_unit: Unit::Plain,
@@ -51,6 +51,15 @@ pub fn by_day(up: &str, series: Vec<(&str, Vec<f64>)>) -> Plot {
         marks: Vec::new(),
         notches: Default::default(),
     })
+}
+
+/// Lines over the days, from day 1.
+pub fn by_day(up: &str, series: Vec<(&str, Vec<f64>)>) -> Plot {
+    lines(
+        "day",
+        up,
+        series.into_iter().map(|(name, values)| (name, (1..).map(f64::from).zip(values).collect())).collect(),
+    )
 }
 
 /// How many of some whole numbers fall in each of a few ranges.

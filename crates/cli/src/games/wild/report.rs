@@ -1,13 +1,13 @@
 //! Wild's report: for people, as charts, and as CSV.
 
 use tiltyard_games::wild::{AGES_A_DAY, Diet, Fate, Report, World};
-use tiltyard_lab::chart::{Bar, Bars, Chart, Heat, Lines, Patch, Plot, Scale, Series, Tone};
+use tiltyard_lab::chart::{Bar, Bars, Chart, Heat, Patch, Plot, Scale, Tone};
 use tiltyard_lab::sweep::is_kept;
-use tiltyard_lab::{Figure, Unit, Verdict, digits, export};
+use tiltyard_lab::{Unit, Verdict, digits, export};
 use tiltyard_lang::suggest::counted;
 
 use crate::games::headed;
-use crate::games::season::amount;
+use crate::games::season::{amount, lines};
 use crate::show::table::Table;
 use crate::show::{self, bold, faint, printable};
 
@@ -136,24 +136,6 @@ fn grid(
         patches,
         scale,
         key: key.into(),
-    })
-}
-
-fn lines(across: &str, up: &str, series: Vec<(&str, Vec<(f64, f64)>)>) -> Plot {
-    let series =
-        series.into_iter().zip([Tone::For, Tone::Against, Tone::Neither]).map(|((name, points), tone)| Series {
-            name: name.into(),
-            tone,
-            points: points.into_iter().map(|(at, value)| (at, Figure::given(value))).collect(),
-        });
-    let (across, up) = (across.into(), up.into());
-    Plot::Lines(Lines {
-        across,
-        across_unit: Unit::Plain,
-        up,
-        series: series.collect(),
-        marks: Vec::new(),
-        notches: Default::default(),
     })
 }
 
