@@ -43,6 +43,8 @@ const TABLES: &str = "
 pub struct Game {
     /// Its command.
     pub name: &'static str,
+    /// The words after its command that make a save.
+    pub start: &'static str,
     pub tables: &'static str,
     /// All those of its pack that it calls.
     pub functions: &'static [&'static str],
@@ -157,11 +159,11 @@ impl Save {
 }
 
 fn admit(path: &Path, game: &Game) -> Result<()> {
-    let (shown, start) = (path.display(), format!("start one with `tiltyard {} start`", game.name));
+    let (shown, start) = (path.display(), format!("make one with `tiltyard {} {}`", game.name, game.start));
     let mut header = [0; 72];
     match path.metadata() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            return unusable(format!("there is no save `{shown}`"), format!("{start}, or name another with --save"));
+            return unusable(format!("there is no save `{shown}`"), format!("{start}, or name another file"));
         }
         // Opening a pipe or a device could wait for ever.
         Ok(file) if !file.is_file() || file.len() < header.len() as u64 => {}

@@ -25,6 +25,7 @@ pub use season::{Day, Life, Season, SeasonPlan};
 
 const GAME: Game = Game {
     name: "castle",
+    start: "start",
     functions: &["siege", "bout", "battler", "match_chance", "card", "fresh_rolls", "bricks", "settle"],
     tables: "
         CREATE TABLE monsters (

@@ -16,6 +16,7 @@ pub use season::{Day, Player, Season, SeasonPlan};
 
 const GAME: Game = Game {
     name: "trainer",
+    start: "start",
     functions: &["fight", "offer", "prize", "base_power", "power_at", "level_cost", "trained", "rested", "seconds_until", "new_bunicorn"],
     tables: "
         CREATE TABLE trainer (

@@ -32,8 +32,9 @@ pub struct Finding {
 pub struct Fate {
     pub name: String,
     pub diet: Diet,
-    /// The mean at each check, and the least at any in any run.
+    /// The mean at each check, before its births; the mean at the end; and the least at any of those in any run.
     pub alive: Vec<f64>,
+    pub end: f64,
     pub fewest: u32,
     pub born: u64,
     pub restocked: u64,
@@ -61,7 +62,9 @@ const ENOUGH: u64 = 30;
 /// Levelling is compared over the first day of life and the second and third.
 const AGES_COMPARED: usize = 3 * AGES_A_DAY;
 /// In a shorter run, that no newborn grew up says nothing.
-const DAYS_TO_GROW: f64 = 5.0;
+const DAYS_TO_GROW: f64 = 3.0;
+/// In a shorter run, a part of a day would tilt the share of kills at night.
+const DAYS_TO_EVEN_OUT: f64 = 10.0;
 
 impl Report {
     /// `world` is any of the runs, all of which had its rules and its length.
@@ -94,11 +97,11 @@ impl Report {
                         .any(|run| run.grown == 0 && run.deaths.iter().sum::<u64>() >= u64::from(kinds[*it].count)))
         });
         let findings = vec![
-            lasting(failing.map(|number| species[number].name.as_str()).collect(), &species),
-            night_kills(runs.iter().map(|run| run.night_kills).sum(), kills.iter().sum()),
+            lasting(failing.map(|number| species[number].name.as_str()).collect(), &species, days),
+            night_kills(runs.iter().map(|run| run.night_kills).sum(), kills.iter().sum(), days),
             quick_then_slow(&diets[0].by_age, &diets[2].by_age),
             grazers_below(&diets[0].by_age, &diets[2].by_age),
-            most_common_level(&diets, world.nature.adult.into()),
+            most_common_level(&diets, world.nature.adult.into(), days),
         ];
         Report {
             runs: runs.len(),
@@ -122,7 +125,8 @@ fn fate(name: &str, diet: Diet, runs: &[&Record]) -> Fate {
         name: name.into(),
         diet,
         alive: (0..runs.first().map_or(0, |run| run.alive.len())).map(mean_alive).collect(),
-        fewest: runs.iter().flat_map(|run| &run.alive).copied().min().unwrap_or(0),
+        end: total(&|run| run.alive_now.into()) as f64 / runs.len() as f64,
+        fewest: runs.iter().flat_map(|run| run.alive.iter().chain([&run.alive_now])).copied().min().unwrap_or(0),
         born: total(&|run| run.born),
         restocked: total(&|run| run.restocked),
         grown: total(&|run| run.grown),
@@ -146,38 +150,44 @@ fn levels(diet: Diet, records: &[&Record]) -> Levels {
     Levels { diet, by_age: by_age.collect(), reached: reached.collect() }
 }
 
-fn too_few(intent: &'static str, what: &str) -> Finding {
-    Finding { intent, holds: None, evidence: format!("too few {what} to say; run more days or more seeds") }
+fn undecided(intent: &'static str, needs: &str) -> Finding {
+    Finding { intent, holds: None, evidence: format!("it takes {needs}") }
 }
 
-fn lasting(failing: Vec<&str>, species: &[Fate]) -> Finding {
+const LONG_LIVES: &str = "enough young carnivores and grazers that live three days, as in --days 10 --seeds 4";
+
+fn lasting(failing: Vec<&str>, species: &[Fate], days: f64) -> Finding {
+    let intent = "No species dies out or is kept alive only by replacement";
     let (born, grown) = species.iter().fold((0, 0), |(born, grown), fate| (born + fate.born, grown + fate.grown));
+    if failing.is_empty() && (days < DAYS_TO_GROW || grown == 0) {
+        return undecided(intent, "a run of three days or more, in which some newborns grow up");
+    }
     let evidence = match failing.is_empty() {
         true => format!("each always had grown animals to breed from; {grown} of {born} newborns grew up"),
         false => format!("died out, had to be restocked, or raised no young: {}", failing.join(", ")),
     };
-    Finding {
-        intent: "No species dies out or is kept alive only by replacement",
-        holds: Some(failing.is_empty()),
-        evidence,
-    }
+    Finding { intent, holds: Some(failing.is_empty()), evidence }
 }
 
-fn night_kills(at_night: u64, kills: u64) -> Finding {
+fn night_kills(at_night: u64, kills: u64, days: f64) -> Finding {
     let (intent, evidence) =
         ("Most kills happen at night", format!("{:.0}% of {kills} kills", 100.0 * at_night as f64 / kills as f64));
-    if kills < 10 { too_few(intent, "kills") } else { Finding { intent, holds: Some(2 * at_night > kills), evidence } }
+    if kills < 10 || (days.fract() != 0.0 && days < DAYS_TO_EVEN_OUT) {
+        undecided(intent, "whole days, and ten kills or more")
+    } else {
+        Finding { intent, holds: Some(2 * at_night > kills), evidence }
+    }
 }
 
 fn quick_then_slow(hunters: &[f64], grazers: &[f64]) -> Finding {
     let intent = "Carnivores level faster at first, and then slow";
     if hunters.len().min(grazers.len()) < AGES_COMPARED {
-        return too_few(intent, "of the young lived three days");
+        return undecided(intent, LONG_LIVES);
     }
     let (first, theirs) = (hunters[AGES_A_DAY - 1], grazers[AGES_A_DAY - 1]);
     let later = (hunters[AGES_COMPARED - 1] - first) / 2.0;
     let evidence =
-        format!("{first:.1} levels in their first day, against {theirs:.1} for grazers, and then {later:.1} a day");
+        format!("{first:.2} levels in their first day, against {theirs:.2} for grazers, and then {later:.2} a day");
     Finding { intent, holds: Some(first > theirs && later < first), evidence }
 }
 
@@ -187,10 +197,10 @@ fn grazers_below(hunters: &[f64], grazers: &[f64]) -> Finding {
     let (least, most) =
         gaps.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), gap| (least.min(gap), most.max(gap)));
     match hunters.len().min(grazers.len()) {
-        ..AGES_COMPARED => too_few(intent, "of the young lived three days"),
+        ..AGES_COMPARED => undecided(intent, LONG_LIVES),
         ages => {
             let evidence = format!(
-                "carnivores lead by {least:.1} to {most:.1} levels at each age up to {} days",
+                "carnivores less grazers is {least:+.1} to {most:+.1} levels, over the ages up to {} days",
                 ages as f64 / AGES_A_DAY as f64
             );
             Finding { intent, holds: Some(least > 0.0), evidence }
@@ -198,17 +208,18 @@ fn grazers_below(hunters: &[f64], grazers: &[f64]) -> Finding {
     }
 }
 
-fn most_common_level(diets: &[Levels], adult: usize) -> Finding {
+fn most_common_level(diets: &[Levels], adult: usize, days: f64) -> Finding {
     let intent = "The adult level is the most common among animals that survive infancy";
     let levels = diets.iter().map(|diet| diet.reached.len()).max().unwrap_or(0);
     let reached: Vec<u64> =
         (0..levels).map(|level| diets.iter().filter_map(|diet| diet.reached.get(level)).sum()).collect();
     let all: u64 = reached.iter().sum();
-    match reached.iter().enumerate().max_by_key(|(_, count)| **count).filter(|_| all >= ENOUGH) {
+    match reached.iter().enumerate().max_by_key(|(_, count)| **count).filter(|_| all >= ENOUGH && days >= DAYS_TO_GROW)
+    {
         Some((level, count)) => {
             let evidence = format!("level {level} is, with {:.0}% of {all}", 100.0 * *count as f64 / all as f64);
             Finding { intent, holds: Some(level == adult), evidence }
         }
-        None => too_few(intent, "survived infancy"),
+        None => undecided(intent, "a run of three days or more, in which 30 survive infancy"),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::life::AT_HAND;
 use super::state::{Task, Who};
-use super::{Diet, Point, World};
+use super::{Diet, Point, STEP, World};
 use crate::Result;
 
 /// The grids are up to a second old, and nothing runs further than this in one.
@@ -34,17 +34,18 @@ impl World {
         self.choose(place)
     }
 
-    /// The nearest hunter in sight that could hurt it. One that stalks, or is not hunting, must be nearer to count.
+    /// The nearest hunter in sight that would hunt it. One that stalks, or is not hunting, must be nearer to count.
     fn danger(&mut self, place: usize) -> Result<Option<Who>> {
-        if self.diet(place) == Diet::Meat {
-            return Ok(None);
-        }
         let (own, sight, mut nearest) = (&self.state.animals[place], self.sight(place), None::<(f64, usize)>);
-        for (hunter, _) in self.grids.hunters.near(own.at, sight + STALE) {
+        for (hunter, _) in self.grids.hunters.near(own.at, sight + STALE).filter(|(hunter, _)| *hunter != place) {
             let (other, numbers) = (&self.state.animals[hunter], &self.nature.numbers);
             let share = match other.task {
                 Task::Chase(_) | Task::Fight(_) => 1.0,
                 Task::Stalk(_) => numbers.stealth,
+                // The player has no such tasks, and is judged by how it moves.
+                _ if self.state.is_player(hunter) && other.moved != Point::default() => {
+                    if other.moved.length() > 1.01 * STEP * self.body(hunter).walk { 1.0 } else { numbers.stealth }
+                }
                 _ => numbers.wariness,
             };
             let distance =

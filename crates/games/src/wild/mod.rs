@@ -38,8 +38,12 @@ use state::{Patch, State, Task, Tick};
 pub const STEPS_A_SECOND: u64 = 10;
 const STEP: f64 = 1.0 / STEPS_A_SECOND as f64;
 
-const GAME: Game =
-    Game { name: "wild", functions: nature::FUNCTIONS, tables: "CREATE TABLE wild (state TEXT NOT NULL) STRICT;" };
+const GAME: Game = Game {
+    name: "wild",
+    start: "run --save FILE",
+    functions: nature::FUNCTIONS,
+    tables: "CREATE TABLE wild (state TEXT NOT NULL) STRICT;",
+};
 
 pub struct World {
     nature: Nature,

@@ -137,7 +137,8 @@ impl Nature {
             * (numbers.plants_a_hectare + numbers.pickups_a_hectare + 10_000.0 / numbers.pond_spacing.powi(2)).max(3.0);
         if species.len() > MOST_SPECIES || animals > MOST_ANIMALS || !(0.0..=MOST_PLANTS).contains(&things) {
             let advice = format!(
-                "the limits are {MOST_SPECIES} species, {MOST_ANIMALS} animals and {MOST_PLANTS} plants; lower `scale`"
+                "it has {} species, {animals:.0} animals and {things:.0} plants, and the limits are {MOST_SPECIES}, {MOST_ANIMALS} and {MOST_PLANTS}",
+                species.len()
             );
             return refuse("this world is too large", advice);
         }

@@ -37,9 +37,12 @@ const AIM: f64 = 10.0;
 impl World {
     /// Puts the player in a newborn of this species, beside a grown one if there is any. An earlier one goes wild.
     pub fn join(&mut self, species: &str) -> Result<()> {
-        let Some(kind) = self.nature.species.iter().position(|kind| kind.name.to_lowercase() == species.to_lowercase())
+        let names = || self.nature.species.iter().map(|kind| kind.name.as_str());
+        let Some(kind) = names()
+            .position(|name| name == species)
+            .or_else(|| names().position(|name| name.to_lowercase() == species.to_lowercase()))
         else {
-            let names: Vec<&str> = self.nature.species.iter().map(|kind| kind.name.as_str()).collect();
+            let names: Vec<&str> = names().collect();
             return refuse(
                 format!("there is no species named {species}"),
                 format!("choose one of {}", names.join(", ")),

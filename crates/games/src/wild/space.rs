@@ -8,6 +8,7 @@ use crate::luck::Luck;
 
 /// A place or a direction. In JSON it is `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "two numbers, as in [1, 0]")]
 pub struct Point(pub f64, pub f64);
 
 impl Point {

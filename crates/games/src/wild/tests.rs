@@ -148,6 +148,30 @@ fn an_animal_finds_water_and_drinks_its_fill_or_dies_of_thirst() {
 }
 
 #[test]
+fn the_player_drinks_by_holding_on_at_a_pond_and_is_left_out_of_the_census() {
+    let (mut world, drink) = (empty(&[]), Input { drink: true, ..Input::default() });
+    let wolf = world.put("wolf", world.state.ponds[0]);
+    world.vitals(wolf).water = 0.0;
+    world.hold(14.0, drink);
+    assert_eq!(world.player().unwrap().water, 0.0);
+    world.hold(2.0, drink);
+    assert_eq!(world.player().unwrap().water, 1.0);
+    world.die(wolf, Cause::Killed);
+    assert!(world.census().species.iter().all(|record| record.deaths == [0; 4]));
+}
+
+#[test]
+fn a_player_who_charges_is_seen_from_further_than_one_who_creeps() {
+    let flees = |run: bool| {
+        let mut world = empty(&[]);
+        let (gazelle, _) = (world.put("gazelle", MIDDLE), world.put("lion", MIDDLE + EAST * 85.0));
+        world.hold(1.1, Input { way: EAST * -1.0, run, ..Input::default() });
+        matches!(world.state.animals[gazelle].task, Task::Flee(_))
+    };
+    assert_eq!([flees(true), flees(false)], [true, false]);
+}
+
+#[test]
 fn running_spends_stamina_and_rest_restores_it() {
     let (mut world, run) = (empty(&[]), Input { way: EAST, run: true, ..Input::default() });
     let lion = world.put("lion", MIDDLE);

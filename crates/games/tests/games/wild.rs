@@ -81,8 +81,8 @@ fn findings(settings: &[&str], seeds: u64, days: u64) -> Vec<Option<bool>> {
     for fate in &report.species {
         let change =
             (fate.born + fate.restocked) as f64 - (fate.killed + fate.hunger + fate.thirst + fate.poison) as f64;
-        // The last count is taken just before that check's births.
-        assert!(change / seeds as f64 >= fate.alive[fate.alive.len() - 1] - fate.alive[0] - 1e-9, "{fate:?}");
+        assert!((fate.alive[0] + change / seeds as f64 - fate.end).abs() < 1e-9, "{fate:?}");
+        assert!(fate.hunger == 0 || fate.longest_gap > 360.0, "the fast that kills counts too: {fate:?}");
     }
     report.findings.iter().map(|finding| finding.holds).collect()
 }
@@ -90,6 +90,12 @@ fn findings(settings: &[&str], seeds: u64, days: u64) -> Vec<Option<bool>> {
 #[test]
 fn ten_seeds_of_ten_days_come_out_as_the_design_intends() {
     assert_eq!(findings(&[], 10, 10), [Some(true); 5]);
+}
+
+#[test]
+fn a_short_run_decides_only_what_it_can() {
+    assert_eq!(findings(&[], 1, 0), [None; 5]);
+    assert_eq!(findings(&[], 1, 1), [None, Some(true), None, None, None]);
 }
 
 #[test]

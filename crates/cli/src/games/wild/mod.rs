@@ -49,7 +49,7 @@ pub fn run(Wild { command: Command::Run(run) }: &Wild) -> Shown {
     run.save.iter().try_for_each(|path| first.save(path))?;
     files::plot(run.plot.as_deref(), || report::charts(&report, &note(run, &first)))?;
     if run.csv {
-        return Done::csv(|csv| report::rows(&report).into_iter().try_for_each(|row| csv.row(row)));
+        return Done::csv(|csv| report::rows(&report, &first).into_iter().try_for_each(|row| csv.row(row)));
     }
     if run.json {
         let mut json = json!(report);

@@ -60,11 +60,10 @@ pub fn text(report: &Report, first: &World, note: &str) -> String {
         [&["", "start", "fewest", "end", "born", "grew up", "restocked"][..], &CAUSES, &["s between meals", "longest"]];
     let mut species = headed("lrrrrrrrrrrrr", &headings.concat());
     for fate in &report.species {
-        let alive = [fate.alive[0], fate.fewest.into(), fate.alive[fate.alive.len() - 1]].map(amount);
+        let alive = [fate.alive[0], fate.fewest.into(), fate.end].map(amount);
         let counts =
             [fate.born, fate.grown, fate.restocked].into_iter().chain(deaths(fate)).map(|count| count.to_string());
-        let gaps = [fate.mean_gap, fate.mean_gap.map(|_| fate.longest_gap)]
-            .map(|gap| gap.map_or("-".into(), |gap| amount(gap.round())));
+        let gaps = [fate.mean_gap, Some(fate.longest_gap)].map(|gap| gap.map_or("-".into(), |gap| amount(gap.round())));
         species.row([printable(&fate.name)].into_iter().chain(alive).chain(counts).chain(gaps));
     }
 
@@ -105,7 +104,7 @@ pub fn text(report: &Report, first: &World, note: &str) -> String {
             player.beast.level
         )
     });
-    let days = if report.days == 1.0 { "1 day".into() } else { format!("{} days", amount(report.days)) };
+    let days = if report.days == 1.0 { "1 day".into() } else { format!("{} days", (report.days * 1e4).round() / 1e4) };
     let sections = [
         (format!("Is it balanced? {} of {days}", counted(report.runs, "run")), findings),
         ("Populations, deaths and meals".into(), species),
@@ -209,7 +208,7 @@ pub fn charts(report: &Report, note: &str) -> Vec<Chart> {
 }
 
 /// One figure to a row, which a pivot table can take as it is.
-pub fn rows(report: &Report) -> Vec<[String; 4]> {
+pub fn rows(report: &Report, first: &World) -> Vec<[String; 4]> {
     let mut rows = vec![["measure", "of", "at", "value"].map(String::from)];
     let mut add = |measure: &str, of: &str, at: Option<f64>, value: f64| {
         rows.push([
@@ -232,11 +231,18 @@ pub fn rows(report: &Report) -> Vec<[String; 4]> {
             .into_iter()
             .chain(CAUSES.into_iter().zip(deaths(fate)))
             .for_each(|(name, count)| add(name, &fate.name, None, count as f64));
+        add("alive at the end", &fate.name, None, fate.end);
         add("mean seconds between meals", &fate.name, None, fate.mean_gap.unwrap_or(f64::NAN));
         add("most seconds between meals", &fate.name, None, fate.longest_gap);
     }
     for (measure, counts) in [("hunts in hour", &report.hunts), ("kills in hour", &report.kills)] {
         (0..).zip(counts).for_each(|(hour, count)| add(measure, "", Some(f64::from(hour)), *count as f64));
+    }
+    if let Some(player) = first.player() {
+        let (beast, bars) =
+            (&player.beast, [("stamina", player.stamina), ("food", player.food), ("water", player.water)]);
+        let own = [("x", beast.at.0), ("y", beast.at.1), ("level", beast.level.into()), ("health", beast.health)];
+        own.into_iter().chain(bars).for_each(|(name, value)| add(name, "the player", None, value));
     }
     for diet in &report.diets {
         (0..)
