@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to Tiltyard and may change in any release. Use the `tiltyard` crate.
 
+mod alias;
 pub mod dice;
 pub mod keyed;
 mod optimise;

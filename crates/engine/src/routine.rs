@@ -121,6 +121,12 @@ pub enum Op {
         weights: Vec<Slot>,
         site: SiteId,
     },
+    /// Draws a row of a folded stretch, from an [`crate::alias`] table.
+    Alias {
+        to: Register,
+        entries: Arc<[Word]>,
+        fold: u32,
+    },
     /// Fails unless the test holds. Its message names the two `shown` values.
     Require {
         test: Test,
@@ -129,7 +135,7 @@ pub enum Op {
     },
     /// Steps inside a log's values are counted apart, so that reading the log does not change the battle.
     Steps {
-        count: u32,
+        count: Slot,
         in_log: bool,
     },
     Log {
@@ -233,7 +239,10 @@ impl Test {
 macro_rules! each_operand {
     ($op:expr, $visit:ident) => {
         match $op {
-            Op::Move { from: a, .. } | Op::Unary { a, .. } | Op::Fetch { index: a, .. } => $visit(a),
+            Op::Move { from: a, .. }
+            | Op::Unary { a, .. }
+            | Op::Fetch { index: a, .. }
+            | Op::Steps { count: a, .. } => $visit(a),
             Op::Binary { a, b, .. }
             | Op::Draw { a, b, .. }
             | Op::Store { index: a, value: b, .. }
@@ -243,7 +252,7 @@ macro_rules! each_operand {
             Op::Load { index: a, from: more, .. }
             | Op::Weighted { count: a, weights: more, .. }
             | Op::Log { round: a, values: more, .. } => std::iter::once(a).chain(more).for_each($visit),
-            Op::Steps { .. } => {}
+            Op::Alias { .. } => {}
         }
     };
 }
@@ -254,6 +263,7 @@ macro_rules! target {
         match $op {
             Op::Move { to, .. } | Op::Unary { to, .. } | Op::Binary { to, .. } | Op::Select { to, .. } => Some(to),
             Op::Load { to, .. } | Op::Fetch { to, .. } | Op::Draw { to, .. } | Op::Weighted { to, .. } => Some(to),
+            Op::Alias { to, .. } => Some(to),
             Op::Store { .. } | Op::Require { .. } | Op::Steps { .. } | Op::Log { .. } | Op::Track { .. } => None,
         }
     };
@@ -300,7 +310,8 @@ impl Op {
 
     /// Whether it does nothing but change registers.
     pub fn is_pure(&self) -> bool {
-        self.site().is_none() && !matches!(self, Op::Steps { .. } | Op::Log { .. } | Op::Track { .. })
+        self.site().is_none()
+            && !matches!(self, Op::Alias { .. } | Op::Steps { .. } | Op::Log { .. } | Op::Track { .. })
     }
 }
 

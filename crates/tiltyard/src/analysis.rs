@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tiltyard_engine::play::{Interpreter, MAX_STEPS};
-use tiltyard_engine::simulate::{self, FailedBattle, MOST_RESULTS, Moments, Stopped, Tally};
+use tiltyard_engine::simulate::{self, FailedBattle, Failure, MOST_RESULTS, Moments, Stopped, Tally};
 use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::suggest::grouped;
@@ -259,7 +259,10 @@ impl Call {
             Ok(simulate::Simulation { tally, stopped }) => {
                 Ok((routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
             }
-            Err(failed) => Err(self.error_in(failed, options)),
+            Err(Failure::Battle(failed)) => Err(self.error_in(failed, options)),
+            Err(Failure::Dice(answers)) => {
+                Err(self.first_error([PlayOptions { dice: Dice::Scripted(answers), max_steps }].into_iter()))
+            }
         }
     }
 

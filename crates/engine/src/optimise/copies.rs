@@ -75,6 +75,7 @@ pub fn forward(routine: &mut Routine) {
     }
     for block in &mut routine.blocks {
         prefer_variables(&mut block.ops, &writes);
+        limit_first(&mut block.ops, &writes);
         let mut known = Known::default();
         block.ops.iter_mut().enumerate().for_each(|(now, op)| known.learn(op, now));
         block.exit.each_operand(|slot| known.trace(slot));
@@ -98,21 +99,37 @@ fn prefer_variables(ops: &mut [Op], writes: &[u8]) {
     }
 }
 
+/// Turns `min(min(a, b), 2)` into `min(min(a, 2), b)`. The solver must pin a variable to compare it with another, but
+/// not to compare it with a constant.
+fn limit_first(ops: &mut Vec<Op>, writes: &[u8]) {
+    for at in (1..ops.len()).rev() {
+        if let Op::Binary { op: op @ (Binary::Min | Binary::Max), to, a: inner, b: limit @ Slot::Constant(_), .. } =
+            ops[at]
+            && let Op::Binary { op: first, to: both, a: a @ Slot::Register(_), b: b @ Slot::Register(_), .. } =
+                ops[at - 1]
+            && (first, Slot::Register(both), writes[both as usize], writes[to as usize]) == (op, inner, 1, 1)
+        {
+            ops[at] = Op::Binary { op, to, a: Slot::Register(to), b, site: None };
+            ops.insert(at, Op::Binary { op, to, a, b: limit, site: None });
+        }
+    }
+}
+
 /// Steps may be counted early, as long as nothing that shows comes between.
 fn add_up_steps(ops: &mut Vec<Op>) {
     let mut open = None;
     for at in 0..ops.len() {
         match (&ops[at], open) {
-            (&Op::Steps { count: more, in_log: false }, Some(first)) => {
-                if let Op::Steps { count, .. } = &mut ops[first] {
+            (&Op::Steps { count: Slot::Constant(more), in_log: false }, Some(first)) => {
+                if let Op::Steps { count: Slot::Constant(count), .. } = &mut ops[first] {
                     *count += more;
                 }
-                ops[at] = Op::Steps { count: 0, in_log: false };
+                ops[at] = Op::Steps { count: Slot::ZERO, in_log: false };
             }
-            (Op::Steps { in_log: false, .. }, None) => open = Some(at),
+            (Op::Steps { count: Slot::Constant(_), in_log: false }, None) => open = Some(at),
             (op, _) if !op.is_pure() => open = None,
             _ => {}
         }
     }
-    ops.retain(|op| !matches!(op, Op::Steps { count: 0, .. }));
+    ops.retain(|op| !matches!(op, Op::Steps { count: Slot::ZERO, .. }));
 }

@@ -44,6 +44,11 @@ impl Loops {
         loops
     }
 
+    /// The loop that this block, or the inner loop that starts at it, is a step of.
+    pub fn around(&self, block: BlockId) -> Option<usize> {
+        self.headed_by(block).map_or(self.innermost[block], |own| self.all[own].outer)
+    }
+
     /// The loop that starts at this block.
     pub fn headed_by(&self, block: BlockId) -> Option<usize> {
         self.innermost[block].filter(|&position| self.all[position].head == block)

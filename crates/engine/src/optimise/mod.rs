@@ -28,7 +28,7 @@ pub fn optimise(routine: &mut Routine, is_solved: bool) -> Result<(), TooManyLiv
     Ok(())
 }
 
-fn clean(routine: &mut Routine) -> Result<Liveness, TooManyLive> {
+pub fn clean(routine: &mut Routine) -> Result<Liveness, TooManyLive> {
     blocks::tidy(routine);
     // Emptying a branch's arms frees its test, which may empty further arms. No dead op may be left at the end,
     // since the solver does not keep what it would read.

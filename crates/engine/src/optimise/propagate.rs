@@ -242,6 +242,7 @@ impl Facts {
             }
             Op::Draw { draw, a, b, .. } => (drawn(*draw, self.of(*a), self.of(*b)), false),
             Op::Weighted { weights, .. } => (Range::between(0, weights.len() as Word - 1), false),
+            Op::Alias { entries, .. } => (Range::between(0, entries.len() as Word - 1), true),
             Op::Require { test, .. } => {
                 let always_holds = self.decides(*test) == Some(true);
                 self.assume(*test);

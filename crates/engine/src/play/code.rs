@@ -29,8 +29,9 @@ pub enum Instruction {
     Weighted { to: At, count: At, list: At },
     Require { comparison: Comparison, a: At, b: At, list: At },
     Track { track: u32, key: At, value: At, adds: bool },
-    Steps(u32),
-    LogSteps(u32),
+    Steps(At),
+    LogSteps(At),
+    Alias { to: At, table: At },
     Log { log: u32, round: At, list: At, count: u32 },
     Jump(At),
     JumpIfLess { a: At, b: At, to: At },
@@ -135,8 +136,12 @@ impl Code {
             Op::Require { test: Test { comparison, a, b }, shown, .. } => {
                 Instruction::Require { comparison, a: self.at(a), b: self.at(b), list: self.list(shown) }
             }
-            Op::Steps { count, in_log: false } => Instruction::Steps(count),
-            Op::Steps { count, in_log: true } => Instruction::LogSteps(count),
+            Op::Steps { count, in_log: false } => Instruction::Steps(self.at(count)),
+            Op::Steps { count, in_log: true } => Instruction::LogSteps(self.at(count)),
+            Op::Alias { ref entries, .. } => {
+                self.tables.push(entries.clone());
+                Instruction::Alias { to, table: self.tables.len() as At - 1 }
+            }
             Op::Log { log, round, ref values } => Instruction::Log {
                 log,
                 round: self.at(round),

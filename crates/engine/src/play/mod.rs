@@ -113,7 +113,7 @@ impl Player<'_> {
         }
         macro_rules! count_down {
             ($left:ident, $count:expr) => {
-                match $left.checked_sub(u64::from($count)) {
+                match $left.checked_sub(at!($count) as u64) {
                     Some(left) => $left = left,
                     None => return Ending::Unfinished,
                 }
@@ -148,6 +148,10 @@ impl Player<'_> {
                     let weights: Vec<f64> = list!(list, at!(count)).map(float).collect();
                     or_fail!(are_valid_weights(&weights).then_some(()), list!(list, at!(count)).collect::<Vec<_>>());
                     at!(to) = answer!(dice.weighted(&weights)) as Word;
+                }
+                Instruction::Alias { to, table } => {
+                    let random = answer!(dice.roll(Word::MIN, Word::MAX)).abs_diff(Word::MIN);
+                    at!(to) = crate::alias::pick(&code.tables[table as usize], random) as Word;
                 }
                 Instruction::Require { comparison, a, b, list } => {
                     or_fail!(comparison.holds(at!(a), at!(b)).then_some(()), list!(list, 2).collect::<Vec<_>>());

@@ -2,9 +2,12 @@
 //!
 //! Battles are played in chunks whose sizes depend only on how far the run has got, and the chunks are added up in
 //! order. So the result is the same on any number of threads, and whether or not the routine was compiled.
+//! A long run is [`fold`]ed first, and its battles are then not the ones that `play` numbers.
 
 #[cfg(feature = "compiler")]
 pub mod compile;
+mod flatten;
+pub mod fold;
 mod tally;
 
 use std::ops::Range;
@@ -12,7 +15,9 @@ use std::ops::Range;
 use tiltyard_lang::Type;
 
 use crate::Routine;
+use crate::dice::{Answer, Stream};
 use crate::play::{Ending, Interpreter};
+use fold::Folded;
 pub use tally::{Group, Moments, Tally};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +53,14 @@ pub enum Stopped {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FailedBattle(pub u64);
 
+/// The way to an error in the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    Battle(FailedBattle),
+    /// The error is so rare that no battle's number was found for it.
+    Dice(Vec<Answer>),
+}
+
 pub const MOST_RESULTS: usize = 100_000;
 /// Chunks are played in waves, between which the run may stop.
 const FEWEST_CHUNKS: u64 = 16;
@@ -68,7 +81,21 @@ pub struct Simulator<'r> {
 }
 
 /// Simulates a routine that was specialised for [`crate::Purpose::Run`]. `progress` is told how many battles are done.
-pub fn simulate(
+pub fn simulate(routine: &Routine, options: Options, progress: &mut dyn FnMut(u64)) -> Result<Simulation, Failure> {
+    let Some(folded) = Folded::of(routine, options.battles) else {
+        return play_in_waves(routine, options, progress).map_err(Failure::Battle);
+    };
+    play_in_waves(&folded.routine, options, progress).map_err(|FailedBattle(number)| {
+        // A battle's number makes a handier command than a script, and the plain battles meet the error as often.
+        let battles = number.saturating_add(50).saturating_mul(20).min(options.battles);
+        match play_in_waves(routine, Options { battles, ..options }, &mut |_| {}) {
+            Err(battle) => Failure::Battle(battle),
+            Ok(_) => Failure::Dice(folded.script(routine, Stream::new(options.seed, number), options.max_steps)),
+        }
+    })
+}
+
+fn play_in_waves(
     routine: &Routine,
     options: Options,
     progress: &mut dyn FnMut(u64),

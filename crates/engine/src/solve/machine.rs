@@ -10,7 +10,7 @@ use tiltyard_lang::math::{Binary, Comparison, Word, float};
 
 use super::budget::{Solved, Stop};
 use crate::keyed::Key;
-use crate::routine::{Op, Register, Slot, Test};
+use crate::routine::{BlockId, Exit, Op, Register, Slot, Test};
 
 /// Which variable of the state a value moves with.
 pub type Origin = u8;
@@ -26,6 +26,11 @@ pub struct Room {
 
 impl Room {
     pub const NONE: Room = Room { down: 0, up: 0 };
+
+    /// The least and the greatest that a variable with this value may be.
+    pub fn ends(self, value: Word) -> (Word, Word) {
+        (value.wrapping_sub(self.down as Word), value.wrapping_add(self.up as Word))
+    }
 
     fn around(value: Word, low: Word, high: Word) -> Room {
         Room { down: value.abs_diff(low), up: high.abs_diff(value) }
@@ -94,9 +99,26 @@ impl Machine {
     }
 
     #[inline]
-    pub fn pin(&mut self, term: Term) -> Word {
+    fn pin(&mut self, term: Term) -> Word {
         self.rooms[term.origin as usize] = Room::NONE;
         term.value
+    }
+
+    /// A draw's value that is still needed is pinned, since the next draw takes its place.
+    #[inline]
+    pub fn without_draw(&mut self, register: Register) -> Term {
+        let term = self.term(Slot::Register(register));
+        if term.origin == DRAWN { Term::fixed(self.pin(term)) } else { term }
+    }
+
+    /// The block that an exit leads to, unless the battle ends there.
+    #[inline]
+    pub fn way_on(&mut self, exit: &Exit) -> Option<BlockId> {
+        match *exit {
+            Exit::Jump(next) => Some(next),
+            Exit::Branch { test, yes, no } => Some(if self.holds(test) { yes } else { no }),
+            Exit::Return(_) | Exit::Never => None,
+        }
     }
 
     fn confine(&mut self, term: Term, low: Word, high: Word) {
@@ -105,7 +127,7 @@ impl Machine {
     }
 
     #[inline]
-    pub fn holds(&mut self, test: Test) -> bool {
+    fn holds(&mut self, test: Test) -> bool {
         let (a, b) = (self.term(test.a), self.term(test.b));
         self.compare(a, test.comparison, b)
     }
@@ -173,7 +195,7 @@ impl Machine {
                 self.tracked.push(((track, key), adds, amount));
                 return Ok(());
             }
-            Op::Draw { .. } | Op::Weighted { .. } | Op::Steps { .. } | Op::Log { .. } => {
+            Op::Draw { .. } | Op::Weighted { .. } | Op::Alias { .. } | Op::Steps { .. } | Op::Log { .. } => {
                 unreachable!("the walk makes the draws, and nothing is logged")
             }
         };

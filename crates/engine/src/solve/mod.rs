@@ -11,7 +11,7 @@
 //! each step add up a true bound on it.
 
 mod blame;
-mod budget;
+pub(crate) mod budget;
 mod chain;
 mod components;
 mod cycles;
@@ -19,9 +19,9 @@ mod eliminate;
 mod explore;
 mod flow;
 mod grid;
-mod keys;
-mod machine;
-mod outcomes;
+pub(crate) mod keys;
+pub(crate) mod machine;
+pub(crate) mod outcomes;
 mod plan;
 mod region;
 mod rules;

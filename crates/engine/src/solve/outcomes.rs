@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use tiltyard_lang::draws::{Draw, are_valid_weights};
 use tiltyard_lang::math::{Word, float};
 
-use super::Solver;
-use super::budget::{Solved, Stop};
+use super::budget::{Meter, Solved, Stop};
 use super::machine::Machine;
 use super::weight::{ULP, Weight, sum};
 use crate::dice::Answer;
@@ -35,7 +34,13 @@ enum Chances {
 
 impl Outcomes {
     /// `matters` says whether anything reads the value. If not, one outcome stands for them all.
-    pub fn of(op: &Op, matters: bool, machine: &mut Machine, solver: &mut Solver) -> Solved<Outcomes> {
+    pub fn of(
+        op: &Op,
+        matters: bool,
+        machine: &mut Machine,
+        sums: &mut SumsOfDice,
+        meter: &mut Meter,
+    ) -> Solved<Outcomes> {
         let (draw, a, b, site) = match op {
             Op::Draw { draw, a, b, site, .. } => (*draw, machine.pinned(*a), machine.pinned(*b), *site),
             Op::Weighted { count, weights, .. } => {
@@ -43,7 +48,7 @@ impl Outcomes {
                     .iter()
                     .map(|weight| float(machine.pinned(*weight)))
                     .collect();
-                solver.meter.work(8 * weights.len())?;
+                meter.work(8 * weights.len())?;
                 return if are_valid_weights(&weights) {
                     Ok(Outcomes::weighted(weights, Draw::Pick))
                 } else {
@@ -62,7 +67,7 @@ impl Outcomes {
             Draw::Roll => (a, b, Chances::Even),
             Draw::Pick => (0, a - 1, Chances::Even),
             Draw::Dice if a <= 1 || !matters => (a, a * b, Chances::Even),
-            Draw::Dice => (a, a * b, Chances::Totals(totals(a, b, solver)?, (a as f64) * (b as f64 + 2.0) * ULP)),
+            Draw::Dice => (a, a * b, Chances::Totals(totals(a, b, sums, meter)?, (a as f64) * (b as f64 + 2.0) * ULP)),
         };
         Ok(Outcomes { low, high, chances, scripted_as: (draw, a, b) })
     }
@@ -104,13 +109,13 @@ impl Outcomes {
     }
 }
 
-fn totals(count: Word, sides: Word, solver: &mut Solver) -> Solved<Rc<[f64]>> {
-    if let Some(known) = solver.sums_of_dice.get(&(count, sides)) {
+fn totals(count: Word, sides: Word, sums: &mut SumsOfDice, meter: &mut Meter) -> Solved<Rc<[f64]>> {
+    if let Some(known) = sums.get(&(count, sides)) {
         return Ok(known.clone());
     }
     let most = (count * sides) as usize;
-    solver.meter.work(most.saturating_mul(most) / 3)?;
-    solver.meter.take(8 * most)?;
+    meter.work(most.saturating_mul(most) / 3)?;
+    meter.take(8 * most)?;
     let mut chances = vec![1.0];
     for _ in 0..count {
         let mut more = vec![0.0; chances.len() + sides as usize - 1];
@@ -120,5 +125,5 @@ fn totals(count: Word, sides: Word, solver: &mut Solver) -> Solved<Rc<[f64]>> {
         // Numbers near the least float are slow to add, and far below the error.
         chances = more.into_iter().map(|total| if total < 1e-300 { 0.0 } else { total / sides as f64 }).collect();
     }
-    Ok(solver.sums_of_dice.entry((count, sides)).or_insert(chances.into()).clone())
+    Ok(sums.entry((count, sides)).or_insert(chances.into()).clone())
 }

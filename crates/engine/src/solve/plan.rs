@@ -89,14 +89,9 @@ impl Plan {
         has_bystanders && self.ranges().is_some_and(starts_afresh)
     }
 
-    /// The loop that a draw or an inner loop at this block is a step of.
-    pub fn loop_around(&self, block: BlockId) -> Option<usize> {
-        self.loops.headed_by(block).map_or(self.loops.innermost[block], |own| self.loops.all[own].outer)
-    }
-
     /// The blocks, from `entry` on, that keep clear of the state of the loop around them, if solving them apart pays.
     pub fn stretch(&self, entry: BlockId) -> Option<Vec<BlockId>> {
-        let around = self.loop_around(entry)?;
+        let around = self.loops.around(entry)?;
         let (state, around) = (self.state(around), &self.loops.all[around]);
         let is_clear = |&id: &BlockId| {
             let block = &self.routine.blocks[id];

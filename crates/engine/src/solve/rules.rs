@@ -39,10 +39,7 @@ impl Shift {
 impl Rule {
     pub fn new(fan: &Fan, state: &[Word], rooms: &[Room], moves: u32) -> Rule {
         let room = |position: usize| if position < DRAWN as usize { rooms[position] } else { Room::NONE };
-        let bounds = state
-            .iter()
-            .enumerate()
-            .map(|(at, value)| (value.wrapping_sub(room(at).down as Word), value.wrapping_add(room(at).up as Word)));
+        let bounds = state.iter().enumerate().map(|(at, value)| room(at).ends(*value));
         let shifts = fan.terms.iter().map(|term| match term.origin {
             FIXED => Shift { origin: FIXED, by: term.value },
             origin => Shift { origin, by: term.value.wrapping_sub(state[origin as usize]) },

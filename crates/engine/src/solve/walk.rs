@@ -155,7 +155,7 @@ impl Region {
         }
         *tries -= 1;
         let plan = solver.plan;
-        let Some(around) = plan.loop_around(*block).filter(|&around| plan.loops.all[around].head >= self.entry) else {
+        let Some(around) = plan.loops.around(*block).filter(|&around| plan.loops.all[around].head >= self.entry) else {
             return;
         };
         let carried: Vec<usize> =
@@ -190,7 +190,7 @@ impl Region {
         let mut matters =
             plan.routine.blocks[block].exit.successors().any(|next| plan.live.at(next).binary_search(&to).is_ok());
         plan.routine.blocks[block].each_read(|register| matters |= register == to);
-        let outcomes = Outcomes::of(op, matters, &mut self.machine, solver)
+        let outcomes = Outcomes::of(op, matters, &mut self.machine, &mut solver.sums_of_dice, &mut solver.meter)
             .map_err(|stop| stop.suspecting([Blame { register: to, values: 1000 }]))?;
 
         let (mut from, mut pieces) = (Some(outcomes.low), 0);
@@ -264,16 +264,11 @@ impl Region {
             let block = &solver.plan.routine.blocks[id];
             solver.meter.work(10 + 8 * block.ops.len())?;
             block.ops[std::mem::take(&mut first)..].iter().try_for_each(|op| self.machine.run(op))?;
-            let next = match block.exit {
-                Exit::Jump(next) => next,
-                Exit::Branch { test, yes, .. } if self.machine.holds(test) => yes,
-                Exit::Branch { no, .. } => no,
-                Exit::Return(ref values) => {
-                    return Ok(Arrival::End(End::Return(
-                        values.iter().map(|slot| self.machine.pinned(*slot)).collect(),
-                    )));
-                }
-                Exit::Never => return Ok(Arrival::End(End::Stalemate)),
+            let Some(next) = self.machine.way_on(&block.exit) else {
+                return Ok(Arrival::End(match &block.exit {
+                    Exit::Return(values) => End::Return(values.iter().map(|slot| self.machine.pinned(*slot)).collect()),
+                    _ => End::Stalemate,
+                }));
             };
             if next <= id {
                 laps += 1;
@@ -307,17 +302,13 @@ impl Region {
         self.deposit(solver, arrival, path)
     }
 
-    /// A draw's value that is still needed at the next point is pinned, since the next draw takes its place.
     fn make_key(&mut self, arrival: &Arrival) {
         let Arrival::Point(point) = arrival else { return };
         let (kept, key) = (&self.points[*point].kept, &mut self.walk.key);
         key.clear();
         key.resize(kept.len() + kept.len().div_ceil(8), 0);
         for (at, &register) in kept.iter().enumerate() {
-            let mut term = self.machine.term(Slot::Register(register));
-            if term.origin == DRAWN {
-                term = Term::fixed(self.machine.pin(term));
-            }
+            let term = self.machine.without_draw(register);
             key[at] = term.value;
             key[kept.len() + at / 8] |= Word::from(term.origin) << (at % 8 * 8);
         }

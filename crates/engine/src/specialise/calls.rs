@@ -53,7 +53,7 @@ impl<'q> Lowering<'q> {
 
     pub(super) fn step(&mut self) {
         if !self.purpose.is_solved() {
-            self.code.emit(Op::Steps { count: 1, in_log: self.in_log });
+            self.code.emit(Op::Steps { count: Slot::ONE, in_log: self.in_log });
         }
     }
 

@@ -55,7 +55,7 @@ const MOVES: [&str; 20] = [
 ];
 
 /// One round is written twice: in the battle's loop, and as a function from a state to the next or to an outcome.
-fn fight(seed: u64, top: i64) -> String {
+pub fn fight(seed: u64, top: i64) -> String {
     let mut rng = Rng::with_seed(seed);
     let mut round = String::from("track rounds += 1\n");
     for _ in 0..rng.usize(2..=4) {

@@ -5,6 +5,7 @@
 mod cards;
 mod chains;
 mod enumerate;
+mod folded;
 mod played;
 mod programs;
 mod solved;

@@ -1,5 +1,7 @@
 //! The dice stream in Cranelift's instructions. It must give the same answers as [`crate::dice::Stream`].
 
+use std::sync::Arc;
+
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64, I128};
 use cranelift_codegen::ir::{BlockArg, InstBuilder, Value};
@@ -144,6 +146,15 @@ impl Translator<'_> {
         self.code.ins().brif(left, again, &[left, so_far].map(BlockArg::Value), done, &[BlockArg::Value(so_far)]);
         self.code.switch_to_block(done);
         total
+    }
+
+    /// As [`crate::alias::pick`].
+    pub fn alias(&mut self, entries: &Arc<[Word]>) -> Value {
+        let (random, mask) = (self.step(), self.constant(entries.len() as Word - 1));
+        let column = self.code.ins().band(random, mask);
+        let entry = self.fetch(entries, column);
+        let chosen = self.code.ins().umin(random, entry);
+        self.code.ins().band(chosen, mask)
     }
 
     pub fn weighted(&mut self, count: Slot, weights: &[Slot], site: SiteId) -> Value {

@@ -23,7 +23,14 @@ pub struct Frame {
     pub results: usize,
     places: FxHashMap<Slot, usize>,
     /// The constant tables whose addresses are in the code.
-    tables: Vec<Arc<[Word]>>,
+    tables: FxHashMap<Arc<[Word]>, Box<[u8]>>,
+}
+
+/// A table in as few bytes a word as will hold it, so that more of it stays in the cache.
+pub struct Packed {
+    /// It stays good as long as the frame lasts.
+    pub address: i64,
+    pub bytes: usize,
 }
 
 /// How an index leads to a word of the frame.
@@ -39,8 +46,12 @@ pub enum Indexing {
 impl Frame {
     pub fn of(routine: &Routine) -> Frame {
         let results = routine.result.size() + routine.tracks.len();
-        let mut frame =
-            Frame { words: vec![0; RESULTS + results], results, places: FxHashMap::default(), tables: Vec::new() };
+        let mut frame = Frame {
+            words: vec![0; RESULTS + results],
+            results,
+            places: FxHashMap::default(),
+            tables: FxHashMap::default(),
+        };
         for op in routine.blocks.iter().flat_map(|block| &block.ops) {
             match op {
                 Op::Load { from, .. } if from.len() > SHORT => from.iter().for_each(|slot| frame.house(*slot)),
@@ -79,9 +90,13 @@ impl Frame {
         }
     }
 
-    /// The address of a table, which stays good as long as the frame lasts.
-    pub fn address_of(&mut self, table: &Arc<[Word]>) -> i64 {
-        self.tables.push(table.clone());
-        table.as_ptr().expose_provenance() as i64
+    pub fn packed(&mut self, table: &Arc<[Word]>) -> Packed {
+        let packed = self.tables.entry(table.clone()).or_insert_with(|| {
+            let fits = |bytes: &usize| table.iter().all(|word| matches!(word >> (8 * bytes - 1), 0 | -1));
+            let bytes = [1, 2, 4].into_iter().find(fits).unwrap_or(8);
+            let high_ones_first = if cfg!(target_endian = "big") { 8 - bytes } else { 0 };
+            table.iter().flat_map(|word| word.to_ne_bytes().into_iter().skip(high_ones_first).take(bytes)).collect()
+        });
+        Packed { address: packed.as_ptr().expose_provenance() as i64, bytes: packed.len() / table.len() }
     }
 }

@@ -4,7 +4,6 @@
 
 mod arithmetic;
 mod draws;
-mod flatten;
 mod frame;
 mod translate;
 
@@ -85,7 +84,7 @@ impl Compiled {
             .filter(|isa| isa.pointer_bits() == 64)?;
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
 
-        let flat = flatten::flattened(routine);
+        let flat = super::flatten::flattened(routine);
         let mut frame = Frame::of(&flat);
         let mut context = module.make_context();
         translate::translate(&flat, &mut frame, &mut context.func, module.isa());

@@ -1,5 +1,7 @@
 //! Translates blocks, registers and lists into Cranelift's instructions. Errors are branches, never traps.
 
+use std::sync::Arc;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, Value};
@@ -8,7 +10,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::FxHashMap;
 use tiltyard_lang::math::{Comparison, Word};
 
-use super::frame::{self, Frame, Indexing, SHORT};
+use super::frame::{self, Frame, Indexing, Packed, SHORT};
 use super::{FINISHED, UNFINISHED};
 use crate::routine::{BlockId, Exit, Op, Register, Routine, SiteId, Slot, Test};
 
@@ -184,11 +186,17 @@ impl Translator<'_> {
         self.code.ins().iadd(start, offset)
     }
 
-    fn fetch(&mut self, table: &std::sync::Arc<[Word]>, index: Value) -> Value {
-        let start = self.frame.address_of(table);
-        let start = self.constant(start);
-        let address = self.stepped(start, index, 1);
-        self.load(address, 0)
+    pub fn fetch(&mut self, table: &Arc<[Word]>, index: Value) -> Value {
+        let Packed { address, bytes } = self.frame.packed(table);
+        let (start, size) = (self.constant(address), self.constant(bytes as Word));
+        let offset = self.code.ins().imul(index, size);
+        let (address, flags) = (self.code.ins().iadd(start, offset), MemFlagsData::new().with_notrap());
+        match bytes {
+            1 => self.code.ins().sload8(I64, flags, address, 0),
+            2 => self.code.ins().sload16(I64, flags, address, 0),
+            4 => self.code.ins().sload32(flags, address, 0),
+            _ => self.code.ins().load(I64, flags, address, 0),
+        }
     }
 
     /// An address, and a place after it, at which the indexed slot lives.
@@ -254,13 +262,14 @@ impl Translator<'_> {
             }
             Op::Draw { draw, a, b, site, .. } => self.draw(draw, a, b, site),
             Op::Weighted { count, ref weights, site, .. } => self.weighted(count, weights, site),
+            Op::Alias { ref entries, .. } => self.alias(entries),
             Op::Require { test, site, .. } => {
                 let holds = self.test(test);
                 return self.require(holds, Some(site));
             }
             Op::Steps { count, .. } => {
-                let left = self.code.use_var(self.steps);
-                let left = self.code.ins().iadd_imm_s(left, -i64::from(count));
+                let (left, count) = (self.code.use_var(self.steps), self.get(count));
+                let left = self.code.ins().isub(left, count);
                 return self.code.def_var(self.steps, left);
             }
             Op::Track { track, key, adds, value, site } => {

@@ -61,7 +61,7 @@ fn can_run_anyway(op: &Op) -> bool {
         Op::Binary { op, site: None, .. } => {
             matches!(op, Binary::Multiply | Binary::Min | Binary::Max | Binary::Compare(_))
         }
-        _ => matches!(op, Op::Move { .. } | Op::Select { .. }),
+        _ => matches!(op, Op::Move { .. } | Op::Select { .. } | Op::Steps { .. }),
     }
 }
 
@@ -89,7 +89,11 @@ impl Writer<'_> {
             if let Op::Binary { b, site: Some(_), .. } = &mut op {
                 *b = self.add(|to| Op::Select { to, test, yes: *b, no: Slot::ZERO });
             }
-            let Some(target) = op.target() else { continue };
+            let Some(target) = op.target() else {
+                op.each_operand(|steps| *steps = self.add(|to| Op::Select { to, test, yes: *steps, no: Slot::ZERO }));
+                self.ops.push(op);
+                continue;
+            };
             let result = self.add(|to| {
                 op.target_mut().into_iter().for_each(|target| *target = to);
                 op
