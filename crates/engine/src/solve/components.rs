@@ -4,8 +4,7 @@
 
 use std::ops::Range;
 
-use super::budget::Solved;
-use super::chain::{Chain, START, State, UNEXPLORED};
+use super::chain::{Chain, START, State};
 
 pub struct Order {
     /// Last to first: every edge leads to a state earlier in this list, or in the same group.
@@ -27,16 +26,12 @@ struct Visit {
 }
 
 impl Order {
-    /// `explore` is asked to give a row to each state that has none yet.
-    pub fn of(chain: &mut Chain, explore: &mut dyn FnMut(&mut Chain, State) -> Solved<()>) -> Solved<Order> {
+    pub fn of(chain: &Chain) -> Order {
         let mut ranks = vec![0u32; chain.row_of.len()];
         let (mut states, mut groups, mut work) = (Vec::new(), Vec::new(), 0);
         let (mut path, mut waiting) = (Vec::<Visit>::new(), Vec::<State>::new());
         let (mut visits, mut state) = (0, START);
         'descend: loop {
-            if chain.row_of[state as usize] == UNEXPLORED {
-                explore(chain, state)?;
-            }
             let row = chain.row(state);
             (visits, work) = (visits + 1, work + 15 + 2 * row.edges as usize);
             ranks[state as usize] = visits;
@@ -68,7 +63,7 @@ impl Order {
                 }
                 match path.pop() {
                     Some(before) => visit = before,
-                    None => return Ok(Order { states, groups, ranks, work }),
+                    None => return Order { states, groups, ranks, work },
                 }
             }
         }

@@ -9,14 +9,14 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Meter, Solved, Stop};
 use super::chain::{LEAST, State};
+use super::components::Order;
 use super::eliminate::{Factors, Matrix};
 use super::flow::Flow;
+use super::small::{SMALL, Small};
 use super::weight::ULP;
 
-/// A group of up to this many states is solved on the spot.
-const SMALL: usize = 8;
 /// Sweeping stops when this share of what came in is left.
-const SETTLED: f64 = 1e-17;
+pub const SETTLED: f64 = 1e-17;
 const FIRST_SWEEPS: usize = 300;
 
 #[derive(Default)]
@@ -27,8 +27,8 @@ pub struct Cycles {
 }
 
 impl Cycles {
-    pub fn pass(&mut self, flow: &mut Flow, group: &Range<u32>, meter: &mut Meter) -> Solved<()> {
-        let (chain, order) = (flow.chain, flow.order);
+    pub fn pass(&mut self, flow: &mut Flow, order: &Order, group: &Range<u32>, meter: &mut Meter) -> Solved<()> {
+        let chain = flow.chain;
         let members = order.members(group);
         let has_way_out = |&state: &State| {
             chain.moves[chain.row(state).moves as usize].ends > 0
@@ -43,27 +43,32 @@ impl Cycles {
             return Ok(());
         }
         let rounding = if members.len() <= SMALL {
-            solve_small(flow, group)?
+            solve_small(flow, order, group)?
         } else {
-            self.solve_large(flow, group, inflow, meter)
+            self.solve_large(flow, order, group, inflow, meter)
                 .map_err(|stop| if matches!(stop, Stop::TooLarge(_)) { Stop::SlowCycle(members.len()) } else { stop })?
         };
 
-        // Errors in the chances either add up with each visit or, by the Markov chain tree theorem, once for each state.
         let (mut by_visit, mut by_state) = (0.0, 0.0);
         for &state in members {
             let moves = &chain.moves[chain.row(state).moves as usize];
             by_visit += flow.amounts[state as usize] * moves.slack;
             by_state += moves.drift + f64::from(moves.edges) * ULP;
         }
-        flow.losses.slack += 2.0 * by_visit.min(inflow * by_state) + inflow * rounding;
-        flow.losses.drift += 2.0 * by_state + 4.0 * rounding;
+        flow.losses.add_cycle(inflow, by_visit, by_state, rounding, 1);
         Ok(())
     }
 
     /// Gives a bound on its rounding, as a share of what came in.
-    fn solve_large(&mut self, flow: &mut Flow, group: &Range<u32>, inflow: f64, meter: &mut Meter) -> Solved<f64> {
-        let members = flow.order.members(group);
+    fn solve_large(
+        &mut self,
+        flow: &mut Flow,
+        order: &Order,
+        group: &Range<u32>,
+        inflow: f64,
+        meter: &mut Meter,
+    ) -> Solved<f64> {
+        let members = order.members(group);
         let mut sweeper = Sweeper::new(members, inflow);
         let known = self.factors.remove(&group.start);
         let (reusable, spare) = if flow.resets.is_none() { (known, None) } else { (None, known) };
@@ -73,7 +78,7 @@ impl Cycles {
                 return Ok(sweeper.finish(flow));
             }
             None => {
-                let matrix = Matrix::of(flow, group, meter)?;
+                let matrix = Matrix::of(flow, order, group, meter)?;
                 let is_affordable = matrix.work < meter.work_left && matrix.bytes < meter.bytes_left;
                 if sweeper.sweep(
                     flow,
@@ -90,7 +95,7 @@ impl Cycles {
             }
         };
         let visits = factors.visits(members.iter().map(|&state| flow.amounts[state as usize]).collect());
-        leave(flow, group, &visits);
+        leave(flow, order, group, &visits);
         sweeper.add_visits(flow);
         let rounding = factors.rounding;
         self.factors
@@ -101,11 +106,17 @@ impl Cycles {
 
 /// Where a state's share goes: calls `inside` for each edge to another member, and gives all that goes elsewhere.
 #[inline]
-pub fn split_edges(flow: &Flow, group: &Range<u32>, state: State, mut inside: impl FnMut(usize, f64)) -> f64 {
+pub fn split_edges(
+    flow: &Flow,
+    order: &Order,
+    group: &Range<u32>,
+    state: State,
+    mut inside: impl FnMut(usize, f64),
+) -> f64 {
     let (chain, row) = (flow.chain, flow.chain.row(state));
     let mut elsewhere = chain.moves[row.moves as usize].ending;
     for (next, share) in chain.edges(state, flow.shares) {
-        match flow.order.position_in(group, next) {
+        match order.position_in(group, next) {
             None => elsewhere += share,
             Some(_) if next == state as usize => {}
             Some(position) => inside(position, share),
@@ -115,8 +126,7 @@ pub fn split_edges(flow: &Flow, group: &Range<u32>, state: State, mut inside: im
 }
 
 /// Sends the members' visits on to the states outside the group.
-fn leave(flow: &mut Flow, group: &Range<u32>, visits: &[f64]) {
-    let order = flow.order;
+fn leave(flow: &mut Flow, order: &Order, group: &Range<u32>, visits: &[f64]) {
     let members = order.members(group);
     for (&state, &visits) in members.iter().zip(visits).filter(|(_, visits)| visits.abs() >= LEAST) {
         flow.push(state, visits, |next| order.position_in(group, next).is_none());
@@ -124,36 +134,18 @@ fn leave(flow: &mut Flow, group: &Range<u32>, visits: &[f64]) {
     members.iter().zip(visits).for_each(|(&state, &visits)| flow.amounts[state as usize] = visits);
 }
 
-/// The same elimination as [`super::eliminate`], on a small full matrix. Gives a bound on its rounding.
-fn solve_small(flow: &mut Flow, group: &Range<u32>) -> Solved<f64> {
-    let members = flow.order.members(group);
-    let count = members.len();
-    let (mut shares, mut out, mut visits) = ([[0.0; SMALL]; SMALL], [0.0; SMALL], [0.0; SMALL]);
-    let mut edges = 0;
+/// Gives a bound on its rounding.
+fn solve_small(flow: &mut Flow, order: &Order, group: &Range<u32>) -> Solved<f64> {
+    let members = order.members(group);
+    let (mut small, mut inflow, mut edges) = (Small::of(members.len()), [0.0; SMALL], 0);
     for (row, &state) in members.iter().enumerate() {
-        out[row] = split_edges(flow, group, state, |column, share| shares[row][column] += share);
-        visits[row] = flow.amounts[state as usize];
+        small.out[row] = split_edges(flow, order, group, state, |column, share| small.shares[row][column] += share);
+        inflow[row] = flow.amounts[state as usize];
         edges += flow.chain.row(state).edges as usize;
     }
-    let mut leaves = [0.0; SMALL];
-    for gone in 0..count {
-        leaves[gone] = out[gone] + shares[gone][gone + 1..count].iter().sum::<f64>();
-        if leaves[gone] < LEAST {
-            return Err(Stop::TooFine);
-        }
-        for column in gone + 1..count {
-            let onward = shares[gone][column] / leaves[gone];
-            visits[column] += visits[gone] * onward;
-            out[column] += shares[column][gone] * (out[gone] / leaves[gone]);
-            (gone + 1..count).for_each(|row| shares[row][column] += shares[row][gone] * onward);
-        }
-    }
-    for gone in (0..count).rev() {
-        let returning: f64 = (gone + 1..count).map(|row| visits[row] * shares[row][gone]).sum();
-        visits[gone] = (visits[gone] + returning) / leaves[gone];
-    }
-    leave(flow, group, &visits[..count]);
-    Ok((count * count * (count + 4) + edges) as f64 * ULP)
+    small.eliminate()?;
+    leave(flow, order, group, &small.visits(inflow)[..members.len()]);
+    Ok(small.rounding(edges))
 }
 
 /// Pushes what is in a group along its edges, again and again. What is still in it stays in the flow's amounts.

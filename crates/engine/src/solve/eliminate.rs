@@ -6,8 +6,10 @@
 
 use std::ops::Range;
 
+use super::bits::Filled;
 use super::budget::{Meter, Solved, Stop};
 use super::chain::LEAST;
+use super::components::Order;
 use super::cycles::split_edges;
 use super::flow::Flow;
 use super::weight::{Sum, ULP};
@@ -51,13 +53,13 @@ struct Step {
 }
 
 impl Matrix {
-    pub fn of(flow: &Flow, group: &Range<u32>, meter: &mut Meter) -> Solved<Matrix> {
+    pub fn of(flow: &Flow, order: &Order, group: &Range<u32>, meter: &mut Meter) -> Solved<Matrix> {
         let (mut starts, mut columns, mut shares, mut out) = (vec![0], Vec::new(), Vec::new(), Vec::new());
         let mut edges = Vec::new();
-        for (row, &state) in flow.order.members(group).iter().enumerate() {
+        for (row, &state) in order.members(group).iter().enumerate() {
             // The ordering wants sorted rows with a diagonal, and no column twice.
             edges.push((row, 0.0));
-            out.push(split_edges(flow, group, state, |column, share| edges.push((column, share))));
+            out.push(split_edges(flow, order, group, state, |column, share| edges.push((column, share))));
             edges.sort_unstable_by_key(|(column, _)| *column);
             for same in edges.chunk_by(|a, b| a.0 == b.0) {
                 columns.push(same[0].0);
@@ -159,44 +161,5 @@ impl Factors {
             amounts[self.order[turn]] = visits;
         }
         amounts
-    }
-}
-
-/// The columns of a row that are in use: a bit for each, and a bit for each word of those.
-struct Filled {
-    bits: Vec<u64>,
-    words: Vec<u64>,
-    /// No word of `words` before this one has a bit set.
-    first: usize,
-}
-
-impl Filled {
-    fn new(count: usize) -> Filled {
-        Filled { bits: vec![0; count.div_ceil(64)], words: vec![0; count.div_ceil(64 * 64)], first: 0 }
-    }
-
-    #[inline]
-    fn add(&mut self, mut column: usize, mut count: usize) {
-        self.first = self.first.min(column / (64 * 64));
-        while count > 0 {
-            let (word, here) = (column / 64, count.min(64 - column % 64));
-            self.bits[word] |= (u64::MAX >> (64 - here)) << (column % 64);
-            self.words[word / 64] |= 1 << (word % 64);
-            (column, count) = (column + here, count - here);
-        }
-    }
-
-    #[inline]
-    fn take_first(&mut self) -> Option<usize> {
-        while *self.words.get(self.first)? == 0 {
-            self.first += 1;
-        }
-        let word = self.first * 64 + self.words[self.first].trailing_zeros() as usize;
-        let column = word * 64 + self.bits[word].trailing_zeros() as usize;
-        self.bits[word] &= self.bits[word] - 1;
-        if self.bits[word] == 0 {
-            self.words[self.first] &= self.words[self.first] - 1;
-        }
-        Some(column)
     }
 }

@@ -11,15 +11,18 @@ use tiltyard_lang::math::Word;
 use super::Solver;
 use super::blame::Blame;
 use super::budget::{Solved, Stop};
+use super::by_state::ByState;
 use super::chain::{Chain, START, State, UNEXPLORED};
 use super::components::Order;
-use super::flow;
 use super::grid::{Grid, guessed};
 use super::keys::Keys;
+use super::lines::Lines;
 use super::machine::DRAWN;
+use super::reach::Reach;
 use super::region::{Region, Shape};
 use super::rules::{Rule, Rules};
 use super::table::Table;
+use super::tabulate::{Route, tabulate};
 use super::walk::Fan;
 
 /// After this many states the nodes are settled, and a grid is considered.
@@ -117,14 +120,16 @@ impl<'a, 'p> Explorer<'a, 'p> {
     }
 
     fn finish(&mut self, chain: &mut Chain) -> Solved<Table> {
-        let order = Order::of(chain, &mut |_, _| Ok(()))?;
-        self.tabulate(chain, &order)
+        let mut route = ByState { order: Order::of(chain), cycles: Default::default() };
+        self.solver.states = self.solver.states.max(route.order.states.len() - 1);
+        self.solver.meter.work(route.order.work)?;
+        let table = self.tabulate(chain, &mut route)?;
+        self.solver.meter.give_back(route.cycles.bytes);
+        Ok(table)
     }
 
-    fn tabulate(&mut self, chain: &mut Chain, order: &Order) -> Solved<Table> {
-        self.solver.states = self.solver.states.max(order.states.len() - 1);
-        self.solver.meter.work(order.work)?;
-        flow::tabulate(chain, order, self.region.shape != Shape::Whole, &mut self.solver.meter)
+    fn tabulate(&mut self, chain: &mut Chain, route: &mut impl Route) -> Solved<Table> {
+        tabulate(chain, route, self.region.shape != Shape::Whole, &mut self.solver.meter)
     }
 
     fn pay_for_memory(&mut self, chain: &Chain) -> Solved<()> {
@@ -193,7 +198,7 @@ impl<'a, 'p> Explorer<'a, 'p> {
         chain.row_of = vec![UNEXPLORED; grid.cells as usize];
         chain.row_of[START as usize] = self.grid_row(chain, grid, START, start, &[])?;
         let mut state = Vec::new();
-        let order = Order::of(chain, &mut |chain, number| {
+        let (reach, work) = Reach::of(chain, &mut |chain, number, work| {
             let node = grid.decode(number, &mut state);
             let rule = self.rule(chain, node, &state)?;
             let row = self.grid_row(chain, grid, number, &rule, &state)?;
@@ -203,11 +208,28 @@ impl<'a, 'p> Explorer<'a, 'p> {
                 earlier.iter_mut().rev().take(before.min(LONGEST_RUN) as usize).take_while(|row| **row == UNEXPLORED);
             let later =
                 later.iter_mut().take(1 + after.min(LONGEST_RUN) as usize).take_while(|row| **row == UNEXPLORED);
-            let run = earlier.chain(later).map(|cell| *cell = row).count();
-            // Ordering is paid for at the end; this keeps it from running far past the budget first.
-            self.solver.meter.work(run * (1 + rule.nodes.len() / 2))
+            let run = number as usize - earlier.map(|cell| *cell = row).count()
+                ..number as usize + later.map(|cell| *cell = row).count();
+            self.solver.meter.work(work + run.len())?;
+            Ok(run)
         })?;
-        self.tabulate(chain, &order)
+        self.solver.meter.work(work)?;
+        let counts =
+            || reach.runs.iter().zip(&chain.rows).map(|(run, row)| (reach.states.count(run), row.edges as usize));
+        let states: usize = counts().map(|(states, _)| states).sum();
+        let edges: usize = counts().map(|(states, edges)| states * edges).sum();
+        self.solver.states = self.solver.states.max(states - 1);
+        if self.solver.uses_lines
+            && let Some(mut lines) = Lines::of(chain, grid, &reach, states, &mut self.solver.meter)?
+        {
+            match self.tabulate(chain, &mut lines) {
+                Err(Stop::TooFine | Stop::SlowCycle(_)) => {}
+                solved => return solved,
+            }
+        }
+        // Ordering is paid for when it is done; this keeps it from running far past the budget first.
+        self.solver.meter.work(states + edges / 2)?;
+        self.finish(chain)
     }
 
     fn grid_row(&mut self, chain: &mut Chain, grid: &Grid, from: State, rule: &Rule, state: &[Word]) -> Solved<u32> {

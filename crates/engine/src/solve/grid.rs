@@ -16,11 +16,26 @@ pub struct Grid {
     /// For each point; empty where it is not a node.
     sheets: Vec<Sheet>,
     pub cells: u64,
+    /// A line is the cells that differ only along the inner axis. The start is a line of its own.
+    pub lines: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Line {
+    pub first_cell: State,
+    pub cells: u32,
+    /// A cell's number less this is its *depth*, which is the same in all lines for the same value of their variable.
+    pub base: i64,
 }
 
 #[derive(Default)]
 struct Sheet {
     first: u64,
+    first_line: u32,
+    /// How many cells each of its lines has.
+    line: u32,
+    /// The greatest value along a line, in steps. Only its differences from other sheets' matter.
+    top: i64,
     axes: Vec<Axis>,
     /// The axis along which neighbours have consecutive numbers.
     inner: Option<usize>,
@@ -35,6 +50,11 @@ struct Axis {
 }
 
 impl Axis {
+    /// Its value in the cell that lies so far into its sheet.
+    fn value(&self, cell: u64) -> Word {
+        self.range.high.wrapping_sub((cell / self.stride % self.range.count() * self.range.step) as Word)
+    }
+
     /// Counted from the top, since most things in a battle run down.
     #[inline]
     fn position(&self, value: Word) -> u64 {
@@ -64,7 +84,7 @@ impl Grid {
         }
         // All nodes take the same inner axis where they can, so that a run of states leads to a run of states.
         let longest = all().max_by_key(|axis| axis.range.count()).map(|axis| axis.register);
-        let mut cells = 1u64;
+        let (mut cells, mut lines) = (1u64, 1u64);
         for (sheet, point) in sheets.iter_mut().zip(points) {
             sheet.first = cells;
             sheet.inner = (0..sheet.axes.len())
@@ -74,9 +94,13 @@ impl Grid {
                 sheet.axes[at].stride = stride;
                 stride = stride.saturating_mul(sheet.axes[at].range.count());
             }
-            cells = cells.saturating_add(stride);
+            let line = sheet.inner.map_or(1, |inner| sheet.axes[inner].range.count());
+            let range = sheet.inner.map_or(Range::only(0), |inner| sheet.axes[inner].range);
+            sheet.top = i64::from(range.high.div_euclid(range.step.clamp(1, 1 << 62) as Word) as i32);
+            (sheet.first_line, sheet.line) = (lines as u32, line as u32);
+            (cells, lines) = (cells.saturating_add(stride), lines.saturating_add(stride / line));
         }
-        Some(Grid { sheets, cells })
+        Some(Grid { sheets, cells, lines: lines as usize })
     }
 
     /// `None` if the state is outside a range that was only a guess.
@@ -93,12 +117,21 @@ impl Grid {
     pub fn decode(&self, number: State, state: &mut Vec<Word>) -> usize {
         let node = self.sheets.partition_point(|sheet| sheet.first <= u64::from(number)) - 1;
         let sheet = &self.sheets[node];
-        let place = |axis: &Axis| (u64::from(number) - sheet.first) / axis.stride % axis.range.count();
         state.clear();
-        state.extend(
-            sheet.axes.iter().map(|axis| axis.range.high.wrapping_sub((place(axis) * axis.range.step) as Word)),
-        );
+        state.extend(sheet.axes.iter().map(|axis| axis.value(u64::from(number) - sheet.first)));
         node
+    }
+
+    /// A cell's line, and its number.
+    #[inline]
+    pub fn line(&self, number: State) -> (u32, Line) {
+        let Some(node) = self.sheets.partition_point(|sheet| sheet.first <= u64::from(number)).checked_sub(1) else {
+            return (0, Line { cells: 1, ..Line::default() });
+        };
+        let sheet = &self.sheets[node];
+        let (line, position) = ((number - sheet.first as u32) / sheet.line, (number - sheet.first as u32) % sheet.line);
+        let first_cell = number - position;
+        (sheet.first_line + line, Line { first_cell, cells: sheet.line, base: i64::from(first_cell) + sheet.top })
     }
 
     /// The node's inner variable, and its step.

@@ -5,13 +5,16 @@
 //! 2. [`walk`] follows every draw from one state to the next states. What it finds is a [`rules::Rule`] that holds for a whole
 //!    box of states, so most states cost only a look-up.
 //! 3. [`explore`] numbers the states, by their place in a [`grid`] where they are dense and by hashing where not.
-//! 4. [`components`] orders them, and [`flow`] pushes the probability through, round any cycles.
+//! 4. [`tabulate`] pushes the probability through them, round any cycles: whole [`lines`] of a grid at a time where it
+//!    can, and otherwise [`by_state`].
 //!
 //! Probabilities are only ever added, multiplied and divided, never subtracted, which keeps rounding small and lets
 //! each step add up a true bound on it.
 
+mod bits;
 mod blame;
 pub(crate) mod budget;
+mod by_state;
 mod chain;
 mod components;
 mod cycles;
@@ -20,13 +23,17 @@ mod explore;
 mod flow;
 mod grid;
 pub(crate) mod keys;
+mod lines;
 pub(crate) mod machine;
 pub(crate) mod outcomes;
 mod plan;
+mod reach;
 mod region;
 mod rules;
+mod small;
 mod solution;
 mod table;
+mod tabulate;
 mod walk;
 mod weight;
 mod witness;
@@ -73,10 +80,20 @@ struct Solver<'p> {
     tracks: keys::Keys,
     amounts: Vec<solution::Amounts>,
     states: usize,
+    uses_lines: bool,
 }
 
 /// Solves a routine that was specialised for [`crate::Purpose::Solve`] or [`crate::Purpose::Detail`].
 pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
+    solve_with(routine, budget, true)
+}
+
+/// The plain twin of [`solve`], which passes even the densest chain one state at a time.
+pub fn solve_by_state(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
+    solve_with(routine, budget, false)
+}
+
+fn solve_with(routine: &Routine, budget: Budget, uses_lines: bool) -> Result<Solution, Unsolved> {
     let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(None))?;
     let mut solver = Solver {
         plan: &plan,
@@ -85,6 +102,7 @@ pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
         tracks: Default::default(),
         amounts: Vec::new(),
         states: 0,
+        uses_lines,
     };
     let mut whole = Region::whole(&plan);
     let table = match whole.solve(&mut solver, &[]) {

@@ -6,6 +6,7 @@ mod cards;
 mod chains;
 mod enumerate;
 mod folded;
+mod lines;
 mod played;
 mod programs;
 mod solved;
