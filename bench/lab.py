@@ -4,32 +4,17 @@ import csv
 import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from peers import with_storm
+from timing import TRIES, measure, row, table
 
-TILTYARD = Path(__file__).parent.parent / "target" / "release" / "tiltyard"
-FIGHTERS, DUELS, TRIES = 100, 50, 3
+FIGHTERS, DUELS = 100, 50
 # The ranges of the built-in duel's own fighters.
 STATS = {"hp": (60, 120), "atk": (10, 36), "def": (0, 25), "matk": (0, 30), "mdef": (0, 16), "evasion": (20, 520)}
 Fighter = dict[str, int]
-
-
-def measure(*words: object) -> tuple[bytes, float, float]:
-    """What Tiltyard prints, its seconds, and its peak memory in MB."""
-    with tempfile.TemporaryFile() as out:
-        began = time.perf_counter()
-        # GNU time starts it from a small process, so that this one's memory is not counted with it.
-        ran = subprocess.run(["time", "-f", "%M", TILTYARD, *map(str, words)], stdout=out, stderr=subprocess.PIPE)
-        seconds = time.perf_counter() - began
-        if ran.returncode != 0:
-            sys.exit(ran.stderr.decode())
-        out.seek(0)
-        return out.read(), seconds, int(ran.stderr.split()[-1]) / 1024
 
 
 def storm_duel(a: Fighter, b: Fighter) -> tuple[float, float]:
@@ -40,7 +25,12 @@ def storm_duel(a: Fighter, b: Fighter) -> tuple[float, float]:
     return with_storm.solve(model, a["hp"], b["hp"])
 
 
-def matrix(folder: Path) -> None:
+def matrix() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        matrix_in(Path(scratch))
+
+
+def matrix_in(folder: Path) -> None:
     dice = random.Random(1)
     roster = [{stat: dice.randint(*ends) for stat, ends in STATS.items()} for _ in range(FIGHTERS)]
     measure("new", folder, "--from", "duel")
@@ -50,26 +40,19 @@ def matrix(folder: Path) -> None:
     storm = [[storm_duel(roster[a], roster[b]) for a, b in pairs] for _ in range(TRIES)]
     theirs = min(sum(seconds for _, seconds in duels) for duels in storm)
 
-    print(f"\nA {FIGHTERS} by {FIGHTERS} matrix of duels\n")
-    print(f"| threads | Tiltyard, {FIGHTERS**2:,} duels | Storm, {DUELS} duels | ratio |\n| --- | --- | --- | --- |")
+    table("A matrix of duels", "threads", f"Tiltyard, {FIGHTERS**2:,} duels", f"Storm, {DUELS} duels", "ratio")
     for threads in sorted({1, os.cpu_count() or 1}):
         runs = [measure("matrix", folder, "--json", "--threads", threads) for _ in range(TRIES)]
         found, ours = json.loads(runs[0][0]), min(seconds for _, seconds, _ in runs)
         wrong = any(abs(found["win"][a][b] - win) > 1e-6 for (a, b), (win, _) in zip(pairs, storm[0], strict=True))
         if wrong or found["method"] != "exact":
             sys.exit("the matrix differs from Storm's duels")
-        print(f"| {threads} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f} |")
+        row(threads, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")
 
 
 def sweep() -> None:
-    print("\nA sweep of the duel, written as CSV\n\n| points | time | peak memory |\n| --- | --- | --- |")
+    table("A sweep of the duel, written as CSV", "points", "time", "peak memory")
     for rows in (10, 100, 1000):
         vary = ["--vary", "Rogue.hp=21..120", "--vary", f"Archer.evasion=0..{rows - 1}"]
         out, seconds, megabytes = measure("sweep", "duel", "Archer", "Rogue", *vary, "--csv")
-        print(f"| {len(out.splitlines()) - 1:,} | {seconds:.2f} s | {megabytes:.0f} MB |")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        matrix(Path(scratch))
-    sweep()
+        row(f"{len(out.splitlines()) - 1:,}", f"{seconds:.2f} s", f"{megabytes:.0f} MB")

@@ -1,0 +1,43 @@
+"""Runs the parts of the benchmark that are named, or all of them."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+
+import chart
+import exact
+import games
+import lab
+import simulated
+import wild
+from timing import TARGET
+
+
+def headline() -> None:
+    ratios = {
+        "Exact odds, against Storm": exact.beside_storm(),
+        "Simulation, against hand-written Rust": simulated.beside_hand_written(),
+        "The interpreter, against luajit -joff": simulated.interpreter(),
+    }
+    (TARGET / "performance.svg").write_text(chart.draw(ratios), encoding="utf-8")
+    print("\nThe chart of these is in target/performance.svg")
+
+
+PARTS: dict[str, list[Callable[[], None]]] = {
+    "headline": [headline],
+    "exact": [exact.beside_dice_tools, exact.beside_a_table, exact.growth],
+    "simulated": [simulated.beside_vectors, simulated.threads],
+    "games": [games.dressed, games.packs, games.starting],
+    "lab": [lab.matrix, lab.sweep],
+    "wild": [wild.worlds],
+}
+
+if __name__ == "__main__":
+    if not PARTS.keys() >= set(sys.argv[1:]):
+        sys.exit(f"the parts are: {' '.join(PARTS)}")
+    try:
+        for part in sys.argv[1:] or PARTS:
+            for step in PARTS[part]:
+                step()
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"{' '.join(map(str, failure.cmd))} failed:\n{(failure.stderr or b'').decode()}")
