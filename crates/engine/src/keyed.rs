@@ -49,7 +49,7 @@ impl Keyed {
     }
 
     /// Adds each key's number to its track's word. A total that would overflow leaves that key out.
-    #[inline]
+    #[inline(always)]
     pub fn add_totals(&self, tracks: &mut [Word]) {
         for &((track, _), number) in &self.entries {
             let total = &mut tracks[track as usize];

@@ -6,6 +6,7 @@ pub mod liveness;
 pub mod loops;
 pub mod propagate;
 pub mod range;
+mod thresholds;
 
 use crate::routine::Routine;
 use liveness::{Liveness, TooManyLive};

@@ -10,6 +10,7 @@ use tiltyard_lang::math::{Binary, Comparison, Word};
 use super::liveness::Liveness;
 use super::loops::Loops;
 use super::range::{FAR, Range};
+use super::thresholds::Slopes;
 use crate::routine::{BlockId, Exit, Op, Register, Routine, Slot, Test};
 
 /// With more live registers than this, added up over all blocks, the search would cost more than it saves.
@@ -127,8 +128,12 @@ impl Ranges {
         for (id, block) in routine.blocks.iter_mut().enumerate() {
             let Some(state) = &self.at[id] else { continue };
             facts.load(live.at(id), state);
-            block.ops.retain_mut(|op| facts.simplify(op));
+            let mut slopes = Slopes::default();
+            block.ops.retain_mut(|op| facts.simplify(op, &mut slopes));
             block.exit.each_operand(|slot| facts.fold(slot));
+            if let Exit::Branch { test, .. } = &mut block.exit {
+                slopes.rewrite_test(test, &facts.ranges);
+            }
             if let Exit::Branch { test, yes, no } = block.exit
                 && let Some(holds) = facts.decides(test)
             {
@@ -261,11 +266,12 @@ impl Facts {
     }
 
     /// Rewrites an op, and says whether it is still needed.
-    fn simplify(&mut self, op: &mut Op) -> bool {
+    fn simplify(&mut self, op: &mut Op, slopes: &mut Slopes) -> bool {
         op.each_operand(|slot| self.fold(slot));
         if let Some(plainer) = self.plainer(op) {
             *op = plainer;
         }
+        slopes.rewrite(op, &self.ranges);
         let is_safe = self.run(op);
         match op {
             Op::Require { .. } => return !is_safe,

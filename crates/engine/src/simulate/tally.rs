@@ -151,8 +151,16 @@ impl Counter {
         self.max_steps
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finished(&mut self, words: &[Word], keyed: &Keyed, steps: u64) -> u64 {
+        match (words, self.result_size) {
+            (&[word], 1) if (word as usize) < PLAIN_RESULTS => self.plain[word as usize].count += 1,
+            _ => self.add(words, keyed),
+        }
+        steps
+    }
+
+    fn add(&mut self, words: &[Word], keyed: &Keyed) {
         let (result, tracks) = words.split_at(self.result_size);
         let sums = match (result, self.detail) {
             (&[word], None) if (word as usize) < PLAIN_RESULTS => &mut self.plain[word as usize],
@@ -182,7 +190,6 @@ impl Counter {
             *sum += value - *first;
             *squares += (value - *first) * (value - *first);
         }
-        steps
     }
 
     fn finish(self) -> Tally {

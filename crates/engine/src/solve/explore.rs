@@ -15,6 +15,7 @@ use super::by_state::ByState;
 use super::chain::{Chain, START, State, UNEXPLORED};
 use super::components::Order;
 use super::grid::{Grid, guessed};
+use super::habits::Habits;
 use super::keys::Keys;
 use super::lines::Lines;
 use super::machine::DRAWN;
@@ -80,10 +81,12 @@ impl<'a, 'p> Explorer<'a, 'p> {
         if self.explore_hashed(&mut chain, FIRST_STATES)? {
             return self.finish(&mut chain);
         }
+        let habits = self.habits(&mut chain)?;
         let points = &self.region.points;
         let proved = |node: usize, at: usize| self.solver.plan.range(points[node].block, points[node].kept[at]);
         let seen = |states: &Keys, at: usize| (0..states.len()).map(|state| states.get(state)[at]).collect::<Vec<_>>();
-        let grid = Grid::new(points, |node, at| guessed(proved(node, at), &seen(&self.hashed.nodes[node].0, at)));
+        let grid =
+            Grid::new(points, &habits, |node, at| guessed(proved(node, at), &seen(&self.hashed.nodes[node].0, at)));
         // States that are known to end are followed much further, so that no error among them is missed.
         let mut checkpoint = match (&grid, self.region.shape) {
             (Some(_), _) => 1 << 18,
@@ -110,6 +113,19 @@ impl<'a, 'p> Explorer<'a, 'p> {
             }
             checkpoint *= 3;
         }
+    }
+
+    /// Those of the states that were explored last, which are the furthest from the start.
+    fn habits(&mut self, chain: &mut Chain) -> Solved<Habits> {
+        let mut habits = Habits::default();
+        for explored in (FIRST_STATES / 2..FIRST_STATES).step_by(5) {
+            let (node, number) = self.hashed.places[explored];
+            let state = self.hashed.nodes[node as usize].0.get(number as usize).to_vec();
+            let rule = self.rule(chain, node as usize, &state)?;
+            self.solver.meter.work(state.len() * rule.shifts.len())?;
+            habits.note(&self.region.points, node as usize, &state, &rule);
+        }
+        Ok(habits)
     }
 
     fn start_hashing(&mut self, chain: &mut Chain, start: &Rule) -> Solved<()> {

@@ -4,6 +4,7 @@ use tiltyard_lang::math::Word;
 
 use super::blame::Blame;
 use super::chain::State;
+use super::habits::Habits;
 use super::region::Point;
 use crate::optimise::range::Range;
 use crate::routine::Register;
@@ -68,7 +69,7 @@ impl Axis {
 
 impl Grid {
     /// `range` gives that of a node's variable, by its position. `None` if one has no end.
-    pub fn new(points: &[Point], range: impl Fn(usize, usize) -> Range) -> Option<Grid> {
+    pub fn new(points: &[Point], habits: &Habits, range: impl Fn(usize, usize) -> Range) -> Option<Grid> {
         let axes = |(node, point): (usize, &Point)| -> Vec<Axis> {
             let kept = if point.is_node { &point.kept[..] } else { &[] };
             kept.iter()
@@ -83,12 +84,12 @@ impl Grid {
             return None;
         }
         // All nodes take the same inner axis where they can, so that a run of states leads to a run of states.
-        let longest = all().max_by_key(|axis| axis.range.count()).map(|axis| axis.register);
+        let inner = habits.best_inner(&all().map(|axis| (axis.register, axis.range.count())).collect::<Vec<_>>());
         let (mut cells, mut lines) = (1u64, 1u64);
         for (sheet, point) in sheets.iter_mut().zip(points) {
             sheet.first = cells;
             sheet.inner = (0..sheet.axes.len())
-                .max_by_key(|&at| (Some(sheet.axes[at].register) == longest, sheet.axes[at].range.count()));
+                .max_by_key(|&at| (Some(sheet.axes[at].register) == inner, sheet.axes[at].range.count()));
             let mut stride = u64::from(point.is_node);
             for at in sheet.inner.into_iter().chain((0..sheet.axes.len()).filter(|at| Some(*at) != sheet.inner)) {
                 sheet.axes[at].stride = stride;

@@ -22,6 +22,7 @@ mod eliminate;
 mod explore;
 mod flow;
 mod grid;
+mod habits;
 pub(crate) mod keys;
 mod lines;
 pub(crate) mod machine;

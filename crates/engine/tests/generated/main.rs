@@ -10,6 +10,7 @@ mod lines;
 mod played;
 mod programs;
 mod solved;
+mod thresholds;
 
 use std::ops::Range;
 

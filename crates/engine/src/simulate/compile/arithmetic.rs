@@ -142,6 +142,9 @@ impl Translator<'_> {
             Binary::Add => self.code.ins().sadd_overflow(a, b),
             Binary::Subtract => self.code.ins().ssub_overflow(a, b),
             Binary::Multiply => self.code.ins().smul_overflow(a, b),
+            Binary::FloorDivide | Binary::Mod if right.constant().is_some_and(|divisor| divisor > 0) => {
+                return self.divided_by_positive(op, a, b);
+            }
             Binary::FloorDivide | Binary::Mod => return self.divided(op, a, b, site),
             Binary::Pow => {
                 let has_value = self.call(has_pow as *const (), &[a, b]);
@@ -160,6 +163,17 @@ impl Translator<'_> {
         };
         self.forbid(overflows, site);
         result
+    }
+
+    /// Flipping a negative number's bits, before and after, makes a division without signs round down.
+    fn divided_by_positive(&mut self, op: Binary, a: Value, b: Value) -> Value {
+        let last_bit = self.constant(63);
+        let sign = self.code.ins().sshr(a, last_bit);
+        let size = self.code.ins().bxor(a, sign);
+        let quotient = self.code.ins().udiv(size, b);
+        let quotient = self.code.ins().bxor(quotient, sign);
+        let whole = self.code.ins().imul(quotient, b);
+        if op == Binary::Mod { self.code.ins().isub(a, whole) } else { quotient }
     }
 
     /// The processor's division rounds towards zero, and traps where Tilt has an error.
