@@ -17,7 +17,8 @@ use super::weight::ULP;
 
 /// Sweeping stops when this share of what came in is left.
 pub const SETTLED: f64 = 1e-17;
-const FIRST_SWEEPS: usize = 300;
+/// A cycle that is not empty after so many sweeps drains slowly.
+pub const FIRST_SWEEPS: usize = 300;
 
 #[derive(Default)]
 pub struct Cycles {

@@ -34,6 +34,8 @@ const GRID_SHARE: u64 = 400;
 const LONGEST_RUN: u64 = 1024;
 /// The most memory for rules that may never be used again.
 const RULE_BYTES: usize = 48 << 20;
+/// Lines bound their rounding less tightly than single states do, which shows in battles of millions of rounds.
+const LOOSE: f64 = 5e-10;
 /// Exploring stops when less probability than this is cut off.
 const CUT_OFF: f64 = 1e-18;
 
@@ -240,6 +242,7 @@ impl<'a, 'p> Explorer<'a, 'p> {
         {
             match self.tabulate(chain, &mut lines) {
                 Err(Stop::TooFine | Stop::SlowCycle(_)) => {}
+                Ok(table) if table.ends.iter().map(|(_, weight)| weight.slack).sum::<f64>() > LOOSE => {}
                 solved => return solved,
             }
         }

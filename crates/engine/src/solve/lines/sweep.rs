@@ -9,7 +9,7 @@ use super::pass::Pass;
 use super::{Group, Lines, Run};
 use crate::solve::budget::{Meter, Solved, Stop};
 use crate::solve::chain::{LEAST, State};
-use crate::solve::cycles::SETTLED;
+use crate::solve::cycles::{FIRST_SWEEPS, SETTLED};
 use crate::solve::flow::Losses;
 use crate::solve::weight::ULP;
 
@@ -122,9 +122,9 @@ impl<const N: usize> Pass<'_, N> {
 impl Sweeper {
     fn empty(&mut self, inflow: f64, most_sweeps: usize, losses: &mut Losses, meter: &mut Meter) -> Solved<()> {
         let too_little = (inflow * SETTLED / self.visits.len() as f64).max(LEAST);
-        // Half of the work is kept for the other way through.
+        // A cycle that drains slowly leaves half of the work for the other way through.
         let kept = meter.work_left / 2;
-        for _ in 0..most_sweeps {
+        for sweeps in 0..most_sweeps {
             let (moved, work) = widely(
                 #[inline(always)]
                 || self.sweep(too_little, losses),
@@ -134,7 +134,7 @@ impl Sweeper {
             losses.slack += ULP * (3.0 * moved + inflow);
             if moved <= inflow * SETTLED {
                 return Ok(());
-            } else if meter.work_left < kept {
+            } else if sweeps >= FIRST_SWEEPS && meter.work_left < kept {
                 break;
             }
         }
