@@ -37,6 +37,7 @@ fn main() -> ExitCode {
         Some(Command::Castle(castle)) => games::castle::run(&castle),
         Some(Command::Trainer(trainer)) => games::trainer::run(&trainer),
         Some(Command::Wild(wild)) => games::wild::run(&wild),
+        Some(Command::Serve(serve)) => commands::serve::run(&serve),
         Some(Command::New(new)) => commands::new::run(&new),
     };
     match done.and_then(print) {

@@ -50,6 +50,12 @@ pub struct Game {
     pub functions: &'static [&'static str],
 }
 
+impl Game {
+    pub fn fits(&self, pack: &Pack) -> bool {
+        self.functions.iter().all(|name| pack.function(name).is_ok())
+    }
+}
+
 pub struct Save {
     connection: Connection,
     rules: Rules,

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use tiltyard::Method;
+use tiltyard_lang::suggest::{counted, grouped};
 
 use crate::{Figure, Unit};
 
@@ -198,4 +199,27 @@ pub fn bound(error: f64) -> String {
 pub fn bar(share: f64) -> String {
     let eighths = (share * BAR * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// A chance to win, to a tenth of a percent unless that would make it look certain.
+pub fn chance(share: f64, method: &Method) -> String {
+    match method {
+        Method::Exact { .. } if (0.001..0.999).contains(&share) => format!("{:.1}%", 100.0 * share),
+        _ => probability(share, method, share == 1.0),
+    }
+}
+
+/// Says how a result was found, and why. `run` is the word for one of what was simulated.
+pub fn method(method: &Method, run: &str) -> Vec<String> {
+    let Method::Simulated { battles, seed, reason, stopped_early, .. } = method else {
+        return vec![format!("Exact, to within {}.", bound(method.error()))];
+    };
+    let how = format!("Simulated: {} with seed {seed}. The intervals are 95%.", counted(*battles as usize, run));
+    let early =
+        stopped_early.iter().map(|why| format!("It stopped early, after {}, because {why}.", grouped(*battles)));
+    [how]
+        .into_iter()
+        .chain(early)
+        .chain(reason.iter().map(|why| format!("It was not solved exactly, because {why}.")))
+        .collect()
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use tiltyard::{Call, Effort, OddsOptions, Pack, internal};
 use tiltyard_engine::simulate::{self, MOST_RESULTS, Simulator, Tally};
-use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve};
+use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve_unless};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::Query;
 
@@ -60,7 +60,7 @@ const LARGEST_BLOCK: usize = 512;
 const STACK: usize = 16 << 20;
 
 impl Lab {
-    /// Of the options it uses the effort, the seed, the step limit and the number of threads.
+    /// Of the options it uses the effort, the seed, the step limit, the number of threads and the way to cancel.
     pub fn new(options: &OddsOptions) -> Result<Lab> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).stack_size(STACK).build();
         Ok(Lab {
@@ -114,6 +114,10 @@ impl Lab {
         Sampling { battles, seed: self.options.seed, confidence: Confidence::USUAL }
     }
 
+    fn go_on(&self) -> Result<()> {
+        Ok(internal::go_on(&self.options)?)
+    }
+
     pub(crate) fn tell(&self, task: &str, done: usize, total: usize) {
         self.watcher.iter().for_each(|watcher| watcher(Progress { task, done, total }));
     }
@@ -148,12 +152,14 @@ impl Lab {
             start = block.end;
             task.iter().for_each(|task| self.tell(task, block.start, total));
             let counted = |number| {
-                let result = job(number);
+                let result = self.go_on().and_then(|()| job(number));
                 task.iter().for_each(|task| self.tell(task, done.fetch_add(1, Relaxed) + 1, total));
                 result
             };
             let results: Vec<Result<T>> = self.run(|| block.into_par_iter().with_max_len(8).map(counted).collect());
             self.review_pace();
+            // Some jobs take an error for an answer, and that of being cancelled is none.
+            self.go_on()?;
             for result in results {
                 if !take(result?)? {
                     return Ok(());
@@ -186,7 +192,7 @@ impl Lab {
     pub(crate) fn read_if_cheap(&self, pack: &Pack, trial: &Arc<Query>) -> Result<(Option<Reading>, u64)> {
         blamed(pack, trial, |call| {
             let routine = internal::routine(call, Purpose::Solve)?;
-            let reading = match solve(&routine, HURRIED) {
+            let reading = match solve_unless(&routine, HURRIED, self.options.cancel.clone()) {
                 Ok(solution) => Reading::new(trial, &routine, Found::Solved(solution)),
                 Err(unsolved) => return internal::reason(call, unsolved, &self.options).map(|_| (None, HURRIED.work)),
             };
@@ -238,10 +244,11 @@ impl Lab {
 
     fn solve(&self, routine: &Routine, is_hurried: bool) -> std::result::Result<Solution, Unsolved> {
         let is_exact = self.options.effort == Effort::Exact;
-        match solve(routine, if is_hurried && !is_exact { HURRIED } else { Budget::USUAL }) {
+        let solve = |budget| solve_unless(routine, budget, self.options.cancel.clone());
+        match solve(if is_hurried && !is_exact { HURRIED } else { Budget::USUAL }) {
             Err(Unsolved::TooLarge(_) | Unsolved::SlowCycle(_) | Unsolved::TooFine) if is_exact => {
                 let _alone = self.large_solve.lock();
-                solve(routine, Budget::LARGE)
+                solve(Budget::LARGE)
             }
             result => result,
         }
@@ -266,6 +273,7 @@ impl Lab {
         );
         let most_steps = battles.saturating_mul(1500).clamp(30_000_000, 1_000_000_000);
         while sample.battles() < battles && !sample.is_spent {
+            internal::go_on(&options)?;
             let (done, sum) =
                 (sample.battles(), |part: fn(&Tally) -> u64| sample.batches.iter().map(part).sum::<u64>());
             let stage = done..stage_end(done).min(battles);

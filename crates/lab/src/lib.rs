@@ -36,11 +36,11 @@ pub use lab::{Lab, Progress};
 pub use lineup::{Bout, Lineup};
 pub use matrix::{Equilibrium, Matrix, Standing};
 pub use reading::Chances;
-pub use report::Report;
+pub use report::{Report, with_code};
 pub use stats::Stats;
 pub use sureness::Sureness;
-pub use tune::{Change, Tuned, Tuning};
-pub use vary::Setting;
+pub use tune::{Change, Tuned, Tuning, write_settings};
+pub use vary::{Setting, round_step};
 pub use weights::{Next, Weight, Weights};
 
 /// A designer's text with its control characters spelt out, so that a name in a sheet can neither steer a terminal nor

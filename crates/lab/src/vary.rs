@@ -271,7 +271,7 @@ impl Values {
 }
 
 /// The least of 1, 2, 2.5 and 5 times a power of ten that reaches `size`.
-pub(crate) fn round_step(size: f64) -> f64 {
+pub fn round_step(size: f64) -> f64 {
     let power = 10f64.powf(size.max(1e-300).log10().floor());
     [1.0, 2.0, 2.5, 5.0]
         .map(|times| times * power)

@@ -29,7 +29,7 @@ pub use literal::number_literal;
 pub use program::{Battle, Claim, Parameter, Program, Query, Table, Track};
 pub use rewrite::Edit;
 pub use source::{Sources, Span};
-pub use syntax::are_same_rules;
+pub use syntax::{Shade, are_same_rules, highlighted};
 pub use trial::{Ask, Trial, Wording};
 pub use types::{EnumType, Field, ListType, RecordType, Type};
 pub use value::{Measured, Value};

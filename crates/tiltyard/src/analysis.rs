@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 use tiltyard_engine::play::{Interpreter, MAX_STEPS};
 use tiltyard_engine::simulate::{self, FailedBattle, Failure, MOST_RESULTS, Moments, Stopped, Tally};
-use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve};
+use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve_unless};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::suggest::grouped;
 
@@ -43,6 +44,8 @@ pub struct OddsOptions {
     pub detail: Vec<String>,
     /// Told from time to time how many battles have been simulated, and of how many.
     pub progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+    /// Set this from another thread, and the work soon ends with an error.
+    pub cancel: Option<Arc<AtomicBool>>,
 }
 
 /// How a figure was found.
@@ -96,6 +99,16 @@ impl Default for OddsOptions {
             threads: 0,
             detail: Vec::new(),
             progress: None,
+            cancel: None,
+        }
+    }
+}
+
+impl OddsOptions {
+    pub(crate) fn go_on(&self) -> Result<(), Error> {
+        match self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) {
+            true => Err(Error::plain("the work was cancelled", "there is no result")),
+            false => Ok(()),
         }
     }
 }
@@ -209,7 +222,7 @@ impl Call {
         };
         let routine =
             self.detailed_routine(detail.map_or(Purpose::Solve, |detail| Purpose::Detail(detail.track)), detail)?;
-        match solve(&routine, budget) {
+        match solve_unless(&routine, budget, options.cancel.clone()) {
             Ok(solution) => Ok((routine, Analysis::Solved(solution))),
             Err(unsolved) => self.simulate(options, detail, Some(self.reason(unsolved, options)?)),
         }
@@ -217,6 +230,7 @@ impl Call {
 
     /// Why it was not solved, or the error in the rules that the solver met.
     pub(crate) fn reason(&self, unsolved: Unsolved, options: &OddsOptions) -> Result<String, Error> {
+        options.go_on()?;
         let sources = &self.query.sources;
         Ok(match unsolved {
             Unsolved::Fails(answers) => return Err(self.reachable_error(answers, options)),
@@ -250,14 +264,17 @@ impl Call {
             Effort::Simulate(battles) => (battles, None),
             _ => (USUAL_BATTLES, Some(USUAL_WORK)),
         };
-        let mut progress = |done| options.progress.iter().for_each(|progress| progress(done, battles));
+        let mut progress = |done| {
+            options.progress.iter().for_each(|progress| progress(done, battles));
+            options.go_on().is_ok()
+        };
         match simulate::simulate(
             &routine,
             simulate::Options { battles, seed, max_steps, threads, work, detail },
             &mut progress,
         ) {
             Ok(simulate::Simulation { tally, stopped }) => {
-                Ok((routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
+                options.go_on().map(|()| (routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
             }
             Err(Failure::Battle(failed)) => Err(self.error_in(failed, options)),
             Err(Failure::Dice(answers)) => {
@@ -281,9 +298,11 @@ impl Call {
         // The solver has no step limit, so its way to the error may need a higher one.
         let limits = std::iter::successors(Some(max_steps.max(1)), |limit| limit.checked_mul(10));
         let answers = std::cell::LazyCell::new(|| {
-            answers.or_else(|| match solve(&self.routine(Purpose::Witness).ok()?, Budget::LARGE) {
-                Err(Unsolved::Fails(answers)) => answers,
-                _ => None,
+            answers.or_else(|| {
+                match solve_unless(&self.routine(Purpose::Witness).ok()?, Budget::LARGE, options.cancel.clone()) {
+                    Err(Unsolved::Fails(answers)) => answers,
+                    _ => None,
+                }
             })
         });
         let scripted =

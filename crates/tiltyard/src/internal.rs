@@ -1,4 +1,4 @@
-//! What the lab needs from behind the public interface. None of it is promised to stay.
+//! What the lab and the studio need from behind the public interface. None of it is promised to stay.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,4 +58,15 @@ pub fn host_value(value: &Value) -> crate::Value {
 
 pub fn with_note(error: Error, note: String) -> Error {
     error.with_note(note)
+}
+
+/// An error if the work has been cancelled.
+pub fn go_on(options: &OddsOptions) -> Result<(), Error> {
+    options.go_on()
+}
+
+/// As [`Pack::load`], but a built-in pack never stands in for a folder that has gone.
+pub fn load_from_disk(path: &Path) -> Result<Pack, Error> {
+    let folder = Folder::find(path)?;
+    Pack::read(&folder.rules, |name| folder.read(name))
 }

@@ -52,7 +52,7 @@ impl Pack {
         Pack::read(&rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into()))
     }
 
-    fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+    pub(crate) fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
         let rules = names.iter().map(|name| {
             read(name)
                 .map(|bytes| (name.clone(), bytes))

@@ -42,7 +42,7 @@ pub enum Command {
         #[command(flatten)]
         rules: Rules,
         /// How many computer trainers it has
-        #[arg(long, value_name = "N", default_value = "12")]
+        #[arg(long, value_name = "N", default_value_t = tiltyard_games::castle::USUAL_COMPUTERS)]
         computers: u16,
         /// The seed of all its dice [default: a new one]
         #[arg(long, value_name = "N", value_parser = whole)]

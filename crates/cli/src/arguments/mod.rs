@@ -46,9 +46,30 @@ pub enum Command {
     Diff(Diff),
     Report(Report),
     New(New),
+    Serve(Serve),
     Castle(castle::Castle),
     Trainer(trainer::Trainer),
     Wild(wild::Wild),
+}
+
+/// Open the studio: balance a pack, and play the games, in a browser.
+#[derive(Args)]
+#[command(after_help = "\
+It runs until you press Ctrl-C. The games' saves are in the folder that you start it from.
+
+For example: `tiltyard serve duel`, or `tiltyard serve my-game --port 8000 --no-open`")]
+pub struct Serve {
+    /// A .tilt file, a folder of them, or a built-in pack
+    pub pack: PathBuf,
+    /// The port to listen on, or 0 for any [default: 7117, or the next that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
+    /// Start with this trial change
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
 }
 
 /// What happens in one battle?

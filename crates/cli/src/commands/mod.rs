@@ -9,6 +9,7 @@ pub mod odds;
 pub mod play;
 pub mod replay;
 pub mod report;
+pub mod serve;
 pub mod sweep;
 pub mod tune;
 pub mod weights;

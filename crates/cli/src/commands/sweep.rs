@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use tiltyard_lab::export::Csv;
-use tiltyard_lab::sweep::{BreakEven, Breakpoint, Plan, Point, Sweep, is_kept};
+use tiltyard_lab::sweep::{Plan, Point, Sweep, is_kept};
 use tiltyard_lab::{Figure, Unit, digits};
 use tiltyard_lang::suggest::{counted, grouped};
 
@@ -97,36 +97,25 @@ fn line(sweep: &Sweep, points: &[&Point]) -> Table {
 }
 
 fn landmarks(sweep: &Sweep) -> String {
-    let (found, name) = (&sweep.landmarks, printable(&sweep.names[0]));
+    let found = &sweep.landmarks;
     let listed = |heading: String, lines: Vec<String>| {
         let more = (lines.len() > MOST_LANDMARKS)
             .then(|| faint(&format!("{} more in --json", grouped((lines.len() - MOST_LANDMARKS) as u64))));
         let shown: String = lines.iter().take(MOST_LANDMARKS).chain(&more).map(|line| format!("  {line}\n")).collect();
         (!lines.is_empty()).then(|| format!("{heading}\n{shown}"))
     };
-    let break_even = found.break_even.iter().map(|BreakEven { from, to, at, when, .. }| {
-        let when =
-            when.as_ref().map(|when| printable(&format!("with {} = {when}: ", sweep.names[1]))).unwrap_or_default();
-        at.as_ref().map_or(format!("{when}{name} between {from} and {to}"), |at| format!("{when}{name} = {at}"))
-    });
-    let break_even =
-        listed(format!("{} {}", bold("Break-even"), faint(&format!("where {}", found.meaning))), break_even.collect());
+    let break_even = listed(
+        format!("{} {}", bold("Break-even"), faint(&format!("where {}", found.meaning))),
+        sweep.break_even_lines(),
+    );
     let none = (sweep.base.chances.is_some() && !found.meaning.is_empty())
         .then(|| "It does not break even in this range.\n".into());
     let is_idle =
         sweep.count > 1 && sweep.shown.iter().flatten().all(|it| it.change.is_exact() && it.change.side_of(0.0) == 0);
     let none = if is_idle { Some("It changes nothing here.\n".into()) } else { none };
-    let breakpoints = found.breakpoints.iter().map(|it| breakpoint(&name, &printable(&sweep.metric), it)).collect();
-    let breakpoints =
-        listed(format!("{} {}", bold("Breakpoints"), faint("where one step changes the fight")), breakpoints);
+    let breakpoints = listed(
+        format!("{} {}", bold("Breakpoints"), faint("where one step changes the fight")),
+        sweep.breakpoint_lines(),
+    );
     [break_even.or(none), breakpoints].into_iter().flatten().collect::<Vec<_>>().join("\n")
-}
-
-fn breakpoint(name: &str, metric: &str, Breakpoint { from, to, before, after, quickest }: &Breakpoint) -> String {
-    let ends = quickest.iter().flat_map(|[old, new]| [("win", old.win, new.win), ("loss", old.loss, new.loss)]);
-    let rounds = ends.filter_map(|(outcome, old, new)| {
-        let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
-        Some(format!("; the quickest {outcome} takes {}, not {old}", counted(new.max(0) as usize, "round")))
-    });
-    format!("{name} {from} → {to}: {metric} {} → {}{}", before.brief(), after.brief(), rounds.collect::<String>())
 }

@@ -25,16 +25,6 @@ pub fn run(tune: &Tune) -> Result<Done, Failure> {
 
 fn text(tuned: &Tuned, writes: bool) -> String {
     let is_unchanged = tuned.changes.is_empty();
-    let heading = match (tuned.solved, tuned.proven) {
-        (true, _) if is_unchanged => "The claims hold already.",
-        (true, true) => "The smallest change that makes the claims hold:",
-        (true, false) => "The smallest change found that makes the claims hold:",
-        _ if tuned.unconfirmed => "This change looked right, but a fresh seed did not bear it out:",
-        (false, true) if is_unchanged => "No values in these ranges make the claims hold, and none come nearer.",
-        (false, false) if is_unchanged => "No change was found that makes the claims hold, or comes nearer.",
-        (false, true) => "No values in these ranges make the claims hold. The nearest miss:",
-        (false, false) => "No change was found that makes the claims hold. The nearest miss:",
-    };
     let mut table = Table::aligned("lrlr");
     tuned
         .changes
@@ -71,5 +61,5 @@ fn text(tuned: &Tuned, writes: bool) -> String {
         [] => String::new(),
         files => printable(&format!("Wrote {}.", listed(files.iter().map(String::as_str)).replace('`', ""))) + "\n",
     };
-    format!("{}\n{table}\n{claims}{notes}{written}", bold(heading))
+    format!("{}\n{table}\n{claims}{notes}{written}", bold(tuned.heading()))
 }

@@ -15,6 +15,7 @@ pub fn run() -> Done {
         (format!("odds {name} {example}"), "who wins, and how often?"),
         (format!("play {name} {example}"), "one battle, with its log"),
         (format!("matrix {name}"), "who beats whom?"),
+        (format!("serve {name}"), "the studio, in your browser"),
         (format!("report {name}"), "its whole balance, as a web page"),
         ("eval '3d6 + 2'".into(), "the odds of any expression"),
         (format!("new my-game --from {name}"), "start a pack of your own"),

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::json;
-use tiltyard::{Method, Pack};
+use tiltyard::Pack;
 use tiltyard_games::{Ledger, Replayed};
-use tiltyard_lab::digits;
+use tiltyard_lab::digits::chance;
 use tiltyard_lang::suggest::grouped;
 
 use crate::arguments::games::{Replay, Rules};
@@ -111,12 +111,4 @@ fn headed(alignments: &str, headings: &[&str]) -> Table {
     let mut table = Table::aligned(alignments);
     table.row(headings.iter().map(|heading| faint(heading)));
     table
-}
-
-/// A chance to win, to a tenth of a percent unless that would make it look certain.
-fn chance(probability: f64, method: &Method) -> String {
-    match method {
-        Method::Exact { .. } if (0.001..0.999).contains(&probability) => format!("{:.1}%", 100.0 * probability),
-        _ => digits::probability(probability, method, probability == 1.0),
-    }
 }

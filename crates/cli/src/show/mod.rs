@@ -12,7 +12,6 @@ use anstyle::{AnsiColor, Style};
 use tiltyard::{Method, Outcome};
 pub use tiltyard_lab::printable;
 use tiltyard_lab::{Lab, Sureness, digits};
-use tiltyard_lang::suggest::{counted, grouped};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -53,25 +52,9 @@ pub fn sureness(sureness: &Sureness, things: &str, lab: &Lab) -> String {
 
 /// Says how a result was found, and why. `run` is the word for one of what was simulated.
 pub fn method(method: &Method, run: &str, tried_hardest: bool) -> String {
-    let lines = match method {
-        Method::Exact { error, .. } => vec![format!("Exact, to within {}.", digits::bound(*error))],
-        Method::Simulated { battles, seed, reason, stopped_early, .. } => {
-            let mut lines = vec![format!(
-                "Simulated: {} with seed {seed}. The intervals are 95%.",
-                counted(*battles as usize, run)
-            )];
-            lines.extend(
-                stopped_early
-                    .iter()
-                    .map(|why| format!("It stopped early, after {}, because {why}.", grouped(*battles))),
-            );
-            lines.extend(reason.iter().map(|why| format!("It was not solved exactly, because {why}.")));
-            if !tried_hardest && reason.as_ref().is_some_and(|why| !why.contains("`uniform`")) {
-                lines.push("--exact has a far larger budget.".into());
-            }
-            lines
-        }
-        _ => Vec::new(),
-    };
+    let mut lines = digits::method(method, run);
+    if !tried_hardest && matches!(method, Method::Simulated { reason: Some(why), .. } if !why.contains("`uniform`")) {
+        lines.push("--exact has a far larger budget.".into());
+    }
     lines.iter().map(|line| format!("{}\n", faint(line))).collect()
 }

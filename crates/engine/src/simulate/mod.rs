@@ -80,15 +80,20 @@ pub struct Simulator<'r> {
     compiled: Option<Option<compile::Compiled>>,
 }
 
-/// Simulates a routine that was specialised for [`crate::Purpose::Run`]. `progress` is told how many battles are done.
-pub fn simulate(routine: &Routine, options: Options, progress: &mut dyn FnMut(u64)) -> Result<Simulation, Failure> {
+/// Simulates a routine that was specialised for [`crate::Purpose::Run`]. `progress` is told how many battles are done,
+/// and says whether to go on.
+pub fn simulate(
+    routine: &Routine,
+    options: Options,
+    progress: &mut dyn FnMut(u64) -> bool,
+) -> Result<Simulation, Failure> {
     let Some(folded) = Folded::of(routine, options.battles) else {
         return play_in_waves(routine, options, progress).map_err(Failure::Battle);
     };
     play_in_waves(&folded.routine, options, progress).map_err(|FailedBattle(number)| {
         // A battle's number makes a handier command than a script, and the plain battles meet the error as often.
         let battles = number.saturating_add(50).saturating_mul(20).min(options.battles);
-        match play_in_waves(routine, Options { battles, ..options }, &mut |_| {}) {
+        match play_in_waves(routine, Options { battles, ..options }, &mut |_| true) {
             Err(battle) => Failure::Battle(battle),
             Ok(_) => Failure::Dice(folded.script(routine, Stream::new(options.seed, number), options.max_steps)),
         }
@@ -98,7 +103,7 @@ pub fn simulate(routine: &Routine, options: Options, progress: &mut dyn FnMut(u6
 fn play_in_waves(
     routine: &Routine,
     options: Options,
-    progress: &mut dyn FnMut(u64),
+    progress: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Simulation, FailedBattle> {
     let mut simulator = Simulator::new(routine, options);
     let mut workers = Workers::new(options.threads);
@@ -119,7 +124,9 @@ fn play_in_waves(
         for chunk in workers.map(chunks, size * steps_each > 5_000, |numbers| simulator.play(numbers)) {
             tally.merge(chunk?);
         }
-        progress(tally.battles);
+        if !progress(tally.battles) {
+            break;
+        }
     }
     Ok(Simulation { tally, stopped: None })
 }

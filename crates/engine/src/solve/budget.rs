@@ -1,5 +1,8 @@
 //! How much a solve may cost. It counts work and bytes and never time, so that its answer is the same on any machine.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::blame::Blame;
 use crate::routine::SiteId;
 
@@ -36,15 +39,20 @@ pub type Solved<T> = Result<T, Stop>;
 pub struct Meter {
     pub work_left: u64,
     pub bytes_left: u64,
+    /// Once this is set, the work is as good as used up.
+    pub cancel: Option<Arc<AtomicBool>>,
 }
 
 impl Meter {
     pub fn new(budget: Budget) -> Meter {
-        Meter { work_left: budget.work, bytes_left: budget.bytes }
+        Meter { work_left: budget.work, bytes_left: budget.bytes, cancel: None }
     }
 
     #[inline]
     pub fn work(&mut self, units: usize) -> Solved<()> {
+        if self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) {
+            self.work_left = 0;
+        }
         self.work_left = self.work_left.checked_sub(units as u64).ok_or(Stop::TooLarge(None))?;
         Ok(())
     }

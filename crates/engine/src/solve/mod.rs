@@ -39,6 +39,9 @@ mod walk;
 mod weight;
 mod witness;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use tiltyard_lang::Span;
 
 use crate::Routine;
@@ -86,19 +89,29 @@ struct Solver<'p> {
 
 /// Solves a routine that was specialised for [`crate::Purpose::Solve`] or [`crate::Purpose::Detail`].
 pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
-    solve_with(routine, budget, true)
+    solve_unless(routine, budget, None)
+}
+
+/// The same, but once `cancel` is set it gives up as if the battle were too large.
+pub fn solve_unless(routine: &Routine, budget: Budget, cancel: Option<Arc<AtomicBool>>) -> Result<Solution, Unsolved> {
+    solve_with(routine, budget, cancel, true)
 }
 
 /// The plain twin of [`solve`], which passes even the densest chain one state at a time.
 pub fn solve_by_state(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
-    solve_with(routine, budget, false)
+    solve_with(routine, budget, None, false)
 }
 
-fn solve_with(routine: &Routine, budget: Budget, uses_lines: bool) -> Result<Solution, Unsolved> {
+fn solve_with(
+    routine: &Routine,
+    budget: Budget,
+    cancel: Option<Arc<AtomicBool>>,
+    uses_lines: bool,
+) -> Result<Solution, Unsolved> {
     let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(None))?;
     let mut solver = Solver {
         plan: &plan,
-        meter: Meter::new(budget),
+        meter: Meter { cancel, ..Meter::new(budget) },
         sums_of_dice: Default::default(),
         tracks: Default::default(),
         amounts: Vec::new(),
@@ -110,7 +123,7 @@ fn solve_with(routine: &Routine, budget: Budget, uses_lines: bool) -> Result<Sol
         Ok(table) => table,
         Err(Stop::Fails) if routine.has_bags => return Err(Unsolved::Fails(None)),
         Err(Stop::Fails) => {
-            solver.meter = Meter::new(Budget::LARGE);
+            solver.meter = Meter { cancel: solver.meter.cancel.take(), ..Meter::new(Budget::LARGE) };
             return Err(Unsolved::Fails(whole.witness(&mut solver, &[], None).ok()));
         }
         Err(Stop::TooLarge(blame)) => {

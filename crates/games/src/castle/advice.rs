@@ -8,12 +8,13 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tiltyard::{Method, Outcome, Value};
+use tiltyard::{Dice, Method, Outcome, Value};
 
 use super::hills::{BATTLERS, SUPPORTERS};
 use super::{Castle, Monster, Realm, Team, Trainer};
 use crate::Result;
 use crate::error::refuse;
+use crate::rules::arguments;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Forecast {
@@ -95,6 +96,22 @@ impl Realm<'_> {
         let from_bouts: f64 = self.0.rules.call("match_chance", [&bouts])?;
         let adds_up = (from_bouts - win).abs() <= 1e-6 + 4.0 * method.error();
         Ok(Forecast { method, win, bouts: adds_up.then_some(bouts), team, castle })
+    }
+
+    /// The lines of the log that tell of buffs: those of a whole match, or with no castle those from supporters alone.
+    pub fn buffs(self, team: &Team, castle: Option<&Castle>) -> Result<Vec<String>> {
+        let supporters: Vec<_> = team.supporters.iter().map(Monster::fighter).collect();
+        let calls = match castle {
+            Some(castle) => vec![("siege", arguments((castle.team.fighters(), team.fighters())))],
+            None => team.battlers.iter().map(|it| ("battler", arguments((it.fighter(), &supporters)))).collect(),
+        };
+        let mut lines = Vec::new();
+        for (name, arguments) in calls {
+            // Not the save's own dice, which would give the match away.
+            let events = self.0.rules.play(name, &arguments, Dice::Seeded { seed: 0, number: 0 })?.events;
+            lines.extend(events.into_iter().filter(|event| event.kind == "buff").map(|event| event.text));
+        }
+        Ok(lines)
     }
 
     /// Strongest first, and enough for a team.

@@ -19,7 +19,7 @@ use crate::{Currency, Ledger, Money, Replayed, Result};
 pub use advice::Forecast;
 pub use hills::{Attack, Castle, Hill, Team};
 pub use market::{Offer, Terms};
-pub use monsters::{Card, Monster, Species};
+pub use monsters::{Card, Monster, STATS, Species};
 pub use records::{Match, Rank};
 pub use season::{Day, Life, Season, SeasonPlan};
 
@@ -56,6 +56,12 @@ const GAME: Game = Game {
 
 /// How many computer trainers a world can have.
 pub const MOST_COMPUTERS: usize = 500;
+pub const USUAL_COMPUTERS: u16 = 12;
+
+/// Whether a pack has all the functions that this game calls.
+pub fn fits(pack: &Pack) -> bool {
+    GAME.fits(pack)
+}
 
 pub struct World(Save);
 

@@ -7,6 +7,9 @@ use crate::error::refuse;
 use crate::save::{from_json, to_json};
 use crate::{Currency, Money, Result};
 
+/// In the order of [`Card::stats`].
+pub const STATS: [&str; 6] = ["HP", "PA", "PD", "SA", "SD", "SP"];
+
 /// As the pack has it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Species {

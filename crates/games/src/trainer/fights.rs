@@ -76,12 +76,16 @@ struct Progress {
 }
 
 impl Camp<'_> {
-    /// The usual stamina for a fight, or a whole multiple of it.
-    fn stakes(self, stamina: Option<i64>) -> Result<i64> {
+    /// The usual stamina for a fight, and its whole multiples.
+    pub fn all_stakes(self) -> Result<Vec<i64>> {
         let (one, most): (i64, i64) =
             (self.turn.rules.constant("fight_stamina")?, self.turn.rules.constant("most_stakes")?);
-        let allowed: Vec<i64> = (1..=most.min(1000)).map(|times| times.saturating_mul(one)).collect();
-        match stamina.unwrap_or(one) {
+        Ok((1..=most.min(1000)).map(|times| times.saturating_mul(one)).collect())
+    }
+
+    fn stakes(self, stamina: Option<i64>) -> Result<i64> {
+        let allowed = self.all_stakes()?;
+        match stamina.unwrap_or(self.turn.rules.constant("fight_stamina")?) {
             stamina if allowed.contains(&stamina) => Ok(stamina),
             stamina => {
                 let allowed = allowed.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");

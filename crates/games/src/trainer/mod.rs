@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard::Pack;
 
 use crate::error::refuse;
+use crate::rules::Rules;
 use crate::save::{Game, Save, Turn, from_json, to_json};
 use crate::{Currency, Error, Ledger, Money, Replayed, Result};
 pub use fights::{Choice, Enemy, Fight, Fought, Offer};
@@ -35,6 +36,25 @@ const GAME: Game = Game {
 const ACCOUNT: i64 = 1;
 /// About 3,000 years. No clock runs past it, so that sums of times cannot overflow.
 pub const LAST_SECOND: i64 = 100_000_000_000;
+
+/// Whether a pack has all the functions that this game calls.
+pub fn fits(pack: &Pack) -> bool {
+    GAME.fits(pack)
+}
+
+/// Those that a trainer can have.
+pub fn elements(pack: &Pack) -> Result<Vec<String>> {
+    Rules::new(pack.clone(), GAME.functions)?.constant("ring")
+}
+
+/// A length of time, rounded up to a minute.
+pub fn span(seconds: i64) -> String {
+    let minutes = (seconds + 59) / 60;
+    let parts = [(minutes / 1440, "d"), (minutes / 60 % 24, "h"), (minutes % 60, "min")];
+    let parts: Vec<String> =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| format!("{count} {unit}")).collect();
+    if parts.is_empty() { "no time".into() } else { parts.join(" ") }
+}
 
 pub struct World(Save);
 

@@ -45,6 +45,11 @@ const GAME: Game = Game {
     tables: "CREATE TABLE wild (state TEXT NOT NULL) STRICT;",
 };
 
+/// Whether a pack has all the functions that this game calls.
+pub fn fits(pack: &Pack) -> bool {
+    GAME.fits(pack)
+}
+
 pub struct World {
     nature: Nature,
     seed: u64,

@@ -58,6 +58,11 @@ impl World {
         Ok(())
     }
 
+    /// The player's animal goes wild.
+    pub fn leave(&mut self) {
+        self.state.player = None;
+    }
+
     pub(super) fn obey(&mut self, place: usize, input: &Input) -> Result<()> {
         let way = input.way.direction();
         let is_free = way.is_none() && !input.attack && self.state.animals[place].swing.is_none();

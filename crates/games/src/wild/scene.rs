@@ -111,6 +111,17 @@ impl World {
         })
     }
 
+    /// The animal with this id while it lives, or else one of this species, or else any. With where it is.
+    pub fn find(&self, id: Option<u64>, species: &str) -> Option<(u64, Point)> {
+        let living = self.state.animals.iter().filter(|animal| animal.is_alive());
+        let found = living.min_by_key(|it| (Some(it.id) != id, self.nature.kind(it.species).name != species));
+        found.map(|animal| (animal.id, animal.at))
+    }
+
+    pub fn ponds(&self) -> &[Point] {
+        &self.state.ponds
+    }
+
     /// All that is within this range of a place. With `is_sensing`, what is near the player glows.
     pub fn scene(&self, middle: Point, range: f64, is_sensing: bool) -> Scene<'_> {
         let (state, numbers, player) = (&self.state, &self.nature.numbers, self.player());

@@ -15,6 +15,8 @@ pub struct Heat {
     pub scale: Scale,
     /// What the shade shows.
     pub key: String,
+    /// In a page, where each patch leads. Otherwise empty.
+    pub links: Vec<String>,
 }
 
 pub struct Patch {
@@ -133,14 +135,21 @@ impl Heat {
             @for (at, patch) in self.patches.iter().enumerate() {
                 @let (row, column) = (at / columns.len(), at % columns.len());
                 @let (x, y, gap) = (left + width * column as f64, top + height * row as f64, if is_written { 2.0 } else { 0.0 });
-                rect x=(x) y=(y) width=(width - gap) height=(height - gap) fill=(self.scale.fill(patch.value)) {
-                    @if !is_written && self.patches.len() <= 10_000 {
-                        title { (label(&rows[row])) ", " (label(&columns[column])) ": " (patch.text) }
+                @let shapes = html! {
+                    rect x=(x) y=(y) width=(width - gap) height=(height - gap) fill=(self.scale.fill(patch.value)) {
+                        @if !is_written && self.patches.len() <= 10_000 {
+                            title { (label(&rows[row])) ", " (label(&columns[column])) ": " (patch.text) }
+                        }
                     }
-                }
-                @if is_written {
-                    @let ink = if self.scale.shade(patch.value).1 { "#ffffff" } else { INK };
-                    text x=(x + width / 2.0 - 1.0) y=(y + 18.0) text-anchor="middle" fill=(ink) { (patch.text) }
+                    @if is_written {
+                        @let ink = if self.scale.shade(patch.value).1 { "#ffffff" } else { INK };
+                        text x=(x + width / 2.0 - 1.0) y=(y + 18.0) text-anchor="middle" fill=(ink) { (patch.text) }
+                    }
+                };
+                @if let Some(link) = self.links.get(at) {
+                    a href=(link) aria-label={(label(&rows[row])) ", " (label(&columns[column])) ": " (patch.text)} { (shapes) }
+                } @else {
+                    (shapes)
                 }
             }
             @for step in 0..KEY_STEPS {

@@ -70,8 +70,10 @@ pub fn svg(charts: &[Chart]) -> Markup {
     let width = drawings.iter().map(|drawing| drawing.width).fold(0.0, f64::max).ceil();
     let tops: Vec<f64> = drawings.iter().scan(0.0, |top, it| Some(std::mem::replace(top, *top + it.height))).collect();
     let height = drawings.iter().map(|drawing| drawing.height).sum::<f64>().ceil();
+    // A screen reader does not look for links inside a picture.
+    let has_links = charts.iter().any(|chart| matches!(&chart.plot, Plot::Heat(heat) if !heat.links.is_empty()));
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" role="img" width=(width) height=(height) viewBox={"0 0 " (width) " " (height)}
+        svg xmlns="http://www.w3.org/2000/svg" role=(if has_links { "group" } else { "img" }) width=(width) height=(height) viewBox={"0 0 " (width) " " (height)}
             font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="12" fill=(INK) {
             title { (charts.first().map(|chart| printable(&chart.title)).unwrap_or_default()) }
             rect width="100%" height="100%" fill="#ffffff" {}

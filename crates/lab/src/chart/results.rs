@@ -24,7 +24,14 @@ impl Heat {
     ) -> Heat {
         let unit = figures.iter().find(|it| !it.is_missing()).map_or(Unit::Plain, |figure| figure.unit);
         let patches = figures.iter().map(|figure| Patch { text: figure.brief(), value: figure.value }).collect();
-        Heat { down, across, patches, scale: Scale::of(figures.iter().map(|figure| figure.value), unit), key }
+        Heat {
+            down,
+            across,
+            patches,
+            scale: Scale::of(figures.iter().map(|figure| figure.value), unit),
+            key,
+            links: Vec::new(),
+        }
     }
 
     /// A chance to win is shaded by who is ahead, so that an even fight with many draws looks even.

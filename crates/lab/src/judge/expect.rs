@@ -59,6 +59,14 @@ const MOST_ATTEMPTS: usize = 64;
 const BLIND_MISS: f64 = 1.0;
 
 impl Verdict {
+    pub fn mark(self) -> &'static str {
+        match self {
+            Verdict::Holds => "✓",
+            Verdict::Undecided => "?",
+            Verdict::Fails => "✗",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Verdict::Holds => "holds",

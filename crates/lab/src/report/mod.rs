@@ -2,6 +2,7 @@
 
 mod page;
 
+pub use page::with_code;
 use tiltyard::Pack;
 use tiltyard_lang::suggest::counted;
 

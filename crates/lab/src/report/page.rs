@@ -125,15 +125,10 @@ fn section(heading: &str, about: &str, charts: &[Chart]) -> Markup {
 }
 
 fn claim_row(claim: &Checked) -> Markup {
-    let mark = match claim.verdict {
-        Verdict::Holds => "✓",
-        Verdict::Undecided => "?",
-        Verdict::Fails => "✗",
-    };
     let (misses, more) = claim.worst_misses();
     html! {
         .claim {
-            span class={"verdict " (claim.verdict.name())} { (mark) " " (claim.verdict.name()) }
+            span class={"verdict " (claim.verdict.name())} { (claim.verdict.mark()) " " (claim.verdict.name()) }
             div {
                 (printable(&claim.text))
                 .quiet { (with_code(&claim.summary())) }
@@ -152,6 +147,6 @@ fn command(command: &Option<String>) -> Markup {
 }
 
 /// A sentence whose `names` are set as code.
-fn with_code(sentence: &str) -> Markup {
+pub fn with_code(sentence: &str) -> Markup {
     html! { @for (count, part) in printable(sentence).split('`').enumerate() { @if count % 2 == 1 { code { (part) } } @else { (part) } } }
 }

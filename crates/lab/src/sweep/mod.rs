@@ -3,6 +3,7 @@
 //! Points are handed on as they come and only a thinned copy is kept, so memory does not grow with their number.
 
 mod landmarks;
+mod words;
 
 use serde::Serialize;
 use serde::ser::SerializeMap;

@@ -16,6 +16,7 @@ use crate::claims::{Hearing, chosen_claims};
 use crate::judge::Memory;
 use crate::vary::Vary;
 use crate::{Checked, Error, Lab, Result, Setting, Verdict};
+pub use patch::write_settings;
 use search::{Search, Tried, Trier};
 use space::{Point, Space};
 
@@ -60,6 +61,22 @@ pub struct Change {
     pub to: Setting,
     #[serde(skip)]
     dial: Dial,
+}
+
+impl Tuned {
+    pub fn heading(&self) -> &'static str {
+        let is_unchanged = self.changes.is_empty();
+        match (self.solved, self.proven) {
+            (true, _) if is_unchanged => "The claims hold already.",
+            (true, true) => "The smallest change that makes the claims hold:",
+            (true, false) => "The smallest change found that makes the claims hold:",
+            _ if self.unconfirmed => "This change looked right, but a fresh seed did not bear it out:",
+            (false, true) if is_unchanged => "No values in these ranges make the claims hold, and none come nearer.",
+            (false, false) if is_unchanged => "No change was found that makes the claims hold, or comes nearer.",
+            (false, true) => "No values in these ranges make the claims hold. The nearest miss:",
+            (false, false) => "No change was found that makes the claims hold. The nearest miss:",
+        }
+    }
 }
 
 const USUAL_TRIES: usize = 20_000;

@@ -1,4 +1,4 @@
-//! Writes tuned numbers into a pack's files: all of them or none, and nothing else.
+//! Writes new numbers into a pack's files: all of them or none, and nothing else.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use tiltyard::{Pack, internal};
 use tiltyard_lang::Dial;
 
 use super::Change;
-use crate::{Error, Result};
+use crate::{Error, Result, Setting};
 
 const MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -27,6 +27,20 @@ pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial
     Ok(folder)
 }
 
+/// Writes what these settings change into the files that the pack at `path` was read from.
+pub fn write_settings(path: &Path, pack: &Pack, settings: &[String]) -> Result<Vec<String>> {
+    let (tried, mut changes) = (pack.with_settings(settings)?, Vec::<Change>::new());
+    for (name, _) in settings.iter().filter_map(|setting| setting.split_once('=')) {
+        let [old, new] = [pack, &tried].map(|pack| internal::program(pack).dials("--set", name));
+        for (dial, new) in old?.into_iter().zip(new?).filter(|(old, new)| old.value != new.value) {
+            changes.retain(|earlier| !earlier.dial.overlaps(&dial));
+            let (from, to) = (Setting::plain(dial.value.clone()), Setting::plain(new.value));
+            changes.push(Change { name: dial.name.clone(), from, to, dial });
+        }
+    }
+    write(&folder(path, pack, changes.iter().map(|change| &change.dial))?, pack, &tried, &changes)
+}
+
 /// Gives the names of the files that changed.
 pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
     let values: Vec<_> = changes.iter().map(|change| (&change.dial, change.to.value.clone())).collect();
@@ -42,7 +56,10 @@ pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Re
 
     let settings: Vec<String> = changes.iter().map(|change| format!("{} = {}", change.name, change.to)).collect();
     let refuse = |why: String| {
-        Error::plain(format!("nothing was written, because {why}"), format!("the answer is {}", settings.join(", ")))
+        Error::plain(
+            format!("nothing was written, because {why}"),
+            format!("the new values are {}", settings.join(", ")),
+        )
     };
     let numbers =
         |pack: &Pack| internal::program(pack).all_dials().into_iter().map(|dial| dial.value).collect::<Vec<_>>();
@@ -76,7 +93,7 @@ pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Re
             0 => refuse(why),
             _ => Error::plain(
                 format!("only some files were written, because {why}"),
-                format!("the answer is {}", settings.join(", ")),
+                format!("the new values are {}", settings.join(", ")),
             ),
         });
     }

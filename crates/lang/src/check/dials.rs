@@ -14,6 +14,8 @@ use crate::{Program, Type, Value};
 pub struct Dial {
     /// As `--set` takes it.
     pub name: String,
+    /// The row, or else the table or the chart, that it is a part of. A param has none.
+    pub holder: Option<String>,
     pub value: Value,
     pub ty: Type,
     /// Its declared range.
@@ -108,6 +110,7 @@ impl Checker<'_> {
         let declaration = self.declaration(target.constant);
         let (mut value, mut ty) = self.scope.constant(target.constant)?;
         let mut name = declaration.name.text.clone();
+        let mut holder = (!matches!(declaration.kind, DeclarationKind::Constant { .. })).then(|| name.clone());
         for (depth, &at) in target.path.iter().enumerate() {
             let table = program.tables().iter().find(|table| depth == 0 && table.names.table == name);
             let keys = match (&declaration.kind, ty.as_list()) {
@@ -123,9 +126,10 @@ impl Checker<'_> {
                 _ if is_second_key => (format!("{}, {}]", name.trim_end_matches(']'), keys?), &ty.as_list()?.item),
                 _ => (format!("{name}[{}]", keys.unwrap_or(at.to_string())), &ty.as_list()?.item),
             };
+            holder = table.map(|_| name.clone()).or(holder);
             value = value.parts().get(at)?;
         }
         let is_tunable = !matches!(declaration.kind, DeclarationKind::Constant { is_param: false, .. });
-        Some(Dial { name, value: value.clone(), ty: target.ty.clone(), bounds, is_tunable, target })
+        Some(Dial { name, holder, value: value.clone(), ty: target.ty.clone(), bounds, is_tunable, target })
     }
 }

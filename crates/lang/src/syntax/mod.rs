@@ -3,9 +3,11 @@
 pub mod ast;
 mod declarations;
 mod expressions;
+mod highlight;
 mod lexer;
 mod parser;
 mod statements;
 
+pub use highlight::{Shade, highlighted};
 pub use lexer::{Number, are_same_rules, parse_number};
 pub use parser::{is_name, parse_expression, parse_file};

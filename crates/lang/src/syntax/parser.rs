@@ -10,7 +10,7 @@ pub struct Reported;
 pub type Parsed<T> = Result<T, Reported>;
 
 /// The only words that cannot name a variable or a declaration. This list may never grow.
-const RESERVED: [&str; 18] = [
+pub const RESERVED: [&str; 18] = [
     "and", "break", "continue", "else", "false", "fn", "for", "if", "in", "let", "loop", "match", "not", "or",
     "return", "true", "var", "while",
 ];

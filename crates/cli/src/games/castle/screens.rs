@@ -1,14 +1,12 @@
 //! Etheremon Castle as people read it.
 
 use tiltyard::{Outcome, Played};
-use tiltyard_games::castle::{Attack, Forecast, Hill, Match, Monster, Offer, Rank, Species, Team};
+use tiltyard_games::castle::{Attack, Forecast, Hill, Match, Monster, Offer, Rank, STATS, Species, Team};
 use tiltyard_lang::suggest::counted;
 
 use crate::failure::quoted;
 use crate::games::{Screen, chance, headed};
 use crate::show::{self, bold, colour_of, faint, painted, printable};
-
-const STATS: [&str; 6] = ["HP", "PA", "PD", "SA", "SD", "SP"];
 
 fn numbers(numbers: &[i64]) -> impl Iterator<Item = String> {
     numbers.iter().map(i64::to_string)

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
 use tiltyard::{Outcome, Played};
-use tiltyard_games::trainer::{Bunicorn, Fight, Fought, Offer, Start, Trainer, World};
+use tiltyard_games::trainer::{Bunicorn, Fight, Fought, Offer, Start, Trainer, World, span};
 
 use super::{Screen, Shown, chance, headed};
 use crate::arguments::trainer::{self as arguments, Command};
@@ -66,15 +66,6 @@ pub fn run(arguments: &arguments::Trainer) -> Shown {
         }
         Command::Simulate { players, visits, season } => economy::run(screen, season, *players, *visits),
     }
-}
-
-/// A length of time, rounded up to a minute.
-fn span(seconds: i64) -> String {
-    let minutes = (seconds + 59) / 60;
-    let parts = [(minutes / 1440, "d"), (minutes / 60 % 24, "h"), (minutes % 60, "min")];
-    let parts: Vec<String> =
-        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| format!("{count} {unit}")).collect();
-    if parts.is_empty() { "no time".into() } else { parts.join(" ") }
 }
 
 /// A time that is counted from the trainer's start.

@@ -130,6 +130,7 @@ fn grid(
     let scale = Scale::rising(cells.iter().map(|(_, value)| *value).chain([0.0]), unit);
     let patches = cells.into_iter().map(|(text, value)| Patch { text, value }).collect();
     Plot::Heat(Heat {
+        links: Vec::new(),
         down: (down.0.into(), down.1),
         across: (across.0.into(), across.1),
         patches,

@@ -44,7 +44,7 @@ pub fn stretches(spread: &Spread, trace: &Trace, trails: &mut Trails, meter: &mu
     for entry in trace.entries() {
         for round in 0..ROUNDS {
             // One entry whose paths never meet must leave something for the others.
-            let mut share = Meter { work_left: meter.work_left / 2, ..*meter };
+            let mut share = Meter { work_left: meter.work_left / 2, cancel: None, ..*meter };
             meter.work_left -= share.work_left;
             chooser.choose_at(entry, round, &mut walker, &mut share);
             (meter.work_left, meter.bytes_left) = (meter.work_left + share.work_left, share.bytes_left);

@@ -69,7 +69,7 @@ impl Folded {
         if work < LEAST_WORK {
             return None;
         }
-        let mut meter = Meter { work_left: work.min(MOST_WORK), bytes_left: 64 << 20 };
+        let mut meter = Meter { work_left: work.min(MOST_WORK), bytes_left: 64 << 20, cancel: None };
         trace.play_more(&spread, meter.work_left / 4);
         let mut trails = Trails::default();
         let stretches = choose::stretches(&spread, &trace, &mut trails, &mut meter);

@@ -1,0 +1,30 @@
+//! A sweep's landmarks, as people read them.
+
+use tiltyard_lang::suggest::counted;
+
+use super::{BreakEven, Breakpoint, Sweep};
+use crate::printable;
+
+impl Sweep {
+    pub fn break_even_lines(&self) -> Vec<String> {
+        let lines = self.landmarks.break_even.iter().map(|BreakEven { from, to, at, when, .. }| {
+            let when = when.as_ref().map(|when| format!("with {} = {when}: ", self.names[1])).unwrap_or_default();
+            let place = at.as_ref().map_or(format!("between {from} and {to}"), |at| format!("= {at}"));
+            printable(&format!("{when}{} {place}", self.names[0]))
+        });
+        lines.collect()
+    }
+
+    pub fn breakpoint_lines(&self) -> Vec<String> {
+        self.landmarks.breakpoints.iter().map(|it| printable(&breakpoint(&self.names[0], &self.metric, it))).collect()
+    }
+}
+
+fn breakpoint(name: &str, metric: &str, Breakpoint { from, to, before, after, quickest }: &Breakpoint) -> String {
+    let ends = quickest.iter().flat_map(|[old, new]| [("win", old.win, new.win), ("loss", old.loss, new.loss)]);
+    let rounds = ends.filter_map(|(outcome, old, new)| {
+        let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
+        Some(format!("; the quickest {outcome} takes {}, not {old}", counted(new.max(0) as usize, "round")))
+    });
+    format!("{name} {from} → {to}: {metric} {} → {}{}", before.brief(), after.brief(), rounds.collect::<String>())
+}

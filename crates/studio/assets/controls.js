@@ -1,0 +1,103 @@
+// Turns what is done to a control into a change of the view, which is the query of the page's address.
+
+import { all } from "./dom.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+
+export const view = new URLSearchParams(location.search);
+let remembering = 0;
+
+/** @returns {string} */
+export function query() {
+  return view.size ? `?${view}` : "";
+}
+
+/** Puts the view into the address bar, though not as often as a slider moves, which a browser would refuse. */
+export function remember() {
+  clearTimeout(remembering);
+  remembering = setTimeout(() => history.replaceState(null, "", location.pathname + query() + location.hash), 100);
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} values
+ */
+function setAll(name, values) {
+  view.delete(name);
+  if (values.some((value) => value !== "")) values.forEach((value) => view.append(name, value));
+}
+
+/**
+ * @param {HTMLElement} dial
+ * @param {Control} control
+ */
+function turn(dial, control) {
+  const { value } = control;
+  const isUnchanged = value === dial.dataset.file || Number(value) === Number(dial.dataset.file);
+  all(dial, "input", HTMLInputElement).filter((twin) => twin !== control).forEach((twin) => (twin.value = value));
+  dial.classList.toggle("changed", !isUnchanged);
+  const start = `${dial.dataset.dial}=`;
+  const settings = view.getAll("set");
+  const place = settings.findIndex((setting) => setting.startsWith(start));
+  settings.splice(place < 0 ? settings.length : place, 1, ...(isUnchanged ? [] : [start + value]));
+  setAll("set", settings);
+}
+
+/**
+ * A tuner's tick box carries the range beside it.
+ * @param {HTMLElement} row
+ * @param {Control} control
+ */
+function compose(row, control) {
+  const [box, low, high] = all(row, "input", HTMLInputElement);
+  if (!box || !low || !high) return;
+  box.value = `${row.dataset.range}=${low.value}..${high.value}`;
+  box.checked ||= control !== box;
+}
+
+/**
+ * A monster that is given a second place changes places with whoever had it.
+ * @param {HTMLFormElement} form
+ * @param {HTMLSelectElement} control
+ */
+function swap(form, control) {
+  const before = control.dataset.was ?? control.querySelector("option[selected]")?.getAttribute("value") ?? "";
+  const selects = all(form, "select", HTMLSelectElement);
+  const other = selects.find((other) => other !== control && other.value === control.value && other.value !== "");
+  if (other && [...other.options].some((option) => option.value === before)) other.value = before;
+  selects.forEach((select) => (select.dataset.was = select.value));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Element} source
+ */
+export function read(form, source) {
+  const fields = new FormData(form);
+  for (const name of new Set(all(form, "input[name], select[name]", Element).map((it) => it.getAttribute("name") ?? ""))) {
+    setAll(name, fields.getAll(name).map(String));
+  }
+  for (const around of all(document, "[data-clears]", HTMLElement).filter((around) => around.contains(source))) {
+    around.dataset.clears?.split(" ").forEach((name) => view.delete(name));
+  }
+}
+
+/**
+ * Says whether the control is one of the view's.
+ * @param {Control} control
+ * @returns {boolean}
+ */
+export function take(control) {
+  const [dial, range] = [control.closest("[data-dial]"), control.closest("[data-range]")];
+  if (dial instanceof HTMLElement) {
+    // A field is empty for a moment while a number is typed over.
+    if (control.value.trim() === "") return false;
+    turn(dial, control);
+    return true;
+  }
+  if (!control.form?.hasAttribute("data-view")) return false;
+  if (range instanceof HTMLElement) compose(range, control);
+  if (control instanceof HTMLSelectElement && control.form.hasAttribute("data-swaps")) swap(control.form, control);
+  read(control.form, control);
+  return true;
+}

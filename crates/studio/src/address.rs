@@ -1,0 +1,81 @@
+//! A page's path and the named values after it. A form's fields are read the same way.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::problem::{Problem, Result};
+
+#[derive(Clone)]
+pub struct Address {
+    pub path: &'static str,
+    pairs: Vec<(String, String)>,
+}
+
+/// The part of the view that goes from one of the lab's pages to the next.
+const CARRIED: [&str; 4] = ["battle", "arg", "set", "show"];
+
+impl Address {
+    pub fn of(path: &'static str, query: &str) -> Address {
+        Address { path, pairs: form_urlencoded::parse(query.as_bytes()).into_owned().collect() }
+    }
+
+    pub fn all(&self, name: &str) -> Vec<String> {
+        self.pairs.iter().filter(|(own, _)| own == name).map(|(_, value)| value.clone()).collect()
+    }
+
+    /// A blank value counts as none.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.pairs.iter().find(|(own, _)| own == name).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
+        self.get(name).map(|text| number(name, text)).transpose()
+    }
+
+    pub fn numbers<T: FromStr>(&self, name: &str) -> Result<Vec<T>> {
+        self.all(name).iter().filter(|text| !text.is_empty()).map(|text| number(name, text)).collect()
+    }
+
+    pub fn without(&self, names: &[&str]) -> Address {
+        let pairs = self.pairs.iter().filter(|(name, _)| !names.contains(&name.as_str()));
+        Address { path: self.path, pairs: pairs.cloned().collect() }
+    }
+
+    pub fn with(&self, name: &str, value: impl ToString) -> Address {
+        self.with_all(name, [value])
+    }
+
+    pub fn with_all(&self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Address {
+        let mut address = self.without(&[name]);
+        address.pairs.extend(values.into_iter().map(|value| (name.into(), value.to_string())));
+        address
+    }
+
+    /// Another page, with the same sides and trial changes.
+    pub fn at(&self, path: &'static str) -> Address {
+        Address {
+            path,
+            pairs: self.pairs.iter().filter(|(name, _)| CARRIED.contains(&name.as_str())).cloned().collect(),
+        }
+    }
+
+    /// Where a form on this page is sent.
+    pub fn action(&self, name: &str) -> String {
+        format!("{}/{name}{}", self.path, self.query())
+    }
+
+    fn query(&self) -> String {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish();
+        if query.is_empty() { query } else { format!("?{query}") }
+    }
+}
+
+fn number<T: FromStr>(name: &str, text: &str) -> Result<T> {
+    text.parse().map_err(|_| Problem::new(format!("`{name}` cannot be `{text}`"), "Give it a number that fits."))
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.path, self.query())
+    }
+}

@@ -1,0 +1,31 @@
+//! The styles and the scripts, which are built into the program.
+
+macro_rules! files {
+    ($($name:literal),+ $(,)?) => {
+        [$(($name, include_str!(concat!("../assets/", $name)))),+]
+    };
+}
+
+const FILES: &[(&str, &str)] = &files![
+    "base.css",
+    "lab.css",
+    "games.css",
+    "icon.svg",
+    "dom.js",
+    "controls.js",
+    "live.js",
+    "viewer.js",
+    "wild.js",
+    "wild-keys.js",
+    "wild-picture.js",
+];
+
+/// Its media type and its text.
+pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    let kind = match name.rsplit_once('.')?.1 {
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    FILES.iter().find(|(own, _)| *own == name).map(|(_, text)| (kind, *text))
+}

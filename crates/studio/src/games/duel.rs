@@ -1,0 +1,80 @@
+//! The duel: choose two, and watch.
+
+use maud::{Markup, html};
+use tiltyard::{Dice, Pack, PlayOptions, internal};
+use tiltyard_lab::digits;
+
+use super::{Rules, new_seed};
+use crate::address::Address;
+use crate::art;
+use crate::lab::battle::{ending, play};
+use crate::lab::sides::Sides;
+use crate::page::Visit;
+use crate::problem::Result;
+use crate::viewer::Viewer;
+use crate::widgets::heading;
+
+const MOST_CLASSES: usize = 60;
+const SEATS: [(&str, &str); 2] = [("you", "Your class"), ("foe", "Your opponent")];
+
+fn fits(pack: &Pack) -> bool {
+    let parameters = internal::program(pack).parameters(Some("duel")).map(|(_, parameters)| parameters.len());
+    parameters.is_ok_and(|count| count == 2)
+        && pack.rows().iter().any(|(table, rows)| table == "fighters" && !rows.is_empty())
+}
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let (rules, address) = (Rules::of(visit, "duel", fits)?, &visit.address);
+    let duel = Address::of(address.path, "battle=duel");
+    let usual = Sides::of(&rules.pack, &duel)?.arguments();
+    let chosen = SEATS.iter().zip(&usual).map(|((seat, _), usual)| address.get(seat).unwrap_or(usual));
+    let sides = Sides::of(&rules.pack, &duel.with_all("arg", chosen))?;
+    let fight = address.without(&["step"]).with("seed", new_seed());
+    let Some(seed) = address.number("seed")? else { return choosing(&rules, &sides, &fight) };
+
+    let (played, health) = play(&rules.pack, &sides, &PlayOptions::new(Dice::Seeded { seed, number: 0 }))?;
+    let (ending, step) = (ending(&sides, &played), address.number("step")?);
+    Ok(html! {
+        (heading("Duel", &format!("{} against {}.", sides.all[0].name(), sides.all[1].name())))
+        .card { (Viewer { events: &played.events, health, ending, step, show: Some(art::fighter), scene: None }) }
+        .buttons {
+            a.button.primary href=(fight) { "Fight again" }
+            a.button href=(address.without(&["seed", "step"])) { "Choose others" }
+        }
+    })
+}
+
+fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
+    let odds = sides.call(&rules.pack)?.odds(&Default::default())?;
+    let chance = |share: f64| digits::chance(share, &odds.method);
+    let program = internal::program(&rules.pack);
+    Ok(html! {
+        (heading("Duel", &format!("Two fighters strike at once until one falls. It is played by {}.", rules.name())))
+        form data-view {
+            @for ((seat, title), side) in SEATS.iter().zip(&sides.all) {
+                fieldset.picks {
+                    legend { (title) }
+                    @for (argument, name) in side.choices.iter().take(MOST_CLASSES) {
+                        @let fighter = internal::host_value(&program.fixed_value(seat, argument, &side.parameter.ty)?);
+                        label.pick {
+                            input type="radio" name=(seat) value=(argument) aria-label={(title) ": " (name)} checked[*argument == side.argument];
+                            (art::fighter(name)) strong { (name) }
+                            small { (stats(&fighter)) }
+                        }
+                    }
+                }
+            }
+        }
+        .card.banner {
+            a.button.primary.large href=(fight) { "Fight" }
+            p { "You win " strong { (chance(odds.outcomes.win)) } " of the time, and lose " strong { (chance(odds.outcomes.loss)) } "." }
+        }
+    })
+}
+
+/// Those that are not 0.
+fn stats(fighter: &tiltyard::Value) -> String {
+    let tiltyard::Value::Record(fields) = fighter else { return String::new() };
+    let numbers = fields.iter().filter(|(_, value)| value.number().is_some_and(|number| number != 0.0));
+    numbers.map(|(name, value)| format!("{name}\u{a0}{value}")).collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,98 @@
+//! One battle, step by step.
+
+use std::sync::Arc;
+
+use maud::{Markup, html};
+use tiltyard::{Dice, Event, Outcome, Pack, PlayOptions, Played, internal};
+use tiltyard_lang::Value;
+
+use super::sides::Sides;
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::{Problem, Result};
+use crate::viewer::{Health, Viewer};
+use crate::widgets::{heading, text_field};
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
+    Ok(html! {
+        (heading("Battle", "What happens in one battle? Ask for an outcome, or for a test of the tracks such as `rounds > 6`."))
+        form.fields data-view data-clears="number step dice" {
+            (sides.fields(&[]))
+            label.field {
+                span { "Find one that is" }
+                input name="until" list="endings" value=[address.get("until")] placeholder="any" autocomplete="off" spellcheck="false";
+                datalist #endings { @for ending in ["win", "loss", "draw", "unfinished"] { option value=(ending) {} } }
+            }
+            .short { (text_field("seed", "Seed", address.get("seed"), "1")) }
+        }
+    })
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let (pack, address) = (visit.tried()?, &visit.address);
+    let sides = Sides::of(&pack, address)?;
+    let (call, seed) = (sides.call(&pack)?, address.number("seed")?.unwrap_or(1));
+    let mut number = address.number("number")?.unwrap_or(0);
+    let mut options = PlayOptions::new(Dice::Seeded { seed, number });
+    if let Some(script) = address.get("dice") {
+        let answers =
+            script.split(',').filter(|it| !it.is_empty()).map(str::parse).collect::<std::result::Result<_, _>>();
+        let unreadable = |()| Problem::new("The dice in this address cannot be read", "Choose the sides again.");
+        options.dice = Dice::Scripted(answers.map_err(unreadable)?);
+    } else if let Some(until) = address.get("until") {
+        number = call.find(until, seed, number, options.max_steps).map_err(|error| sides.blame(&pack, error))?;
+        options.dice = Dice::Seeded { seed, number };
+    }
+
+    let step = address.number("step")?;
+    let show = |events: &[Event], health: Health, ending: Markup| {
+        let viewer = Viewer { events, health, ending, step, ..Viewer::default() };
+        let another = address.without(&["step", "dice"]).with("number", number.wrapping_add(1));
+        job.show(html! {
+            .card { (viewer) }
+            p.buttons {
+                a.button href=(another) { "Another battle" }
+                @if address.get("dice").is_none() { span.quiet { "This is battle " (number) " of seed " (seed) "." } }
+            }
+        });
+    };
+    match play(&pack, &sides, &options) {
+        Ok((played, health)) => show(&played.events, health, ending(&sides, &played)),
+        Err(error) => show(error.events(), Health::of(error.events(), &[]), html! { (Problem::from(error.clone())) }),
+    }
+    Ok(())
+}
+
+/// Two sides with one name could not be told apart in the log, so the second gets another if that changes nothing.
+pub fn play(
+    pack: &Pack,
+    sides: &Sides,
+    options: &PlayOptions,
+) -> std::result::Result<(Played, Health), tiltyard::Error> {
+    let played = pack.battle(Some(&sides.battle), &sides.arguments())?.play(options)?;
+    let (mut values, mut renamed) = (sides.values(pack), None);
+    if let [first, Value::Record(record, fields), ..] = &mut values[..]
+        && let Some(at) = record.name_field().filter(|at| first.parts().get(*at) == Some(&fields[*at]))
+    {
+        Arc::make_mut(fields)[at] = Value::Text(format!("The other {first}").into());
+        let arguments: Vec<String> = values.iter().map(|value| internal::program(pack).literal(value)).collect();
+        renamed = pack.battle(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
+        renamed = renamed.filter(|it| (it.outcome, it.events.len()) == (played.outcome, played.events.len()));
+    }
+    let values = if renamed.is_some() { values } else { sides.values(pack) };
+    let played = renamed.unwrap_or(played);
+    let health = Health::of(&played.events, &values.iter().map(internal::host_value).collect::<Vec<_>>());
+    Ok((played, health))
+}
+
+pub fn ending(sides: &Sides, played: &Played) -> Markup {
+    let text = match (played.outcome, sides.rivals()) {
+        (Some(Outcome::Win), Some([name, _])) | (Some(Outcome::Loss), Some([_, name])) => format!("{name} wins."),
+        (Some(Outcome::Win), _) => "The first side wins.".into(),
+        (Some(Outcome::Loss), _) => "The first side loses.".into(),
+        (Some(Outcome::Draw), _) => "It is a draw.".into(),
+        _ => "It met the step limit, and may never end.".into(),
+    };
+    html! { strong { (text) } @for (name, value) in &played.tracks { " " span.chip { (name) " " (value) } } }
+}

@@ -1,0 +1,154 @@
+//! A slider or a field for every param and stat. Those of the chosen sides come first, and any other can be called up.
+
+use std::collections::VecDeque;
+
+use maud::{Markup, html};
+use tiltyard::{Pack, internal};
+use tiltyard_lab::round_step;
+use tiltyard_lang::{Dial, Program, Type, Value};
+
+use super::sides::Sides;
+use crate::page::Visit;
+use crate::widgets::{choices, select};
+
+/// Of the rows that the sides are made of, this many are shown, and this many unfolded.
+const MOST_ROWS: usize = 14;
+const UNFOLDED_ROWS: usize = 3;
+const MOST_IN_A_GROUP: usize = 400;
+
+/// The params, a table's row or a chart.
+pub struct Group {
+    pub title: String,
+    pub knobs: Vec<Knob>,
+    is_open: bool,
+}
+
+pub struct Knob {
+    /// As the files have it.
+    pub dial: Dial,
+    pub label: String,
+    /// With the trial changes.
+    pub value: Value,
+    pub reach: Option<Reach>,
+}
+
+/// Where a slider runs. Its field takes any value that the rules allow.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub low: f64,
+    pub high: f64,
+    pub step: f64,
+}
+
+impl Reach {
+    /// About twice the number, or enough to take in the rest of its column.
+    fn of(dial: &Dial, now: &Value, all: &[Dial]) -> Option<Reach> {
+        let (own, now, is_whole) = (dial.value.number()?, now.number()?, dial.ty == Type::Int);
+        let column = all.iter().filter(|other| other.shares_column_with(dial)).filter_map(|other| other.value.number());
+        let (least, most) = column.fold((own, own), |(least, most), it| (least.min(it), most.max(it)));
+        let size = (2.0 * own.abs()).max(most.abs()).max(least.abs());
+        let size = if is_whole { round_step(size.max(10.0)) } else { round_step(if size == 0.0 { 1.0 } else { size }) };
+        let (mut low, mut high) = (if least < 0.0 { -size } else { 0.0 }, size);
+        let step = if is_whole { 1.0 } else { round_step(size / 200.0) };
+        if let Some(bounds) = &dial.bounds {
+            let (from, to) = (bounds.low.number()?, bounds.high.number()? - if bounds.inclusive { 0.0 } else { step });
+            (low, high) = if to - from <= 2.0 * size { (from, to) } else { (low.max(from), high.min(to)) };
+        }
+        Some(Reach { low: low.min(now), high: high.max(now), step })
+    }
+}
+
+/// The rows that these values are made of, outermost first.
+fn rows_in(program: &Program, values: Vec<Value>) -> Vec<String> {
+    let (mut open, mut rows) = (VecDeque::from(values), Vec::new());
+    while let Some(value) = open.pop_front().filter(|_| rows.len() < MOST_ROWS) {
+        let row = matches!(&value, Value::Record(record, _) if record.name_field().is_some());
+        rows.extend(row.then(|| program.literal(&value)).filter(|row| !rows.contains(row)));
+        open.extend(value.parts().iter().filter(|part| !part.parts().is_empty()).cloned());
+    }
+    rows
+}
+
+/// A list of numbers gives a dial for each.
+fn items(program: &Program, dial: &Dial) -> Vec<Dial> {
+    let Some(list) = dial.ty.as_list().filter(|list| list.item.is_number()) else { return vec![dial.clone()] };
+    let key =
+        |at: usize| list.keys.as_ref().map_or(at.to_string(), |keys| format!("{}.{}", keys.name, keys.values[at]));
+    let names = (0..dial.value.parts().len().min(MOST_IN_A_GROUP)).map(|at| format!("{}[{}]", dial.name, key(at)));
+    names.filter_map(|name| program.dials("--set", &name).ok()?.pop()).collect()
+}
+
+/// The groups to show, and the titles of all that could be.
+pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
+    let files = &visit.files.pack;
+    let (program, tried): (_, Pack) = (internal::program(files), visit.tried().unwrap_or_else(|_| files.clone()));
+    let mut all = program.all_dials();
+    all.retain(|dial| dial.is_tunable);
+    let mut holders: Vec<String> = all.iter().filter_map(|dial| dial.holder.clone()).collect();
+    holders.dedup();
+
+    let rows = Sides::of(files, &visit.address).map(|sides| rows_in(program, sides.values(files))).unwrap_or_default();
+    let called_up = visit.address.get("show").filter(|holder| rows.iter().all(|row| row != holder));
+    let shown = called_up.map(|holder| (Some(holder), true)).into_iter();
+    let shown = shown.chain(rows.iter().enumerate().map(|(at, row)| (Some(row.as_str()), at < UNFOLDED_ROWS)));
+    let groups = shown.chain([(None, true)]).map(|(holder, is_open)| {
+        let own = all.iter().filter(|dial| dial.holder.as_deref() == holder).flat_map(|dial| items(program, dial));
+        let knobs = own.take(MOST_IN_A_GROUP).map(|dial| {
+            let is_tried = !tried.settings().is_empty();
+            let now = is_tried.then(|| internal::program(&tried).dials("--set", &dial.name).ok()?.pop()).flatten();
+            let value = now.map_or(dial.value.clone(), |now| now.value);
+            let label =
+                dial.name.strip_prefix(holder.unwrap_or_default()).unwrap_or(&dial.name).trim_start_matches('.');
+            Knob { label: label.into(), reach: Reach::of(&dial, &value, &all), value, dial }
+        });
+        Group { title: holder.map_or("Params".into(), title), knobs: knobs.collect(), is_open }
+    });
+    (groups.filter(|group| !group.knobs.is_empty()).collect(), holders)
+}
+
+/// `Old Oak` for `monsters["Old Oak"]`.
+fn title(holder: &str) -> String {
+    holder.split_once("[\"").and_then(|(_, name)| name.strip_suffix("\"]")).unwrap_or(holder).into()
+}
+
+pub fn draw(visit: &Visit) -> Markup {
+    let ((groups, holders), program) = (groups(visit), internal::program(&visit.files.pack));
+    let others = [("".into(), "Choose…".into())].into_iter().chain(holders.iter().map(|it| (it.clone(), title(it))));
+    html! {
+        @if groups.is_empty() && holders.is_empty() {
+            p.quiet { "Each " code { "param" } " of the rules and each cell of a sheet gets a slider here. This pack has none yet." }
+        }
+        @for group in &groups {
+            details.group open[group.is_open] data-name=(group.title) {
+                summary { (group.title) }
+                @for knob in &group.knobs { (control(program, knob)) }
+            }
+        }
+        @if !holders.is_empty() {
+            form data-view { (select("show", "Another row or chart", visit.address.get("show").unwrap_or_default(), &choices(others))) }
+        }
+    }
+}
+
+fn control(program: &Program, Knob { dial, label, value, reach }: &Knob) -> Markup {
+    let text = |value: &Value| value.number().map_or_else(|| program.argument(value), |_| value.to_string());
+    let (now, name) = (text(value), &dial.name);
+    let options: Vec<String> = match &dial.ty {
+        Type::Enum(of) => (0..of.values.len()).map(|at| text(&Value::Enum(of.clone(), at))).collect(),
+        Type::Bool => vec!["false".into(), "true".into()],
+        _ => Vec::new(),
+    };
+    html! {
+        .dial.changed[*value != dial.value] data-dial=(name) data-file=(text(&dial.value)) {
+            span title=(name) { (label) }
+            @if let Some(Reach { low, high, step }) = reach {
+                input type="range" aria-label=(name) min=(low) max=(high) step=(step) value=(now);
+                input type="number" aria-label={(name) ", typed"} step=(if dial.ty == Type::Int { "1" } else { "any" }) value=(now);
+            } @else if options.is_empty() {
+                input aria-label=(name) value=(now) spellcheck="false" autocomplete="off";
+            } @else {
+                select aria-label=(name) { @for option in options { option selected[option == now] { (option) } } }
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The heat map, whose cells open their matchups, and the ranking.
+
+use maud::{Markup, html};
+use tiltyard_lab::chart::Plot;
+use tiltyard_lab::{Matrix, digits};
+
+use super::remarks;
+use super::sides::Sides;
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::{Problem, Result};
+use crate::widgets::{chart, choices, heading, select, text_field};
+
+const MOST_ROWS: usize = 100;
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
+    let seats = choices([("", "the row goes first"), ("both", "the mean of both")]);
+    Ok(html! {
+        (heading("Matchups", "Who beats whom? Choose a cell to open its matchup."))
+        form.fields data-view {
+            (sides.fields(&sides.seats()))
+            @if matches!(sides.seats()[..], [a, b] if sides.all[a].parameter.ty == sides.all[b].parameter.ty) {
+                (select("seats", "Seats", address.get("seats").unwrap_or_default(), &seats))
+            }
+            (text_field("metric", "Measure", address.get("metric"), "win"))
+        }
+    })
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let (pack, lab, address) = (visit.tried()?, job.lab()?, &visit.address);
+    let sides = Sides::of(&pack, address)?;
+    let seats = sides.seats();
+    if seats.is_empty() {
+        let title = format!("`{}` takes no rows of a table, so it has no matchups", sides.battle);
+        return Err(Problem::new(
+            title,
+            "Put the fighters in a `table`, and give the battle two of them as arguments.",
+        ));
+    }
+    let entrants = |seat: usize| -> Vec<String> {
+        let choices = seats.get(seat).map_or(&[][..], |at| &sides.all[*at].choices);
+        choices.iter().take(MOST_ROWS).map(|(argument, _)| argument.clone()).collect()
+    };
+    let (first, second) = (entrants(0), entrants(1));
+    let mut lineup = sides.lineup(&seats, address.get("metric"));
+    let is_thinned = seats.iter().any(|at| sides.all[*at].choices.len() > MOST_ROWS);
+    if is_thinned {
+        (lineup.rows, lineup.columns) = (first.clone(), second.clone());
+    }
+    let has_both_seats = address.get("seats").is_some() && lineup.metric.is_none();
+    let matrix = lab.matrix(&pack, &lineup, has_both_seats)?;
+
+    let mut heat = matrix.chart(lab.seed());
+    if let Plot::Heat(heat) = &mut heat.plot {
+        let odds = address.at("/odds");
+        let link = |cell: usize| {
+            let (mut arguments, width) = (sides.arguments(), second.len().max(1));
+            let entrants = [first.get(cell / width), second.get(cell % width)];
+            seats.iter().zip(entrants.into_iter().flatten()).for_each(|(at, entrant)| arguments[*at] = entrant.clone());
+            odds.with_all("arg", arguments).to_string()
+        };
+        heat.links = (0..matrix.cells.len()).map(link).collect();
+    }
+    job.show(html! {
+        (chart(&[heat]))
+        @if is_thinned { p.quiet { "These are the first " (MOST_ROWS) " rows. " code { "tiltyard matrix" } " takes them all." } }
+        @if matrix.names.len() > 1 { (ranking(&matrix)) }
+        (remarks(&lab))
+    });
+    Ok(())
+}
+
+fn ranking(matrix: &Matrix) -> Markup {
+    let picks = matrix.equilibrium().map(|equilibrium| equilibrium.rows).unwrap_or_default();
+    html! {
+        .card.scrolls {
+            h2 { "Ranking" }
+            table {
+                tr { th {} @for name in ["wins", "loses", "edge", "picked"] { th.number { (name) } } th { "dominated by" } }
+                @for it in matrix.ranking() {
+                    tr {
+                        th scope="row" { (it.name) }
+                        @for figure in [&it.win, &it.loss, &it.edge] { td.number { (figure.brief()) } }
+                        td.number { @for (_, share) in picks.iter().filter(|(name, _)| *name == it.name) { (digits::pick(*share)) } }
+                        td { (it.dominated_by.unwrap_or_default()) }
+                    }
+                }
+            }
+            p.quiet { "The picks are the mix that a rational player would choose. A dominated unit has a rival that does as well against everyone." }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The lab's pages. All of them work on the pack as its files have it, with the trial changes in the address.
+
+pub mod battle;
+mod claims;
+pub mod dials;
+mod histogram;
+mod matchups;
+mod odds;
+mod rules;
+pub mod sides;
+mod sweep;
+pub mod trials;
+mod tuner;
+mod weights;
+
+use maud::{Markup, html};
+use tiltyard::{Dice, Pack};
+use tiltyard_lab::{Lab, Showing};
+use tiltyard_lang::Wording;
+
+use crate::address::Address;
+use crate::page::{Page, Visit, Work};
+use crate::problem::{Problem, Result};
+use crate::widgets::sentence;
+
+const fn page(path: &'static str, name: &'static str, draw: fn(&Visit) -> Result<Markup>, work: Work) -> Page {
+    Page { path, name, draw, work: Some(work), actions: &[("write", trials::write)] }
+}
+
+pub static PAGES: [Page; 8] = [
+    page("/odds", "Odds", odds::draw, odds::work),
+    page("/matchups", "Matchups", matchups::draw, matchups::work),
+    page("/sweep", "Sweep", sweep::draw, sweep::work),
+    page("/weights", "Weights", weights::draw, weights::work),
+    page("/claims", "Claims", claims::draw, claims::work),
+    page("/tuner", "Tuner", tuner::draw, tuner::work),
+    page("/battle", "Battle", battle::draw, battle::work),
+    page("/rules", "Rules", rules::draw, rules::work),
+];
+
+impl Visit {
+    /// The pack with the trial changes.
+    fn tried(&self) -> Result<Pack> {
+        let advice = html! { "Undo this trial change, or give it another value." };
+        self.files.pack.with_settings(&self.address.all("set")).map_err(|error| Problem::from(error).and(advice))
+    }
+}
+
+/// The page that shows a battle or an expression of the lab's.
+fn address_of(visit: &Visit, showing: &Showing) -> Address {
+    let address = visit.address.with_all("set", &showing.settings);
+    match &showing.wording {
+        Wording::Expression(text) => address.at("/rules").with("eval", text),
+        Wording::Battle { name, arguments } => {
+            let address = address.at("/battle").with_all("battle", name).with_all("arg", arguments);
+            match showing.dice.as_ref().map(|options| &options.dice) {
+                Some(Dice::Seeded { seed, number }) => address.with("seed", seed).with("number", number),
+                Some(Dice::Scripted(answers)) => {
+                    address.with("dice", answers.iter().map(|answer| format!("{answer},")).collect::<String>() + ",")
+                }
+                _ => address.with_all("until", showing.until),
+            }
+        }
+    }
+}
+
+/// An error that the rules met while they ran, with the way to watch it happen.
+pub fn with_link(visit: &Visit, mut problem: Problem) -> Problem {
+    match problem.showing.take() {
+        Some(showing) => problem.and(html! { a href=(address_of(visit, &showing)) { "Watch it happen" } }),
+        None => problem,
+    }
+}
+
+/// Why anything was simulated, and whatever else the lab has to say of its work.
+fn remarks(lab: &Lab) -> Markup {
+    let reason = lab.reason_to_simulate().map(|why| format!("Not solved exactly, because {why}."));
+    html! { @for remark in reason.into_iter().chain(lab.remarks()) { p.quiet { (sentence(&remark)) } } }
+}

@@ -1,0 +1,108 @@
+//! Two sides: who wins, how long it takes, and what is left.
+
+use maud::{Markup, html};
+use tiltyard::{Odds, Outcome, TrackOdds};
+use tiltyard_lab::digits;
+use tiltyard_lang::tree::ROUND_TRACKS;
+
+use super::histogram::histogram;
+use super::sides::Sides;
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::Result;
+use crate::viewer::is_health;
+use crate::widgets::{heading, method, percent};
+
+const MOST_TRACKS: usize = 60;
+const MOST_CHARTS: usize = 3;
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let sides = Sides::of(&visit.files.pack, &visit.address)?;
+    Ok(html! {
+        (heading("Odds", "Who wins, and how often? Move a slider, and the answer follows."))
+        form.fields data-view { (sides.fields(&[])) }
+    })
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let pack = visit.tried()?;
+    let (sides, mut options) = (Sides::of(&pack, &visit.address)?, job.options());
+    let call = sides.call(&pack)?;
+    let odds = call.odds(&options).map_err(|error| sides.blame(&pack, error))?;
+    job.show(html! { .card { (outcomes(visit, &sides, &odds)) (method(&odds.method, "battle")) } (means(&odds)) });
+
+    let is_charted = |name: &str| ROUND_TRACKS.contains(&name) || name.split('_').any(is_health);
+    let charted = odds.tracks.iter().filter(|(name, track)| track.by_key.is_none() && is_charted(name));
+    options.detail = charted.map(|(name, _)| name.clone()).take(MOST_CHARTS).collect();
+    let detailed = (!options.detail.is_empty()).then(|| call.odds(&options)).transpose()?;
+    job.show_more(detailed.map(|odds| {
+        html! {
+            .columns {
+                @for (name, track) in &odds.tracks {
+                    @if let Some(distribution) = track.distribution.as_ref().filter(|it| !it.values.is_empty()) {
+                        .card { h2 { (name) } (histogram(distribution, "battle")) }
+                    }
+                }
+            }
+        }
+    }));
+    Ok(())
+}
+
+fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
+    let all = odds.outcomes.each();
+    let is_alone = all.iter().filter(|(_, share)| *share > 0.0).count() == 1;
+    let label = |outcome: Outcome| match (outcome, sides.rivals()) {
+        (Outcome::Win, Some([name, _])) | (Outcome::Loss, Some([_, name])) => format!("{name} wins"),
+        _ => outcome.name().into(),
+    };
+    let shown = all.iter().filter(|(outcome, share)| *share > 0.0 || matches!(outcome, Outcome::Win | Outcome::Loss));
+    html! {
+        .outcomes {
+            @for &(outcome, share) in shown {
+                .outcome.(outcome.name()) {
+                    span { (label(outcome)) }
+                    strong { (digits::probability(share, &odds.method, is_alone)) }
+                    small { (digits::interval(share, &odds.method)) }
+                    @if share > 1e-6 {
+                        a href=(visit.address.at("/battle").with("until", outcome.name())) { "Watch one" }
+                    }
+                }
+            }
+        }
+        .split aria-hidden="true" {
+            @for at in [0, 2, 3, 4, 1] { i.(all[at].0.name()) style={"width:" (percent(all[at].1))} {} }
+        }
+    }
+}
+
+fn means(odds: &Odds) -> Markup {
+    let happening: Vec<usize> = (0..3).filter(|&at| odds.outcomes.each()[at].1 > 0.0).collect();
+    let columns = if happening.len() > 1 { &happening[..] } else { &[] };
+    let with_keys = odds.tracks.iter().flat_map(|(name, track)| {
+        let keys = track.by_key.iter().flatten().map(move |(key, track)| (format!("{name}[{key}]"), track));
+        std::iter::once((name.clone(), track)).chain(keys)
+    });
+    let tracks: Vec<(String, &TrackOdds)> = with_keys.collect();
+    html! {
+        @if tracks.is_empty() {
+            p.quiet { "To see the fight's length and the HP left, add " code { "track rounds += 1" } " and " code { "track hp_left = …" } " to the battle." }
+        } @else {
+            .card.scrolls { table {
+                tr {
+                    th { "Track" } th.number { "mean" }
+                    @for &at in columns { th.number { "in a " (odds.outcomes.each()[at].0.name()) } }
+                }
+                @for (name, track) in tracks.iter().take(MOST_TRACKS) {
+                    tr {
+                        th scope="row" { (name) }
+                        @for mean in std::iter::once(&track.overall).chain(columns.iter().map(|&at| &track.by_outcome[at].1)) {
+                            td.number { (digits::mean(mean.mean, mean.error, &odds.method)) }
+                        }
+                    }
+                }
+                @if tracks.len() > MOST_TRACKS { tr { td.quiet { "and " (tracks.len() - MOST_TRACKS) " more" } } }
+            } }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The pack's files, and a box that works out any expression.
+
+use maud::{Markup, html};
+use tiltyard_lang::{Shade, highlighted};
+
+use super::histogram::histogram;
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::{Result, marked};
+use crate::widgets::{heading, text_field};
+
+const MOST_LINES: usize = 5000;
+const MOST_ROWS: usize = 500;
+const MOST_COLUMNS: usize = 100;
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    Ok(html! {
+        (heading("Rules", "Edit them in your own editor or spreadsheet. Each save shows here."))
+        form.fields.wide data-view { (text_field("eval", "Work out any expression", visit.address.get("eval"), "3d6 + 2")) }
+    })
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let files = &visit.files.pack;
+    let (rules, sheets): (Vec<_>, Vec<_>) = files.files().partition(|(name, _)| name.ends_with(".tilt"));
+    job.show_more(Some(html! {
+        @if let Some(warnings) = files.warnings(false) { .warning { (marked(&warnings)) } }
+        @for (name, bytes) in rules { .card { h2 { (name) } (source(name, &String::from_utf8_lossy(bytes))) } }
+        @for (name, bytes) in sheets { .card { h2 { (name) } (sheet(name, bytes)) } }
+    }));
+    let distribution = match visit.address.get("eval") {
+        Some(text) => Some(visit.tried()?.expression(text)?.distribution(&job.options())?),
+        None => None,
+    };
+    job.show(html! { @if let Some(distribution) = distribution { .card { (histogram(&distribution, "run")) } } });
+    Ok(())
+}
+
+fn source(name: &str, text: &str) -> Markup {
+    let class = |shade| match shade {
+        Shade::Plain => None,
+        Shade::Keyword => Some("keyword"),
+        Shade::Name => Some("name"),
+        Shade::Number => Some("figure"),
+        Shade::Text => Some("text"),
+        Shade::Comment => Some("comment"),
+    };
+    html! {
+        pre.source tabindex="0" {
+            @for (number, line) in (1..).zip(text.lines().take(MOST_LINES)) {
+                span.line id={(name) ":" (number)} {
+                    @for (shade, part) in highlighted(line) {
+                        @if let Some(class) = class(shade) { span class=(class) { (part) } } @else { (part) }
+                    }
+                    "\n"
+                }
+            }
+        }
+        @if text.lines().count() > MOST_LINES { p.quiet { "These are its first " (MOST_LINES) " lines." } }
+    }
+}
+
+fn sheet(name: &str, bytes: &[u8]) -> Markup {
+    let separator = if name.to_lowercase().ends_with(".tsv") { b'\t' } else { b',' };
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
+    let rows: Vec<_> = reader.records().flatten().take(MOST_ROWS + 1).collect();
+    html! {
+        .scrolls tabindex="0" { table.sheet {
+            @for (count, row) in rows.iter().take(MOST_ROWS).enumerate() {
+                tr { @for cell in row.iter().take(MOST_COLUMNS) { @if count == 0 { th { (cell) } } @else { td { (cell) } } } }
+            }
+        } }
+        @if rows.len() > MOST_ROWS { p.quiet { "These are its first " (MOST_ROWS) " rows." } }
+    }
+}

@@ -1,0 +1,91 @@
+//! What one number does, or two.
+
+use maud::{Markup, html};
+use tiltyard_lab::round_step;
+use tiltyard_lab::sweep::Plan;
+use tiltyard_lang::Type;
+
+use super::dials::{self, Knob};
+use super::remarks;
+use super::sides::Sides;
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::{Problem, Result};
+use crate::widgets::{chart, choices, heading, select, text_field};
+
+/// For each axis: its label, and the names in the address of its dial and its ends.
+const AXES: [[&str; 4]; 2] = [["Vary", "x", "x0", "x1"], ["And", "y", "y0", "y1"]];
+/// How many steps an axis takes at most, alone and as one of two.
+const STEPS: [f64; 2] = [200.0, 16.0];
+const MOST_LANDMARKS: usize = 20;
+
+fn knobs(visit: &Visit) -> Vec<Knob> {
+    let all = dials::groups(visit).0.into_iter().flat_map(|group| group.knobs);
+    all.filter(|knob| knob.reach.is_some() || matches!(knob.dial.ty, Type::Enum(_) | Type::Bool)).collect()
+}
+
+/// One that belongs to a side which is no longer chosen gives way to the first.
+fn chosen<'k>(visit: &Visit, knobs: &'k [Knob], axis: usize) -> Option<&'k Knob> {
+    let named = knobs.iter().find(|knob| visit.address.get(AXES[axis][1]) == Some(&knob.dial.name));
+    named.or(knobs.iter().find(|knob| axis == 0 && knob.reach.is_some()))
+}
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let (sides, knobs, address) = (Sides::of(&visit.files.pack, &visit.address)?, knobs(visit), &visit.address);
+    Ok(html! {
+        (heading("Sweep", "What does this number do?"))
+        form.fields data-view { (sides.question_fields(address)) }
+        form.fields data-view {
+            @for (axis, [label, name, from, to]) in AXES.into_iter().enumerate() {
+                @let knob = chosen(visit, &knobs, axis);
+                @let names = knobs.iter().map(|knob| (knob.dial.name.as_str(), knob.dial.name.as_str()));
+                div data-clears={(from) " " (to)} {
+                    (select(name, label, knob.map_or("", |knob| &knob.dial.name), &choices((axis == 1).then_some(("", "nothing else")).into_iter().chain(names))))
+                }
+                @if let Some(reach) = knob.and_then(|knob| knob.reach) {
+                    .short { (text_field(from, "from", address.get(from), &reach.low.to_string())) }
+                    .short { (text_field(to, "to", address.get(to), &reach.high.to_string())) }
+                }
+            }
+        }
+    })
+}
+
+/// Each as `--vary` takes it.
+fn varied(visit: &Visit) -> Result<Vec<String>> {
+    let knobs = knobs(visit);
+    let chosen: Vec<_> = (0..AXES.len()).map_while(|axis| chosen(visit, &knobs, axis)).collect();
+    if chosen.is_empty() {
+        return Err(Problem::new("There is no number to vary", "Declare one with `param`, or put it in a table."));
+    }
+    let vary = |(Knob { dial, reach, .. }, [_, _, from, to]): (&&Knob, [&str; 4])| {
+        let Some(reach) = reach else { return Ok(dial.name.clone()) };
+        let (low, high) =
+            (visit.address.number(from)?.unwrap_or(reach.low), visit.address.number(to)?.unwrap_or(reach.high));
+        let step = round_step((high - low).abs().max(1e-9) / STEPS[chosen.len() - 1]);
+        Ok(format!("{}={low}..{high}:{}", dial.name, if dial.ty == Type::Int { step.ceil() } else { step }))
+    };
+    chosen.iter().zip(AXES).map(vary).collect()
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let (pack, lab) = (visit.tried()?, job.lab()?);
+    let lineup = Sides::of(&pack, &visit.address)?.question(&visit.address);
+    let sweep = lab.sweep(&Plan::new(&pack, &lineup, &varied(visit)?)?, &mut |_| Ok(()))?;
+    let lists = [
+        ("Break-even", format!("Where {}.", sweep.landmarks.meaning), sweep.break_even_lines()),
+        ("Breakpoints", "Where one step changes the fight.".into(), sweep.breakpoint_lines()),
+    ];
+    job.show(html! {
+        (chart(&[sweep.chart(lab.seed())]))
+        @for (title, about, lines) in lists.iter().filter(|(.., lines)| !lines.is_empty()) {
+            .card {
+                h2 { (title) } p.quiet { (about) }
+                ul { @for line in lines.iter().take(MOST_LANDMARKS) { li { (line) } } }
+                @if lines.len() > MOST_LANDMARKS { p.quiet { "and " (lines.len() - MOST_LANDMARKS) " more" } }
+            }
+        }
+        (remarks(&lab))
+    });
+    Ok(())
+}

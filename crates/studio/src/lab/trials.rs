@@ -1,0 +1,67 @@
+//! The trial changes: listed against the files, undone, and written back.
+
+use maud::{Markup, html};
+use tiltyard::internal;
+use tiltyard_lang::suggest::listed;
+
+use crate::address::Address;
+use crate::page::Visit;
+use crate::problem::{Problem, Result};
+use crate::widgets::{button, good_news, sentence};
+
+pub fn draw(visit: &Visit) -> Markup {
+    let (settings, program) = (visit.address.all("set"), internal::program(&visit.files.pack));
+    let in_files = |name: &str| match &program.dials("--set", name).ok()?[..] {
+        [only] => Some(only.value.to_string()),
+        _ => None,
+    };
+    html! {
+        @if !settings.is_empty() {
+            section.trials aria-label="Trial changes" {
+                h2 { "Trial changes" }
+                ul {
+                    @for setting in &settings {
+                        @let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+                        @let others = visit.address.with_all("set", settings.iter().filter(|other| *other != setting));
+                        li {
+                            code { (name) }
+                            span { del { (in_files(name).unwrap_or("?".into())) } " → " ins { (value) } }
+                            a href=(others) aria-label={"Undo " (name)} { "Undo" }
+                        }
+                    }
+                }
+                .buttons { (write_button(visit, &settings)) a.button href=(visit.address.without(&["set"])) { "Undo all" } }
+                (built_in_advice(visit))
+            }
+        }
+    }
+}
+
+pub fn write_button(visit: &Visit, settings: &[String]) -> Markup {
+    let fields = settings.iter().map(|setting| ("set", setting.clone()));
+    let fields: Vec<_> = fields.chain([("version", visit.files.version.clone())]).collect();
+    html! { @if !visit.files.is_built_in { (button(&visit.address.action("write"), "primary", "Write to the files", &fields)) } }
+}
+
+pub fn built_in_advice(visit: &Visit) -> Markup {
+    let copy = format!("tiltyard new my-game --from {}", visit.studio.path.display());
+    html! { @if visit.files.is_built_in { p.quiet { "A built-in pack has no files to write to. Make a copy with " code { (copy) } "." } } }
+}
+
+pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
+    let files = &visit.files;
+    if files.mistake.is_some() {
+        return Err(Problem::new("Nothing was written, because the files have a mistake", "Mend it first."));
+    } else if form.get("version").unwrap_or_default() != files.version {
+        return Err(Problem::new(
+            "Nothing was written, because the files have changed since this page showed them",
+            "The changes are now listed against the new files. Look them over, and write again.",
+        ));
+    }
+    let written = tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &form.all("set"))?;
+    visit.tell(good_news(match &written[..] {
+        [] => html! { "The files have these values already." },
+        names => sentence(&format!("Wrote {}.", listed(names.iter().map(String::as_str)))),
+    }));
+    Ok(visit.address.without(&["set", "run"]))
+}

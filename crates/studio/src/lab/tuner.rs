@@ -1,0 +1,98 @@
+//! The tuner, whose answer is only a preview until it is tried or written.
+
+use maud::{Markup, html};
+use tiltyard_lab::{Tuned, Tuning};
+use tiltyard_lang::suggest::counted;
+
+use super::dials::{self, Knob};
+use super::sides::Sides;
+use super::{claims, remarks, trials};
+use crate::job::Job;
+use crate::page::Visit;
+use crate::problem::{Problem, Result};
+use crate::widgets::heading;
+
+pub fn draw(visit: &Visit) -> Result<Markup> {
+    let (groups, varied) = (dials::groups(visit).0, visit.address.all("vary"));
+    let sides = Sides::of(&visit.files.pack, &visit.address).ok();
+    let is_listed = |vary: &String| groups.iter().flat_map(|it| &it.knobs).any(|knob| range_in(vary, knob).is_some());
+    Ok(html! {
+        (heading("Tuner", "Tick the numbers that may change, and it finds the smallest change that makes the claims hold."))
+        @if visit.files.pack.claims().is_empty() {
+            .card { (claims::how_to_claim()) }
+        } @else {
+            form.fields data-view data-clears="run" { @if let Some(sides) = sides { (sides.fields(&[])) } }
+            form.card data-view data-clears="run" {
+                .columns {
+                    @for group in groups.iter().filter(|group| group.knobs.iter().any(|knob| knob.reach.is_some())) {
+                        fieldset { legend { (group.title) } @for knob in &group.knobs { (choice(knob, &varied)) } }
+                    }
+                    @if !varied.iter().all(is_listed) {
+                        fieldset {
+                            legend { "Ticked earlier" }
+                            @for vary in varied.iter().filter(|vary| !is_listed(vary)) {
+                                .vary { label { input type="checkbox" name="vary" value=(vary) checked; (vary) } }
+                            }
+                        }
+                    }
+                }
+                button.primary name="run" value="1" { "Search" }
+            }
+        }
+    })
+}
+
+fn range_in<'v>(vary: &'v str, knob: &Knob) -> Option<(&'v str, &'v str)> {
+    vary.strip_prefix(&knob.dial.name)?.strip_prefix('=')?.split_once("..")
+}
+
+fn choice(knob: &Knob, varied: &[String]) -> Markup {
+    let (Some(reach), name) = (knob.reach, &knob.dial.name) else { return html! {} };
+    let given = varied.iter().find_map(|vary| range_in(vary, knob));
+    let [low, high] = given.map_or([reach.low, reach.high].map(|it| it.to_string()), |(a, b)| [a.into(), b.into()]);
+    html! {
+        .vary data-range=(name) {
+            label { input type="checkbox" name="vary" aria-label={"Vary " (name)} value={(name) "=" (low) ".." (high)} checked[given.is_some()]; (knob.label) }
+            input type="number" step="any" aria-label={(name) " from"} value=(low);
+            span.quiet { "to" }
+            input type="number" step="any" aria-label={(name) " to"} value=(high);
+        }
+    }
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    let (pack, lab, vary) = (visit.tried()?, job.lab()?, visit.address.all("vary"));
+    if visit.address.get("run").is_none() {
+        job.show(html! {});
+        return Ok(());
+    } else if vary.is_empty() {
+        return Err(Problem::new("The tuner needs something to vary", "Tick at least one number, and search again."));
+    }
+    let tuned = lab.tune(&pack, &Tuning { vary: &vary, ..Tuning::default() })?;
+    job.show(html! { (preview(visit, &tuned)) .card { h2 { "The claims would be" } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
+    Ok(())
+}
+
+fn preview(visit: &Visit, tuned: &Tuned) -> Markup {
+    let mut settings = visit.address.all("set");
+    settings.retain(|setting| tuned.changes.iter().all(|it| !setting.starts_with(&format!("{}=", it.name))));
+    let others = settings.len();
+    settings.extend(tuned.changes.iter().map(|change| format!("{}={}", change.name, change.to)));
+    html! {
+        .card.preview data-reveal {
+            h2 { (tuned.heading()) }
+            @if !tuned.changes.is_empty() {
+                table { @for change in &tuned.changes {
+                    tr { th scope="row" { code { (change.name) } } td { del { (change.from) } " → " ins { (change.to) } } }
+                } }
+                .buttons {
+                    @if tuned.solved { (trials::write_button(visit, &settings)) }
+                    a.button href=(visit.address.at("/claims").with_all("set", &settings)) { "Try it first" }
+                }
+                @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) ", to be written with it." } }
+                (trials::built_in_advice(visit))
+            }
+            p.quiet { "It tried " (counted(tuned.tries, "setting")) "." @if !tuned.solved { " Widen the ranges, or vary more." } }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What stands round every page. Each *part* has an id, by which a job can replace it.
+
+use maud::{DOCTYPE, Markup, Render, html};
+
+use crate::address::Address;
+use crate::page::{Page, Visit};
+use crate::problem::Problem;
+use crate::{games, lab, locked};
+
+pub fn parts(visit: &Visit) -> Vec<(&'static str, Markup)> {
+    let mistake = visit.files.mistake.clone().filter(|_| visit.page.is_lab()).map(Problem::from);
+    let has_results = visit.files.pack.files().next().is_some();
+    let about = if has_results { "What is below is from the files as they last were without a mistake. " } else { "" };
+    let mistake = mistake.map(|mistake| mistake.and(html! { (about) "Mend it and save, and this page will follow." }));
+    let controls = (visit.page.draw)(visit).unwrap_or_else(|problem| {
+        html! {
+            @if has_results {
+                (problem)
+                @if !visit.page.is_lab() { p { a href=(visit.page.path) { "Back to the start of this page" } } }
+            }
+        }
+    });
+    let mut parts = vec![("nav", nav(visit)), ("mistake", mistake.map(|it| it.render()).unwrap_or_default())];
+    parts.push(("controls", controls));
+    if visit.page.is_lab() {
+        parts.extend([("trials", lab::trials::draw(visit)), ("dials", lab::dials::draw(visit))]);
+    }
+    parts
+}
+
+fn nav(visit: &Visit) -> Markup {
+    let links = |pages: &[Page]| {
+        html! {
+            @for page in pages {
+                @let address = visit.address.at(page.path);
+                a href=(address) aria-current=[(page.path == visit.page.path).then_some("page")] { (page.name) }
+            }
+        }
+    };
+    html! {
+        nav aria-label="The lab" { (links(&lab::PAGES)) }
+        nav.games aria-label="The games" { span { "Play" } (links(&games::PAGES)) }
+    }
+}
+
+fn document(title: &str, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · Tiltyard" }
+                link rel="icon" href="/assets/icon.svg";
+                @for name in ["base", "lab", "games"] { link rel="stylesheet" href={"/assets/" (name) ".css"}; }
+            }
+            (body)
+        }
+    }
+}
+
+pub fn whole(visit: &Visit) -> Markup {
+    let (parts, page) = (parts(visit), visit.page);
+    let part = |id: &str| html! { #(id) { @for (_, part) in parts.iter().filter(|(own, _)| *own == id) { (part) } } };
+    let path = visit.studio.path.canonicalize().ok().filter(|_| !visit.files.is_built_in);
+    let path = path.as_ref().unwrap_or(&visit.studio.path);
+    let pack = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    let body = html! {
+        body data-version=(visit.files.version) data-works[page.work.is_some()] data-watches[page.is_lab()] {
+            a.skip href="#main" { "Skip to the page" }
+            header {
+                a.brand href=(visit.address.at(lab::PAGES[0].path)) {
+                    img src="/assets/icon.svg" alt="" width="24" height="24"; "Tiltyard" span { (pack) }
+                }
+                (part("nav"))
+            }
+            #progress role="status" hidden { span {} progress aria-label="Progress" {} }
+            .workspace.with-dials[page.is_lab()] {
+                main #main {
+                    #offline.problem role="alert" hidden {
+                        strong { "The studio has stopped" } p { "Start " code { "tiltyard serve" } " again, and this page will go on." }
+                    }
+                    #notice role="status" { (locked(&visit.studio.notice).take().unwrap_or_default()) }
+                    (part("mistake")) (part("controls"))
+                    @if page.is_lab() { #fault {} #result {} #more {} }
+                }
+                @if page.is_lab() { aside aria-label="Params and stats" { (part("dials")) (part("trials")) } }
+            }
+            @for name in ["live", "viewer"] { script type="module" src={"/assets/" (name) ".js"} {} }
+        }
+    };
+    document(&format!("{} · {pack}", page.name), body)
+}
+
+pub fn missing() -> Markup {
+    let first = Address::of(lab::PAGES[0].path, "");
+    document(
+        "No such page",
+        html! { body { .workspace { main { h1 { "There is no such page" } a href=(first) { "Go to the odds" } } } } },
+    )
+}

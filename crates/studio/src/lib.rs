@@ -1,0 +1,92 @@
+//! The studio: the lab and the four games, in a browser.
+//!
+//! A page's whole view is in its address, trial changes included, so the server keeps next to nothing. A page is drawn
+//! at once with its controls, and its slow results follow as a [`job`].
+//!
+//! This crate is internal to Tiltyard and may change in any release.
+
+mod address;
+mod art;
+mod assets;
+mod games;
+mod guard;
+mod job;
+mod lab;
+mod layout;
+mod page;
+mod problem;
+mod server;
+mod viewer;
+mod watch;
+mod widgets;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use address::Address;
+use maud::Markup;
+use tokio::sync::Semaphore;
+use watch::Watched;
+
+/// Tried in turn when no port is named, so that a bookmark usually still works the next day.
+const USUAL_PORTS: std::ops::Range<u16> = 7117..7137;
+/// How many jobs may run at once. The others wait.
+const JOBS: usize = 3;
+/// The checker and the evaluator recurse as deep as the rules nest.
+const STACK: usize = 16 << 20;
+
+pub struct Studio {
+    path: PathBuf,
+    /// The folder of the games' saves.
+    saves: PathBuf,
+    watched: Mutex<Watched>,
+    /// What the last action has to say, for the next page to show once.
+    notice: Mutex<Option<Markup>>,
+    wild: Mutex<Option<tiltyard_games::wild::World>>,
+    turns: Semaphore,
+}
+
+/// Listens on this computer alone.
+pub fn listen(port: Option<u16>) -> io::Result<TcpListener> {
+    let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    port.map_or_else(|| USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok), bind)
+}
+
+/// The address of the first page, with these trial changes.
+pub fn first_page(port: u16, settings: &[String]) -> String {
+    format!("http://127.0.0.1:{port}{}", Address::of(lab::PAGES[0].path, "").with_all("set", settings))
+}
+
+impl Studio {
+    /// A pack with a mistake in it opens too, and shows the mistake.
+    pub fn open(pack: &Path, saves: &Path) -> Result<Studio, tiltyard::Error> {
+        Ok(Studio {
+            path: pack.into(),
+            saves: saves.into(),
+            watched: Mutex::new(Watched::new(pack)?),
+            notice: Mutex::default(),
+            wild: Mutex::default(),
+            turns: Semaphore::new(JOBS),
+        })
+    }
+
+    /// Goes on until the program is stopped.
+    pub fn serve(self, listener: TcpListener) -> io::Result<()> {
+        let routes = server::routes(Arc::new(self), listener.local_addr()?.port());
+        listener.set_nonblocking(true)?;
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().max_blocking_threads(JOBS + 8).thread_stack_size(STACK).build()?.block_on(async {
+            use axum::serve::ListenerExt;
+            // A job's small messages would otherwise wait for one another.
+            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
+            axum::serve(listener, routes).await
+        })
+    }
+}
+
+/// What a lock guards here is whole at any moment, so a fault in one request need not stop the rest.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,53 @@
+//! What a page is made of, and what it knows of a request.
+
+use std::sync::Arc;
+
+use maud::Markup;
+
+use crate::address::Address;
+use crate::job::Job;
+use crate::problem::Result;
+use crate::watch::Files;
+use crate::{Studio, games, lab, locked};
+
+/// Does what a form asks, given its fields, and says where to go next.
+pub type Action = fn(&Visit, &Address) -> Result<Address>;
+pub type Work = fn(&Visit, &Job) -> Result<()>;
+
+pub struct Page {
+    pub path: &'static str,
+    pub name: &'static str,
+    /// Must be quick.
+    pub draw: fn(&Visit) -> Result<Markup>,
+    pub work: Option<Work>,
+    pub actions: &'static [(&'static str, Action)],
+}
+
+pub struct Visit {
+    pub studio: Arc<Studio>,
+    pub page: &'static Page,
+    pub address: Address,
+    pub files: Files,
+}
+
+impl Page {
+    pub fn named(name: &str) -> Option<&'static Page> {
+        lab::PAGES.iter().chain(&games::PAGES).find(|page| page.path[1..] == *name)
+    }
+
+    pub fn is_lab(&self) -> bool {
+        lab::PAGES.iter().any(|page| page.path == self.path)
+    }
+}
+
+impl Visit {
+    pub fn new(studio: Arc<Studio>, page: &'static Page, query: &str) -> Visit {
+        let files = locked(&studio.watched).files();
+        Visit { studio, page, address: Address::of(page.path, query), files }
+    }
+
+    /// Shown once, on the next page.
+    pub fn tell(&self, notice: Markup) {
+        *locked(&self.studio.notice) = Some(notice);
+    }
+}

@@ -1,0 +1,71 @@
+//! A battle's log with its HP bars, for `viewer.js` to step through.
+
+mod health;
+
+pub use health::{Health, is_health};
+use maud::{Markup, Render, html};
+use serde_json::json;
+use tiltyard::Event;
+
+use crate::widgets::meter;
+
+const MOST_EVENTS: usize = 3000;
+
+#[derive(Default)]
+pub struct Viewer<'v> {
+    pub events: &'v [Event],
+    pub health: Health,
+    pub ending: Markup,
+    /// How many events have been shown. With none, all have, or none if it is a show.
+    pub step: Option<usize>,
+    /// A show plays by itself, and hides what is still to come. This draws each unit, by its name.
+    pub show: Option<fn(&str) -> Markup>,
+    /// The kind of event that starts a new scene, with other units.
+    pub scene: Option<&'v str>,
+}
+
+impl Render for Viewer<'_> {
+    fn render(&self) -> Markup {
+        let events = &self.events[..self.events.len().min(MOST_EVENTS)];
+        let scene_at = |at: usize| events.iter().take(at + 1).filter(|it| Some(&it.kind[..]) == self.scene).count();
+        let step = self.step.unwrap_or(if self.show.is_some() { 0 } else { events.len() }).min(events.len());
+        let round = |at: usize| events.get(at).and_then(|event| event.round);
+        html! {
+            battle-viewer.show[self.show.is_some()] data-plays[self.show.is_some() && self.step.is_none()] {
+                .stage {
+                    @for gauge in &self.health.gauges {
+                        .gauge data-start=(gauge.start) data-full=(gauge.full) data-scene=[self.scene.and(gauge.enters).map(scene_at)] {
+                            @if let Some(draw) = self.show { (draw(&gauge.name)) }
+                            div { strong { (gauge.name) } span { output { (gauge.start) } " / " (gauge.full) } }
+                            (meter("health", gauge.start / gauge.full))
+                        }
+                    }
+                }
+                @if events.is_empty() {
+                    p.quiet { "This battle logs nothing. Add a line such as " code { "log hit \"{a.name} has {a.hp} HP\"" } " to its rules." }
+                } @else if self.health.gauges.is_empty() {
+                    p.quiet { "A unit gets an HP bar once a log line shows both its " code { "name" } " and its " code { "hp" } "." }
+                }
+                .transport hidden[events.is_empty()] {
+                    button type="button" data-move="-1" { "Back" }
+                    button.primary type="button" data-play { "Play" }
+                    button type="button" data-move="1" { "Next" }
+                    input type="range" aria-label="Step" min="0" max=(events.len()) value=(step);
+                }
+                ol.log tabindex="0" aria-label="The log" hidden[events.is_empty()] {
+                    @for (at, event) in events.iter().enumerate() {
+                        // A show goes a round at a time, since the blows of a round may land at once.
+                        @let is_stop = self.show.is_none() || event.round.is_none() || round(at + 1) != event.round;
+                        @let new_round = event.round.filter(|_| at == 0 || round(at - 1) != event.round);
+                        li data-kind=(event.kind) data-stop[is_stop] data-scene=[self.scene.map(|_| scene_at(at))]
+                            data-round=[new_round] data-hp=(json!(self.health.readings.get(at).unwrap_or(&Vec::new()))) { (event.text) }
+                    }
+                }
+                .ending role="status" {
+                    @if self.events.len() > events.len() { p.quiet { "The log goes on past these " (MOST_EVENTS) " lines." } }
+                    (self.ending)
+                }
+            }
+        }
+    }
+}

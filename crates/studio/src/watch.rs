@@ -1,0 +1,65 @@
+//! Follows a pack's files. An open page asks twice a second, and they are read again only if they look different.
+
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tiltyard::{Error, Pack, internal};
+
+/// Some file systems keep times no finer than this, so a file that is younger may change again unseen.
+const SETTLING: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub struct Files {
+    /// As they last were without a mistake.
+    pub pack: Pack,
+    pub mistake: Option<Error>,
+    /// Changes whenever either of those does.
+    pub version: String,
+    pub is_built_in: bool,
+}
+
+pub struct Watched {
+    path: PathBuf,
+    folder: Option<PathBuf>,
+    files: Files,
+    stamps: Vec<Option<(u64, SystemTime)>>,
+    hasher: RandomState,
+}
+
+impl Watched {
+    pub fn new(path: &Path) -> Result<Watched, Error> {
+        let folder = internal::folder(path);
+        let pack =
+            if folder.is_some() { Pack::from_files(Vec::<(String, Vec<u8>)>::new())? } else { Pack::load(path)? };
+        let files = Files { pack, mistake: None, version: String::new(), is_built_in: folder.is_none() };
+        Ok(Watched { path: path.into(), folder, files, stamps: Vec::new(), hasher: RandomState::new() })
+    }
+
+    pub fn files(&mut self) -> Files {
+        let Some(folder) = &self.folder else { return self.files.clone() };
+        // The folder's own time changes when a file comes or goes.
+        let paths = self.files.pack.files().map(|(name, _)| folder.join(name)).chain([folder.clone()]);
+        let stamp = |path: PathBuf| path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
+        let stamps: Vec<_> = paths.map(stamp).collect();
+        let is_young = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age < SETTLING);
+        if stamps != self.stamps || self.files.mistake.is_some() || stamps.iter().flatten().any(is_young) {
+            self.stamps = stamps;
+            self.read();
+        }
+        self.files.clone()
+    }
+
+    fn read(&mut self) {
+        match internal::load_from_disk(&self.path) {
+            Ok(pack) => (self.files.pack, self.files.mistake) = (pack, None),
+            Err(error) => self.files.mistake = Some(error),
+        }
+        let Files { pack, mistake, .. } = &self.files;
+        self.files.version = self.digest((pack.files().collect::<Vec<_>>(), mistake.as_ref().map(Error::to_string)));
+    }
+
+    fn digest(&self, contents: impl Hash) -> String {
+        format!("{:016x}", self.hasher.hash_one(contents))
+    }
+}

@@ -1,0 +1,70 @@
+//! Small pieces that many pages use.
+
+use std::fmt::Display;
+
+use maud::{Markup, html};
+use tiltyard::Method;
+use tiltyard_lab::chart::{Chart, svg};
+use tiltyard_lab::digits;
+pub use tiltyard_lab::with_code as sentence;
+
+/// A choice among values, each with its label. One that is chosen but not among them is added.
+pub fn select(name: &str, label: &str, chosen: &str, choices: &[(String, String)]) -> Markup {
+    html! {
+        label.field {
+            span { (label) }
+            select name=(name) {
+                @for (value, text) in choices { option value=(value) selected[value == chosen] { (text) } }
+                @if choices.iter().all(|(value, _)| value != chosen) { option value=(chosen) selected { (chosen) } }
+            }
+        }
+    }
+}
+
+pub fn choices<V: Display, L: Display>(pairs: impl IntoIterator<Item = (V, L)>) -> Vec<(String, String)> {
+    pairs.into_iter().map(|(value, label)| (value.to_string(), label.to_string())).collect()
+}
+
+pub fn text_field(name: &str, label: &str, value: Option<&str>, example: &str) -> Markup {
+    html! {
+        label.field {
+            span { (label) }
+            input name=(name) value=[value] placeholder=(example) autocomplete="off" autocapitalize="off" spellcheck="false";
+        }
+    }
+}
+
+pub fn heading(title: &str, about: &str) -> Markup {
+    html! { hgroup { h1 { (title) } p { (sentence(about)) } } }
+}
+
+pub fn chart(charts: &[Chart]) -> Markup {
+    html! { .card.chart tabindex="0" role="group" aria-label="Chart" { (svg(charts)) } }
+}
+
+pub fn method(method: &Method, run: &str) -> Markup {
+    html! { p.quiet { (sentence(&digits::method(method, run).join(" "))) } }
+}
+
+/// A bar that is filled by a share from 0 to 1. The figure must be given beside it.
+pub fn meter(tone: &str, share: f64) -> Markup {
+    html! { .meter.(tone) aria-hidden="true" { i style={"width:" (percent(share))} {} } }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.2}%", if share.is_nan() { 0.0 } else { 100.0 * share.clamp(0.0, 1.0) })
+}
+
+pub fn good_news(news: Markup) -> Markup {
+    html! { .news { (news) } }
+}
+
+/// A button that sends these fields.
+pub fn button(action: &str, class: &str, label: impl Display, fields: &[(&str, String)]) -> Markup {
+    html! {
+        form method="post" action=(action) {
+            @for (name, value) in fields { input type="hidden" name=(name) value=(value); }
+            button class=(class) { (label.to_string()) }
+        }
+    }
+}
