@@ -28,19 +28,29 @@ function setAll(name, values) {
 }
 
 /**
+ * In a field that shows a percentage, a bare number is one too.
+ * @param {HTMLElement} row
+ * @param {string} text
+ */
+function withUnit(row, text) {
+  return text.trim() + (row.hasAttribute("data-percent") && /^\s*-?[\d.]+\s*$/.test(text) ? "%" : "");
+}
+
+/**
  * @param {HTMLElement} dial
  * @param {Control} control
  */
 function turn(dial, control) {
-  const { value } = control;
-  const isUnchanged = value === dial.dataset.file || Number(value) === Number(dial.dataset.file);
-  all(dial, "input", HTMLInputElement).filter((twin) => twin !== control).forEach((twin) => (twin.value = value));
-  dial.classList.toggle("changed", !isUnchanged);
-  const start = `${dial.dataset.dial}=`;
-  const settings = view.getAll("set");
-  const place = settings.findIndex((setting) => setting.startsWith(start));
-  settings.splice(place < 0 ? settings.length : place, 1, ...(isUnchanged ? [] : [start + value]));
-  setAll("set", settings);
+  const { dial: name, untried } = dial.dataset;
+  const value = withUnit(dial, control.value);
+  const isUntried = value === untried || Number(value) === Number(untried);
+  for (const twin of all(dial, "input", HTMLInputElement).filter((twin) => twin !== control)) {
+    if (twin.type !== "range") twin.value = value;
+    else if (Number.isFinite(parseFloat(value))) twin.valueAsNumber = parseFloat(value);
+  }
+  dial.classList.toggle("changed", !isUntried);
+  const others = view.getAll("set").filter((setting) => setting.split("=")[0]?.trim() !== name);
+  setAll("set", isUntried ? others : [...others, `${name}=${value}`]);
 }
 
 /**
@@ -51,7 +61,7 @@ function turn(dial, control) {
 function compose(row, control) {
   const [box, low, high] = all(row, "input", HTMLInputElement);
   if (!box || !low || !high) return;
-  box.value = `${row.dataset.range}=${low.value}..${high.value}`;
+  box.value = `${row.dataset.range}=${withUnit(row, low.value)}..${withUnit(row, high.value)}`;
   box.checked ||= control !== box;
 }
 

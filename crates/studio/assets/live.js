@@ -13,6 +13,7 @@ import { all, one } from "./dom.js";
 const SLIDING_MS = 40;
 const TYPING_MS = 300;
 const WATCHING_MS = 500;
+const DOUBLE_CLICK_MS = 1500;
 /** A quicker answer shows no progress bar, which would only flicker. */
 const PATIENCE_MS = 250;
 const FOCUSABLE = "a[href], button, input, select, summary, [tabindex]";
@@ -24,6 +25,7 @@ const offline = one(document, "#offline", HTMLElement);
 const drawn = new Map();
 let request = new AbortController();
 let waiting = 0;
+let sent = -Infinity;
 /** The field or slider in use, which must not be drawn afresh under the hand that holds it. @type {Element | null} */
 let held = null;
 
@@ -36,7 +38,10 @@ function replace(id, html) {
   part?.classList.remove("stale");
   if (id === "fault" && html) all(document, "#result, #more", HTMLElement).forEach((it) => it.classList.add("stale"));
   if (!part || drawn.get(id) === html) return;
-  if (held && part.contains(held) && held === document.activeElement) return void drawn.delete(id);
+  if (held && part.contains(held) && held === document.activeElement) {
+    drawn.delete(id);
+    return replaceOtherDials(part, html);
+  }
   drawn.set(id, html);
 
   const place = all(part, FOCUSABLE, Element).findIndex((control) => control === document.activeElement);
@@ -51,10 +56,40 @@ function replace(id, html) {
   part.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * They may follow from the one that is held.
+ * @param {HTMLElement} part
+ * @param {string} html
+ */
+function replaceOtherDials(part, html) {
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+  const fresh = new Map(all(content, "[data-dial]", Element).map((dial) => [dial.getAttribute("data-dial"), dial]));
+  for (const dial of all(part, "[data-dial]", Element).filter((dial) => !dial.contains(held))) {
+    const other = fresh.get(dial.getAttribute("data-dial"));
+    if (other && !other.isEqualNode(dial)) dial.replaceWith(other);
+  }
+}
+
+/** The links to other pages, and the button that writes, must not wait for the server to learn of a change. */
+function carryTrials() {
+  const settings = view.getAll("set");
+  for (const link of all(document, "#nav a", HTMLAnchorElement)) {
+    const carried = new URLSearchParams(link.search);
+    carried.delete("set");
+    settings.forEach((setting) => carried.append("set", setting));
+    link.search = String(carried);
+  }
+  for (const form of all(document, "#trials form", HTMLFormElement)) {
+    all(form, "[name=set]", Element).forEach((field) => field.remove());
+    form.append(...settings.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name: "set", value })));
+  }
+}
+
 /** @param {Message} message */
 function show({ version, parts, progress: report }) {
   if (version !== undefined) body.dataset.version = version;
   Object.entries(parts ?? {}).forEach(([id, html]) => replace(id, html));
+  if (waiting) carryTrials();
   if (report) {
     Object.assign(one(progress, "progress", HTMLProgressElement), { max: report.total || 1, value: report.done });
     one(progress, "span", HTMLElement).textContent =
@@ -98,6 +133,8 @@ async function refresh(headers) {
 /** @param {number} delay */
 function refreshSoon(delay) {
   remember();
+  carryTrials();
+  ["nav", "trials"].forEach((id) => drawn.delete(id));
   body.dataset.busy = "";
   document.getElementById("notice")?.replaceChildren();
   // A slider is followed while it moves, but typing only once it pauses.
@@ -129,12 +166,23 @@ document.addEventListener("input", ({ target }) => {
   refreshSoon(isTyped ? TYPING_MS : held ? SLIDING_MS : 0);
 });
 
+// A field that is left empty goes back to its value without the trial.
+document.addEventListener("focusout", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.value.trim() !== "") return;
+  target.value = target.closest("[data-dial]")?.getAttribute("data-untried") ?? "";
+  if (target.value && take(target)) refreshSoon(0);
+});
+
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement)) return;
-  // A result that is out of date must not be acted on.
-  if (form.closest(".stale") || form.hasAttribute("data-view")) event.preventDefault();
-  if (!form.hasAttribute("data-view")) return;
+  if (!form.hasAttribute("data-view")) {
+    // Neither a result that is out of date nor the second half of a double click is acted on.
+    if (form.closest(waiting ? "#result" : ".stale") || event.timeStamp - sent < DOUBLE_CLICK_MS) event.preventDefault();
+    else sent = event.timeStamp;
+    return;
+  }
+  event.preventDefault();
   if (submitter instanceof HTMLButtonElement) {
     read(form, submitter);
     view.set(submitter.name, submitter.value);

@@ -69,10 +69,10 @@ class BattleViewer extends HTMLElement {
     const [latest, now] = [new Map(readings), lines[Math.max(step - 1, 0)]];
     gauges.forEach((gauge, at) => {
       const [hp, shown] = [latest.get(at) ?? Number(gauge.dataset.start), one(gauge, "output", HTMLOutputElement)];
-      if (hp < Number(shown.value) && !matchMedia("(prefers-reduced-motion)").matches) {
+      if (hp < parseFloat(shown.value) && !matchMedia("(prefers-reduced-motion)").matches) {
         gauge.querySelector(".art")?.animate({ translate: ["0", "-8px", "8px", "-4px", "0"] }, 300);
       }
-      shown.value = String(Number(hp.toPrecision(6)));
+      shown.value = Number.isNaN(hp) ? "?" : String(Number(hp.toPrecision(6)));
       fill(gauge, hp / Number(gauge.dataset.full));
       gauge.classList.toggle("fallen", hp <= 0);
       gauge.hidden = gauge.dataset.scene !== undefined && gauge.dataset.scene !== now?.dataset.scene;

@@ -105,7 +105,7 @@ export class Picture {
       this.blob(pond, scene.pond_radius, scene.pond_radius, "#6bb3dc");
       this.blob(pond, scene.pond_radius * 0.7, scene.pond_radius * 0.7, "#55a1d2");
     }
-    const leaf = Math.max(0.45, 2 * pixel);
+    const leaf = Math.max(0.45, sight < 120 ? 4 * pixel : 2 * pixel);
     for (const { at: [left, top], harmful } of scene.plants) {
       for (const turn of [0, 1.26, 2.51, 3.77, 5.03]) {
         this.blob([left + leaf * Math.cos(turn), top + leaf * Math.sin(turn)], leaf * 0.75, leaf * 0.75, "#3e7d3a");
@@ -122,7 +122,7 @@ export class Picture {
 
   /** @param {Beast} beast */
   sizeOf(beast) {
-    return Math.max(beast.size, 5 * this.pixel) + 5 * this.pixel;
+    return beast.size + 11 * this.pixel;
   }
 
   /**
@@ -139,7 +139,7 @@ export class Picture {
     pen.rotate(Math.atan2(beast.heading[1], beast.heading[0]));
     pen.scale(size, size);
     this.blob([0.1, 0], 1.7, isFollowed ? 1.7 : 0.9, isFollowed ? "#ffffff70" : "#00000018");
-    for (const x of [-0.5, 0.45]) this.blob([x, 0], 0.2, 0.74, "#2b2540");
+    for (const x of [-0.5, 0.45]) this.blob([x, 0], 0.17, 0.68, trim);
     this.blob([-1.1, 0], 0.4, 0.14, trim);
     this.blob([0, 0], 1.07, 0.64, "#2b2540");
     this.blob([0, 0], 1, 0.57, coat);
@@ -163,7 +163,7 @@ export class Picture {
   night(isNight, [x, y], sight) {
     this.darkness += (Number(isNight) - this.darkness) * 0.03;
     const shade = this.pen.createRadialGradient(x, y, 0, x, y, sight);
-    shade.addColorStop(0, `rgb(12 18 60 / ${0.42 * this.darkness})`);
+    shade.addColorStop(0, `rgb(14 24 96 / ${0.55 * this.darkness})`);
     shade.addColorStop(1, `rgb(6 8 34 / ${0.9 * this.darkness})`);
     this.pen.fillStyle = shade;
     this.pen.fillRect(x - sight, y - sight, 2 * sight, 2 * sight);
@@ -176,7 +176,7 @@ export class Picture {
    */
   halo(at, colour) {
     const { pen, pixel } = this;
-    this.blob(at, 20 * pixel, 20 * pixel, `${colour}50`);
+    this.blob(at, 24 * pixel, 24 * pixel, `${colour}50`);
     pen.setLineDash(colour === GLOWS.red ? [6 * pixel, 4 * pixel] : []);
     Object.assign(pen, { strokeStyle: colour, lineWidth: 2.5 * pixel }).stroke();
   }
@@ -189,7 +189,7 @@ export class Picture {
     const { pen, pixel } = this;
     const text = `${beast.species} ${beast.level}${isFollowed ? `, ${beast.doing}` : ""}`;
     pen.save();
-    pen.translate(beast.at[0], beast.at[1] - 1.8 * this.sizeOf(beast));
+    pen.translate(beast.at[0], beast.at[1] + (isFollowed ? 1.8 * this.sizeOf(beast) + 22 * pixel : -1.8 * this.sizeOf(beast)));
     pen.scale(pixel, pixel);
     pen.setLineDash([]);
     Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });

@@ -126,3 +126,42 @@ studio("a name stays text on every page", "duel", async ({ page, open, edit }) =
     assert.equal(await page.locator("main img, main b, aside img, aside b, .problem:visible").count(), 0, path);
   }
 });
+
+studio("a slider shows the value that the odds are for", "duel", async ({ page, open, shows, settled, edit, read }) => {
+  edit("duel.tilt", (text) => `${text}\nparam twice = 2 * dodge_scale\n`);
+  await open("/odds?set=fighters.hp%3D500");
+  await page.getByLabel("Warrior.hp, typed").fill("100");
+  await page.waitForURL(/set=fighters.hp%3D500&set=Warrior.hp%3D100/);
+  await page.getByLabel("dodge_scale, typed").fill("900");
+  await settled();
+  assert.equal(await page.getByLabel("twice, typed").inputValue(), "1800");
+
+  await open("/odds?set=Warrior.atk%3D11");
+  await page.getByLabel("Warrior.atk, typed").fill("12");
+  await page.getByRole("button", { name: "Write to the files" }).click();
+  await shows("#notice", "Wrote");
+  assert.match(read("fighters.csv"), /Warrior,100,12,/);
+});
+
+studio("a field never changes what is typed into it", join(ROOT, "examples/monsters"), async ({ page, open, shows }) => {
+  await open("/battle");
+  const [wake, bonus] = ["wake_chance", "same_element_bonus"].map((name) => page.getByLabel(`${name}, typed`));
+  assert.equal(await wake.inputValue(), "50%");
+  for (const [typed, shown] of [["25%", "50% → 25%"], ["30", "50% → 30%"]]) {
+    await wake.fill(typed);
+    await shows(".trials li", shown);
+  }
+  await page.getByRole("slider", { name: "wake_chance" }).press("ArrowRight");
+  await shows(".trials li", "50% → 30.5%");
+  await bonus.fill("1,5");
+  await shows("#fault", "1,5");
+  await bonus.fill("");
+  await bonus.press("Tab");
+  await page.locator("#fault .problem").waitFor({ state: "detached" });
+  assert.equal(await bonus.inputValue(), "1.5");
+});
+
+studio("HP that the log has not told yet is not guessed", join(ROOT, "examples/deckbuilder"), async ({ page, open }) => {
+  await open("/battle?step=0");
+  assert.equal(await page.locator(".gauge", { hasText: /^hp/ }).locator("span").innerText(), "?");
+});

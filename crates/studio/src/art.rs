@@ -36,23 +36,25 @@ fn eyes(middle: i32, y: i32, apart: i32) -> Markup {
     }
 }
 
-pub fn element_hue(element: &str) -> usize {
+/// Of a Bunicorn element or an Etheremon type.
+fn hue_of(element: &str) -> usize {
     match element {
-        "fire" => 12,
-        "earth" => 85,
-        "air" => 270,
-        "water" => 205,
+        "fire" | "combat" => 12,
+        "rock" | "neutral" => 32,
+        "lightning" => 52,
+        "earth" | "insect" => 80,
+        "leaf" => 125,
+        "ice" | "flyer" => 182,
+        "water" => 208,
+        "iron" | "dragon" => 235,
+        "air" | "phantom" | "toxin" => 275,
+        "mystic" | "telepath" => 320,
         other => lot(other, "hue", 360),
     }
 }
 
-/// A monster, by its species or by a name such as `Pudde #12`.
-pub fn monster(name: &str) -> Markup {
-    let species = name.split(" #").next().unwrap_or(name);
-    creature(species, lot(species, "hue", 360))
-}
-
-pub fn creature(name: &str, hue: usize) -> Markup {
+/// Its shape goes by its species, and its colour by the first of its types.
+pub fn monster(name: &str, types: &[impl AsRef<str>]) -> Markup {
     const BODIES: [&str; 4] = [
         "M50 30c20 0 32 16 32 34s-12 24-32 24-32-6-32-24 12-34 32-34z",
         "M50 26c14 0 20 14 25 30s6 32-25 32-30-16-25-32 11-30 25-30z",
@@ -67,6 +69,7 @@ pub fn creature(name: &str, hue: usize) -> Markup {
         "M26 60C10 56 4 42 5 30c10 6 22 8 28 18zM74 60c16-4 22-18 21-30-10 6-22 8-28 18z",
     ];
     const MOUTHS: [&str; 3] = ["M43 66q7 7 14 0", "M41 66l4 5 5-4 5 4 4-5", "M44 68q3 3 6 0 3 3 6 0"];
+    let hue = hue_of(types.first().map_or(name, AsRef::as_ref));
     picture(html! {
         path d=(CRESTS[lot(name, "crest", CRESTS.len())]) fill=(shade((hue + 35) % 360, 52)) {}
         @for x in [37, 63] { ellipse cx=(x) cy="88" rx="9" ry="5" fill=(shade(hue, 48)) {} }
@@ -78,7 +81,7 @@ pub fn creature(name: &str, hue: usize) -> Markup {
 }
 
 pub fn bunicorn(element: &str) -> Markup {
-    let (fur, mane) = (shade(element_hue(element), 92), shade(element_hue(element), 66));
+    let (fur, mane) = (shade(hue_of(element), 92), shade(hue_of(element), 66));
     picture(html! {
         path d="M38 40C24 28 22 4 31 5s15 20 15 32zM62 40C76 28 78 4 69 5S54 25 54 37z" fill=(fur) {}
         path d="M36 29l-4-14M64 29l4-14" stroke=(mane) stroke-width="4" {}

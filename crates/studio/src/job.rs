@@ -62,8 +62,10 @@ impl Job {
             let parts = layout::parts(visit).into_iter().map(|(id, part)| (id.into(), part.into_string().into()));
             self.send(json!({"version": visit.files.version, "parts": serde_json::Map::from_iter(parts)}));
         }
-        // A page that cannot be drawn has said why already.
-        let Some(work) = visit.page.work.filter(|_| (visit.page.draw)(visit).is_ok()) else { return };
+        // A page of the lab that cannot be drawn has said why already, and a game's has no place to say it again.
+        let Some(work) = visit.page.work.filter(|_| !visit.page.is_lab() || (visit.page.draw)(visit).is_ok()) else {
+            return;
+        };
         match work(visit, self) {
             Err(problem) if !self.cancel.load(Relaxed) => self.fail(&lab::with_link(visit, problem)),
             _ => {}

@@ -14,9 +14,10 @@ pub fn parts(visit: &Visit) -> Vec<(&'static str, Markup)> {
     let mistake = mistake.map(|mistake| mistake.and(html! { (about) "Mend it and save, and this page will follow." }));
     let controls = (visit.page.draw)(visit).unwrap_or_else(|problem| {
         html! {
-            @if has_results {
+            @if has_results || !visit.page.is_lab() {
                 (problem)
-                @if !visit.page.is_lab() { p { a href=(visit.page.path) { "Back to the start of this page" } } }
+                @let start = visit.address.at(visit.page.path).without(&["battle", "arg"]);
+                @if start.to_string() != visit.address.to_string() { p { a href=(start) { "Back to the start of this page" } } }
             }
         }
     });
@@ -78,7 +79,7 @@ pub fn whole(visit: &Visit) -> Markup {
             .workspace.with-dials[page.is_lab()] {
                 main #main {
                     #offline.problem role="alert" hidden {
-                        strong { "The studio has stopped" } p { "Start " code { "tiltyard serve" } " again, and this page will go on." }
+                        strong { "The studio has stopped" } p { "Start " code { "tiltyard serve" } " again, and " (if page.is_lab() { "this page will go on." } else { "then load this page again." }) }
                     }
                     #notice role="status" { (locked(&visit.studio.notice).take().unwrap_or_default()) }
                     (part("mistake")) (part("controls"))

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use address::Address;
+use axum::serve::ListenerExt;
 use maud::Markup;
 use tokio::sync::Semaphore;
 use watch::Watched;
@@ -44,7 +45,7 @@ pub struct Studio {
     watched: Mutex<Watched>,
     /// What the last action has to say, for the next page to show once.
     notice: Mutex<Option<Markup>>,
-    wild: Mutex<Option<tiltyard_games::wild::World>>,
+    wild: Mutex<Option<games::wild::Running>>,
     turns: Semaphore,
 }
 
@@ -72,17 +73,23 @@ impl Studio {
         })
     }
 
-    /// Goes on until the program is stopped.
+    /// Goes on until Ctrl-C.
     pub fn serve(self, listener: TcpListener) -> io::Result<()> {
-        let routes = server::routes(Arc::new(self), listener.local_addr()?.port());
+        let studio = Arc::new(self);
+        let routes = server::routes(studio.clone(), listener.local_addr()?.port());
         listener.set_nonblocking(true)?;
         let mut runtime = tokio::runtime::Builder::new_current_thread();
-        runtime.enable_all().max_blocking_threads(JOBS + 8).thread_stack_size(STACK).build()?.block_on(async {
-            use axum::serve::ListenerExt;
+        let runtime = runtime.enable_all().max_blocking_threads(JOBS + 8).thread_stack_size(STACK).build()?;
+        let served = runtime.block_on(async {
             // A job's small messages would otherwise wait for one another.
             let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-            axum::serve(listener, routes).await
-        })
+            tokio::select! {
+                served = axum::serve(listener, routes) => served,
+                stopped = tokio::signal::ctrl_c() => stopped,
+            }
+        });
+        runtime.shutdown_background();
+        served.and(games::wild::save_running(&studio).map_err(io::Error::other))
     }
 }
 

@@ -27,6 +27,10 @@ pub struct Watched {
     hasher: RandomState,
 }
 
+pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
+}
+
 impl Watched {
     pub fn new(path: &Path) -> Result<Watched, Error> {
         let folder = internal::folder(path);
@@ -40,8 +44,7 @@ impl Watched {
         let Some(folder) = &self.folder else { return self.files.clone() };
         // The folder's own time changes when a file comes or goes.
         let paths = self.files.pack.files().map(|(name, _)| folder.join(name)).chain([folder.clone()]);
-        let stamp = |path: PathBuf| path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        let stamps: Vec<_> = paths.map(stamp).collect();
+        let stamps: Vec<_> = paths.map(|path| stamp(&path)).collect();
         let is_young = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age < SETTLING);
         if stamps != self.stamps || self.files.mistake.is_some() || stamps.iter().flatten().any(is_young) {
             self.stamps = stamps;

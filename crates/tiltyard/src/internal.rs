@@ -70,3 +70,7 @@ pub fn load_from_disk(path: &Path) -> Result<Pack, Error> {
     let folder = Folder::find(path)?;
     Pack::read(&folder.rules, |name| folder.read(name))
 }
+
+pub fn search(call: &Call, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {
+    call.search(condition, first, options)
+}

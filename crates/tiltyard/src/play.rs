@@ -10,7 +10,7 @@ use tiltyard_lang::tree::Log;
 use tiltyard_lang::{Diagnostic, Type};
 
 use crate::value::{as_object, by_key};
-use crate::{Call, Error, Value};
+use crate::{Call, Error, OddsOptions, Value};
 pub use tiltyard_engine::dice::Answer;
 
 /// Where a battle's draws come from.
@@ -154,6 +154,12 @@ impl Call {
     ///
     /// The condition is Tilt. It can read the tracks, and `win`, `loss`, `draw` and `unfinished`.
     pub fn find(&self, condition: &str, seed: u64, first: u64, max_steps: u64) -> Result<u64, Error> {
+        self.search(condition, first, &OddsOptions { seed, max_steps, ..OddsOptions::default() })
+    }
+
+    /// The same, with progress and a way to cancel.
+    pub(crate) fn search(&self, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {
+        let &OddsOptions { seed, max_steps, .. } = options;
         // A battle that is played cannot prove a stalemate: it meets the step limit.
         let endings = [
             ("win", Outcome::Win),
@@ -170,6 +176,8 @@ impl Call {
         let mut player = interpreter.player();
         let (mut battles, mut steps) = (0, 0u64);
         while battles < SEARCH.0 && steps < SEARCH.1 {
+            options.go_on()?;
+            options.progress.iter().filter(|_| battles % 4096 == 0).for_each(|progress| progress(battles, SEARCH.0));
             let number = first.wrapping_add(battles);
             let is_finished = self.run(&mut player, &PlayOptions { dice: Dice::Seeded { seed, number }, max_steps })?;
             let ended = outcome(&routine, &player, is_finished);

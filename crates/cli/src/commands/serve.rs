@@ -31,5 +31,6 @@ pub fn run(serve: &Serve) -> Result<Done, Failure> {
     if !serve.no_open && open::that_detached(&address).is_err() {
         show::message("No browser could be started, so open that address yourself.");
     }
-    studio.serve(listener).map_err(failure).map(|()| Done::text(String::new()))
+    studio.serve(listener).map_err(|error| Failure::new("the studio did not stop cleanly", error))?;
+    Ok(Done::text(String::new()))
 }

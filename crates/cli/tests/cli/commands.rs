@@ -173,7 +173,8 @@ fn every_example_in_the_help_works() {
         let text = printed(&folder, &format!("tiltyard {help}"));
         let examples: Vec<&str> = text
             .lines()
-            .filter(|line| line.starts_with("  tiltyard "))
+            // The studio runs until it is stopped, and has tests of its own.
+            .filter(|line| line.starts_with("  tiltyard ") && !line.starts_with("  tiltyard serve"))
             .map(|line| line.trim().split("  ").next().unwrap())
             .collect();
         let folder = tempdir().unwrap();

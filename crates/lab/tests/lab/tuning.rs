@@ -150,3 +150,16 @@ fn a_pack_that_needs_no_tuning_or_has_no_claims_is_told_so() {
         "no claims",
     );
 }
+
+#[test]
+fn a_cancelled_search_gives_no_nearest_miss() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    let (cancel, mut options) = (std::sync::Arc::new(AtomicBool::new(false)), tiltyard::OddsOptions::default());
+    options.cancel = Some(cancel.clone());
+    let lab = tiltyard_lab::Lab::new(&options)
+        .unwrap()
+        .watched_by(move |it| _ = cancel.fetch_or(it.task == "Tries", Relaxed));
+    let rules = crate::pack("param sides = 2\nclaim \"never\" { expect mean(roll(1, sides)) > 5000 }");
+    let tuning = tiltyard_lab::Tuning { vary: &crate::words(&["sides=1..1000"]), ..Default::default() };
+    crate::assert_refused(lab.tune(&rules, &tuning), "cancelled");
+}

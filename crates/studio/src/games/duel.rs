@@ -7,12 +7,13 @@ use tiltyard_lab::digits;
 use super::{Rules, new_seed};
 use crate::address::Address;
 use crate::art;
+use crate::job::Job;
 use crate::lab::battle::{ending, play};
 use crate::lab::sides::Sides;
 use crate::page::Visit;
 use crate::problem::Result;
 use crate::viewer::Viewer;
-use crate::widgets::heading;
+use crate::widgets::{heading, method};
 
 const MOST_CLASSES: usize = 60;
 const SEATS: [(&str, &str); 2] = [("you", "Your class"), ("foe", "Your opponent")];
@@ -23,12 +24,26 @@ fn fits(pack: &Pack) -> bool {
         && pack.rows().iter().any(|(table, rows)| table == "fighters" && !rows.is_empty())
 }
 
+fn sides(pack: &Pack, address: &Address) -> Result<Sides> {
+    let duel = Address::of(address.path, "battle=duel");
+    let usual = Sides::of(pack, &duel)?.arguments();
+    let chosen = SEATS.iter().zip(&usual).map(|((seat, _), usual)| address.get(seat).unwrap_or(usual));
+    Sides::of(pack, &duel.with_all("arg", chosen))
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    if visit.address.get("seed").is_none() {
+        let pack = Rules::of(visit, "duel", fits)?.pack;
+        let odds = sides(&pack, &visit.address)?.call(&pack)?.odds(&job.options())?;
+        let [win, loss] = [odds.outcomes.win, odds.outcomes.loss].map(|share| digits::chance(share, &odds.method));
+        job.show(html! { p { "You win " strong { (win) } " of the time, and lose " strong { (loss) } "." } (method(&odds.method, "battle")) });
+    }
+    Ok(())
+}
+
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (rules, address) = (Rules::of(visit, "duel", fits)?, &visit.address);
-    let duel = Address::of(address.path, "battle=duel");
-    let usual = Sides::of(&rules.pack, &duel)?.arguments();
-    let chosen = SEATS.iter().zip(&usual).map(|((seat, _), usual)| address.get(seat).unwrap_or(usual));
-    let sides = Sides::of(&rules.pack, &duel.with_all("arg", chosen))?;
+    let sides = sides(&rules.pack, address)?;
     let fight = address.without(&["step"]).with("seed", new_seed());
     let Some(seed) = address.number("seed")? else { return choosing(&rules, &sides, &fight) };
 
@@ -36,7 +51,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     let (ending, step) = (ending(&sides, &played), address.number("step")?);
     Ok(html! {
         (heading("Duel", &format!("{} against {}.", sides.all[0].name(), sides.all[1].name())))
-        .card { (Viewer { events: &played.events, health, ending, step, show: Some(art::fighter), scene: None }) }
+        .card { (Viewer { events: &played.events, health, ending, step, show: Some(&art::fighter), scene: None }) }
         .buttons {
             a.button.primary href=(fight) { "Fight again" }
             a.button href=(address.without(&["seed", "step"])) { "Choose others" }
@@ -45,8 +60,6 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 }
 
 fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
-    let odds = sides.call(&rules.pack)?.odds(&Default::default())?;
-    let chance = |share: f64| digits::chance(share, &odds.method);
     let program = internal::program(&rules.pack);
     Ok(html! {
         (heading("Duel", &format!("Two fighters strike at once until one falls. It is played by {}.", rules.name())))
@@ -65,9 +78,10 @@ fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
                 }
             }
         }
+        #fault {}
         .card.banner {
             a.button.primary.large href=(fight) { "Fight" }
-            p { "You win " strong { (chance(odds.outcomes.win)) } " of the time, and lose " strong { (chance(odds.outcomes.loss)) } "." }
+            #result {}
         }
     })
 }
@@ -76,5 +90,5 @@ fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
 fn stats(fighter: &tiltyard::Value) -> String {
     let tiltyard::Value::Record(fields) = fighter else { return String::new() };
     let numbers = fields.iter().filter(|(_, value)| value.number().is_some_and(|number| number != 0.0));
-    numbers.map(|(name, value)| format!("{name}\u{a0}{value}")).collect::<Vec<_>>().join(" · ")
+    numbers.map(|(name, value)| format!("{name}\u{a0}{value}")).collect::<Vec<_>>().join(", ")
 }

@@ -14,7 +14,7 @@ use crate::page::{Page, Visit};
 use crate::problem::{Problem, Result};
 
 pub static PAGES: [Page; 4] = [
-    Page { path: "/duel", name: "Duel", draw: duel::draw, work: None, actions: &[] },
+    Page { path: "/duel", name: "Duel", draw: duel::draw, work: Some(duel::work), actions: &[] },
     Page { path: "/castle", name: "Castle", draw: castle::draw, work: Some(castle::work), actions: castle::ACTIONS },
     Page { path: "/trainer", name: "Trainer", draw: trainer::draw, work: None, actions: trainer::ACTIONS },
     Page { path: "/wild", name: "Wild", draw: wild::draw, work: None, actions: wild::ACTIONS },
@@ -29,7 +29,8 @@ struct Rules {
 impl Rules {
     /// The pack that is being served, with its trial changes, if it `fits` the game; otherwise the built-in one.
     fn of(visit: &Visit, built_in: &str, fits: fn(&Pack) -> bool) -> Result<Rules> {
-        if fits(&visit.files.pack) {
+        // Of a pack that has never been without a mistake, nobody knows whether it fits.
+        if fits(&visit.files.pack) || visit.files.pack.files().next().is_none() {
             visit.files.mistake.clone().map_or(Ok(()), |mistake| Err(Problem::from(mistake)))?;
             return Ok(Rules { pack: visit.files.pack.with_settings(&visit.address.all("set"))?, is_served: true });
         }
@@ -58,6 +59,14 @@ fn save(visit: &Visit) -> PathBuf {
 
 fn has_save(visit: &Visit) -> bool {
     save(visit).symlink_metadata().is_ok()
+}
+
+/// Refuses a move whose odds were shown for something else. `what` ends in "has" or "have".
+fn changed(what: &str) -> tiltyard_games::Error {
+    tiltyard_games::Error::Refused {
+        title: format!("{what} changed since the page was drawn, so there was no fight"),
+        advice: "look at the new odds, and choose again".into(),
+    }
 }
 
 fn new_seed() -> u64 {

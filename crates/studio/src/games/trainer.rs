@@ -4,10 +4,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use maud::{Markup, html};
 use tiltyard::{Event, Value};
-use tiltyard_games::trainer::{self, Bunicorn, Camp, Offer, Start, Trainer, World, span};
+use tiltyard_games::trainer::{self, Bunicorn, Camp, Enemy, Offer, Start, Trainer, World, span};
 use tiltyard_lab::digits;
 
-use super::{Rules, facts, has_save, new_seed, save};
+use super::{Rules, changed, facts, has_save, new_seed, save};
 use crate::address::Address;
 use crate::art;
 use crate::page::{Action, Visit};
@@ -26,6 +26,10 @@ fn act<T>(visit: &Visit, action: impl FnOnce(Camp) -> tiltyard_games::Result<T>)
     Ok(World::open(&save(visit))?.act(clock(), action)?)
 }
 
+fn described(enemy: &Enemy) -> String {
+    format!("{}, power {}", enemy.element, enemy.power)
+}
+
 fn start(visit: &Visit, form: &Address) -> Result<Address> {
     let [name, element] = ["name", "element"].map(|field| form.get(field).unwrap_or_default());
     let start = Start { name, element, seed: new_seed(), clock: clock() };
@@ -35,7 +39,14 @@ fn start(visit: &Visit, form: &Address) -> Result<Address> {
 
 fn fight(visit: &Visit, form: &Address) -> Result<Address> {
     let (enemy, with, stamina) = (form.number("enemy")?, form.number("with")?, form.number("stamina")?);
-    let fought = act(visit, |camp| camp.fight(enemy, with, stamina))?;
+    let fought = act(visit, |camp| {
+        let offer = camp.offer(with, stamina)?;
+        let now = enemy.and_then(|number: usize| offer.enemies.get(number.checked_sub(1)?));
+        match now.is_some_and(|now| form.get("seen") == Some(&described(&now.enemy))) {
+            true => camp.fight(enemy, with, stamina),
+            false => Err(changed("the enemies have")),
+        }
+    })?;
     if fought.levels_gained > 0 {
         visit.tell(good_news(html! { "Level up! " (fought.trainer.name) " is now level " (fought.trainer.level) "." }));
     }
@@ -131,11 +142,12 @@ fn enemies(address: &Address, offer: &Offer, is_rested: bool) -> Markup {
                     span.badge { @match (is_best, number == offer.best_for_xp) {
                         (true, true) => "Best pick", (true, false) => "Best for BUR", (false, true) => "Best for XP", _ => {},
                     } }
-                    (art::creature(&format!("{}{}", enemy.element, enemy.power), art::element_hue(&enemy.element)))
-                    p { (enemy.element) ", power " (enemy.power) }
+                    (art::monster(&enemy.power.to_string(), &[&enemy.element]))
+                    p { (described(enemy)) }
                     p.chance { strong { (digits::chance(choice.win, &choice.method)) } " to win" }
                     (meter("for", choice.win))
                     p { (choice.xp) " XP · " (format!("{:.2}", choice.bur.coins())) " BUR" }
+                    input type="hidden" name="seen" value=(described(enemy));
                     input type="hidden" name="with" value=(offer.bunicorn.id);
                     input type="hidden" name="stamina" value=(offer.stamina);
                     button.primary[is_best] name="enemy" value=(number) disabled[!is_rested] aria-label={"Fight enemy " (number)} {

@@ -1,5 +1,8 @@
 //! Wild. The world lives here and moves only when the page asks for steps, so closing the page pauses it.
 
+use std::path::PathBuf;
+use std::time::SystemTime;
+
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
@@ -9,6 +12,7 @@ use super::{Rules, has_save, new_seed, save};
 use crate::address::Address;
 use crate::page::{Action, Visit};
 use crate::problem::{Problem, Result};
+use crate::watch::stamp;
 use crate::widgets::{button, choices, heading, meter, select};
 use crate::{Studio, locked};
 
@@ -28,39 +32,66 @@ pub struct Step {
     save: bool,
 }
 
-/// Does something to the world: the one that is running, or the one in the save if that has gone further.
-fn with_world<T>(visit: &Visit, action: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+pub struct Running {
+    world: World,
+    path: PathBuf,
+    /// The save's length and time when it last held this world. Any other means that it was played elsewhere.
+    stamp: Option<(u64, SystemTime)>,
+}
+
+impl Running {
+    fn is_current(&self) -> bool {
+        self.stamp.is_some() && self.stamp == stamp(&self.path)
+    }
+
+    fn save(&mut self) -> tiltyard_games::Result<()> {
+        self.world.save(&self.path).map(|()| self.stamp = stamp(&self.path))
+    }
+}
+
+/// Keeps the play since the last save, as the studio stops.
+pub fn save_running(studio: &Studio) -> tiltyard_games::Result<()> {
+    locked(&studio.wild).as_mut().filter(|running| running.is_current()).map_or(Ok(()), Running::save)
+}
+
+/// Does something to the world: the one that is running, unless the save holds another.
+fn with_world<T>(visit: &Visit, action: impl FnOnce(&mut Running) -> Result<T>) -> Result<T> {
     let (mut running, path) = (locked(&visit.studio.wild), save(visit));
-    let world = match running.take() {
-        _ if !has_save(visit) => World::new(&Rules::of(visit, "wild", wild::fits)?.pack, new_seed())?,
-        Some(world) if world.can_save(&path).is_ok() => world,
-        _ => World::resume(&path)?,
+    if let Some(running) = running.as_mut().filter(|running| running.is_current()) {
+        return action(running);
+    }
+    let stamp = stamp(&path);
+    let world = match has_save(visit) {
+        true => World::resume(&path)?,
+        false => World::new(&Rules::of(visit, "wild", wild::fits)?.pack, new_seed())?,
     };
-    action(running.insert(world))
+    action(running.insert(Running { world, path, stamp }))
 }
 
 fn join(visit: &Visit, form: &Address) -> Result<Address> {
-    with_world(visit, |world| {
-        world.join(form.get("species").unwrap_or_default())?;
-        Ok(world.save(&save(visit)).map(|()| visit.address.clone())?)
+    with_world(visit, |running| {
+        running.world.join(form.get("species").unwrap_or_default())?;
+        Ok(running.save().map(|()| visit.address.clone())?)
     })
 }
 
 fn leave(visit: &Visit, _: &Address) -> Result<Address> {
-    with_world(visit, |world| {
-        world.leave();
-        Ok(world.save(&save(visit)).map(|()| visit.address.clone())?)
+    with_world(visit, |running| {
+        running.world.leave();
+        Ok(running.save().map(|()| visit.address.clone())?)
     })
 }
 
 pub fn step(studio: &Studio, step: &Step) -> Result<serde_json::Value> {
-    let (mut running, path) = (locked(&studio.wild), studio.saves.join("wild.save"));
-    let world = running.as_mut().filter(|_| path.exists());
-    let world = world.ok_or_else(|| Problem::new("This world is no longer running", "Load the page again."))?;
-    (0..step.steps.min(MOST_STEPS)).try_for_each(|_| world.step(&step.input))?;
+    let mut running = locked(&studio.wild);
+    let running = running.as_mut().filter(|running| running.is_current()).ok_or_else(|| {
+        Problem::new("The save has changed since this page was loaded", "Load the page again, to go on from the save.")
+    })?;
+    (0..step.steps.min(MOST_STEPS)).try_for_each(|_| running.world.step(&step.input))?;
     if step.save {
-        world.save(&path)?;
+        running.save()?;
     }
+    let world = &running.world;
     let own = world.player().map(|player| (player.beast.id, player.beast.at));
     let (followed, middle) = own.or_else(|| world.find(step.follow, &step.species)).unzip();
     let middle = middle.unwrap_or_default();
@@ -72,7 +103,7 @@ pub fn step(studio: &Studio, step: &Step) -> Result<serde_json::Value> {
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let address = &visit.address;
-    with_world(visit, |world| {
+    with_world(visit, |Running { world, .. }| {
         let food = |diet| match diet {
             Diet::Meat => "meat",
             Diet::Plants => "plants",
@@ -122,7 +153,7 @@ fn screen(is_playing: bool, species: &[(String, String)]) -> Markup {
             .trouble {}
             .fields {
                 (select("speed", "Time", "1", &speeds))
-                label.field { span { "How far to see" } input name="sight" type="range" min="15" max="300" value="45"; }
+                label.field { span { "How far to see" } input name="sight" type="range" min="15" max="300" value="70"; }
                 @if is_playing {
                     .buttons { @for (input, name, key) in keys { button type="button" data-hold=(input) { (name) " " kbd { (key) } } } }
                 } @else {

@@ -41,7 +41,9 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
         let unreadable = |()| Problem::new("The dice in this address cannot be read", "Choose the sides again.");
         options.dice = Dice::Scripted(answers.map_err(unreadable)?);
     } else if let Some(until) = address.get("until") {
-        number = call.find(until, seed, number, options.max_steps).map_err(|error| sides.blame(&pack, error))?;
+        let mut search = job.options();
+        search.seed = seed;
+        number = internal::search(&call, until, number, &search).map_err(|error| sides.blame(&pack, error))?;
         options.dice = Dice::Seeded { seed, number };
     }
 
@@ -64,6 +66,11 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     Ok(())
 }
 
+/// All that its log and its tracks show, with a gap for each text.
+fn numbers(played: &Played) -> impl Iterator<Item = Option<f64>> {
+    played.events.iter().flat_map(|event| &event.values).chain(&played.tracks).map(|(_, value)| value.number())
+}
+
 /// Two sides with one name could not be told apart in the log, so the second gets another if that changes nothing.
 pub fn play(
     pack: &Pack,
@@ -78,7 +85,7 @@ pub fn play(
         Arc::make_mut(fields)[at] = Value::Text(format!("The other {first}").into());
         let arguments: Vec<String> = values.iter().map(|value| internal::program(pack).literal(value)).collect();
         renamed = pack.battle(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
-        renamed = renamed.filter(|it| (it.outcome, it.events.len()) == (played.outcome, played.events.len()));
+        renamed = renamed.filter(|it| it.outcome == played.outcome && numbers(it).eq(numbers(&played)));
     }
     let values = if renamed.is_some() { values } else { sides.values(pack) };
     let played = renamed.unwrap_or(played);

@@ -9,6 +9,7 @@ use tiltyard_lang::{Dial, Program, Type, Value};
 
 use super::sides::Sides;
 use crate::page::Visit;
+use crate::problem::Problem;
 use crate::widgets::{choices, select};
 
 /// Of the rows that the sides are made of, this many are shown, and this many unfolded.
@@ -29,7 +30,26 @@ pub struct Knob {
     pub label: String,
     /// With the trial changes.
     pub value: Value,
+    /// With all of them but its own. It may follow from another param, or from a change to its whole column.
+    untried: Value,
     pub reach: Option<Reach>,
+    is_percent: bool,
+}
+
+impl Knob {
+    /// As its field shows it.
+    pub fn number(&self, number: f64) -> String {
+        if self.is_percent { format!("{}%", in_percent(number)) } else { number.to_string() }
+    }
+}
+
+fn in_percent(share: f64) -> f64 {
+    format!("{share}e2").parse().unwrap_or(100.0 * share)
+}
+
+/// How its value would be written into the files, if it can be.
+pub fn written(program: &Program, dial: &Dial) -> Option<String> {
+    Some(program.edits(&[(dial, dial.value.clone())]).ok()?.pop()?.text)
 }
 
 /// Where a slider runs. Its field takes any value that the rules allow.
@@ -78,6 +98,11 @@ fn items(program: &Program, dial: &Dial) -> Vec<Dial> {
     names.filter_map(|name| program.dials("--set", &name).ok()?.pop()).collect()
 }
 
+fn value_in(pack: &Pack, dial: &Dial) -> Value {
+    let now = (!pack.settings().is_empty()).then(|| internal::program(pack).dials("--set", &dial.name).ok()?.pop());
+    now.flatten().map_or(dial.value.clone(), |now| now.value)
+}
+
 /// The groups to show, and the titles of all that could be.
 pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let files = &visit.files.pack;
@@ -94,12 +119,15 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let groups = shown.chain([(None, true)]).map(|(holder, is_open)| {
         let own = all.iter().filter(|dial| dial.holder.as_deref() == holder).flat_map(|dial| items(program, dial));
         let knobs = own.take(MOST_IN_A_GROUP).map(|dial| {
-            let is_tried = !tried.settings().is_empty();
-            let now = is_tried.then(|| internal::program(&tried).dials("--set", &dial.name).ok()?.pop()).flatten();
-            let value = now.map_or(dial.value.clone(), |now| now.value);
+            let value = value_in(&tried, &dial);
+            let is_percent = dial.ty == Type::Float && written(program, &dial).is_some_and(|text| text.ends_with('%'));
+            let is_own = |setting: &&String| setting.split('=').next().is_some_and(|name| name.trim() == dial.name);
+            let others: Vec<&String> = tried.settings().iter().filter(|setting| !is_own(setting)).collect();
+            let without = (others.len() < tried.settings().len()).then(|| files.with_settings(&others).ok()).flatten();
+            let untried = without.map_or(value.clone(), |pack| value_in(&pack, &dial));
             let label =
                 dial.name.strip_prefix(holder.unwrap_or_default()).unwrap_or(&dial.name).trim_start_matches('.');
-            Knob { label: label.into(), reach: Reach::of(&dial, &value, &all), value, dial }
+            Knob { label: label.into(), reach: Reach::of(&dial, &value, &all), value, untried, is_percent, dial }
         });
         Group { title: holder.map_or("Params".into(), title), knobs: knobs.collect(), is_open }
     });
@@ -109,6 +137,13 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
 /// `Old Oak` for `monsters["Old Oak"]`.
 fn title(holder: &str) -> String {
     holder.split_once("[\"").and_then(|(_, name)| name.strip_suffix("\"]")).unwrap_or(holder).into()
+}
+
+pub fn nothing_to_vary() -> Problem {
+    Problem::new(
+        "There is no param or cell to vary here",
+        "Declare a number with `param` or put it in a table, or call up a row beside the sliders.",
+    )
 }
 
 pub fn draw(visit: &Visit) -> Markup {
@@ -130,8 +165,13 @@ pub fn draw(visit: &Visit) -> Markup {
     }
 }
 
-fn control(program: &Program, Knob { dial, label, value, reach }: &Knob) -> Markup {
-    let text = |value: &Value| value.number().map_or_else(|| program.argument(value), |_| value.to_string());
+fn control(program: &Program, knob: &Knob) -> Markup {
+    let Knob { dial, label, value, untried, reach, is_percent } = knob;
+    let scaled = |number: f64| if *is_percent { in_percent(number) } else { number };
+    let text = |value: &Value| match value {
+        Value::Float(number) => knob.number(*number),
+        _ => program.argument(value),
+    };
     let (now, name) = (text(value), &dial.name);
     let options: Vec<String> = match &dial.ty {
         Type::Enum(of) => (0..of.values.len()).map(|at| text(&Value::Enum(of.clone(), at))).collect(),
@@ -139,11 +179,12 @@ fn control(program: &Program, Knob { dial, label, value, reach }: &Knob) -> Mark
         _ => Vec::new(),
     };
     html! {
-        .dial.changed[*value != dial.value] data-dial=(name) data-file=(text(&dial.value)) {
+        .dial.changed[*value != dial.value] data-dial=(name) data-untried=(text(untried)) data-percent[*is_percent] {
             span title=(name) { (label) }
             @if let Some(Reach { low, high, step }) = reach {
-                input type="range" aria-label=(name) min=(low) max=(high) step=(step) value=(now);
-                input type="number" aria-label={(name) ", typed"} step=(if dial.ty == Type::Int { "1" } else { "any" }) value=(now);
+                input type="range" aria-label=(name) min=(scaled(*low)) max=(scaled(*high)) step=(scaled(*step)) value=(now.trim_end_matches('%'));
+                // Not `type="number"`, which would drop the comma of `1,5` without a word.
+                input aria-label={(name) ", typed"} value=(now) spellcheck="false" autocomplete="off";
             } @else if options.is_empty() {
                 input aria-label=(name) value=(now) spellcheck="false" autocomplete="off";
             } @else {

@@ -1,8 +1,10 @@
 //! The heat map, whose cells open their matchups, and the ranking.
 
 use maud::{Markup, html};
+use tiltyard::internal;
 use tiltyard_lab::chart::Plot;
 use tiltyard_lab::{Matrix, digits};
+use tiltyard_lang::Type;
 
 use super::remarks;
 use super::sides::Sides;
@@ -13,6 +15,10 @@ use crate::widgets::{chart, choices, heading, select, text_field};
 
 const MOST_ROWS: usize = 100;
 
+fn can_change_seats(sides: &Sides) -> bool {
+    matches!(sides.seats()[..], [a, b] if sides.all[a].parameter.ty == sides.all[b].parameter.ty)
+}
+
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
     let seats = choices([("", "the row goes first"), ("both", "the mean of both")]);
@@ -20,7 +26,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
         (heading("Matchups", "Who beats whom? Choose a cell to open its matchup."))
         form.fields data-view {
             (sides.fields(&sides.seats()))
-            @if matches!(sides.seats()[..], [a, b] if sides.all[a].parameter.ty == sides.all[b].parameter.ty) {
+            @if can_change_seats(&sides) {
                 (select("seats", "Seats", address.get("seats").unwrap_or_default(), &seats))
             }
             (text_field("metric", "Measure", address.get("metric"), "win"))
@@ -46,10 +52,21 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (first, second) = (entrants(0), entrants(1));
     let mut lineup = sides.lineup(&seats, address.get("metric"));
     let is_thinned = seats.iter().any(|at| sides.all[*at].choices.len() > MOST_ROWS);
-    if is_thinned {
+    // Left to itself, a lineup takes the whole of one table.
+    let tables = internal::program(&pack).tables();
+    let is_one_table = |at: &usize| {
+        tables.iter().filter(|it| Type::Record(it.record.clone()) == sides.all[*at].parameter.ty).count() == 1
+    };
+    if is_thinned || !seats.iter().all(is_one_table) {
         (lineup.rows, lineup.columns) = (first.clone(), second.clone());
     }
-    let has_both_seats = address.get("seats").is_some() && lineup.metric.is_none();
+    let has_both_seats = address.get("seats").is_some() && can_change_seats(&sides);
+    if has_both_seats && lineup.metric.is_some() {
+        return Err(Problem::new(
+            "A measure cannot be taken over both seats",
+            "Let the row go first, or clear the measure.",
+        ));
+    }
     let matrix = lab.matrix(&pack, &lineup, has_both_seats)?;
 
     let mut heat = matrix.chart(lab.seed());

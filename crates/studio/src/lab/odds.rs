@@ -50,7 +50,8 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
 }
 
 fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
-    let all = odds.outcomes.each();
+    // The two sides stand at the two ends.
+    let all = [0, 2, 3, 4, 1].map(|at| odds.outcomes.each()[at]);
     let is_alone = all.iter().filter(|(_, share)| *share > 0.0).count() == 1;
     let label = |outcome: Outcome| match (outcome, sides.rivals()) {
         (Outcome::Win, Some([name, _])) | (Outcome::Loss, Some([_, name])) => format!("{name} wins"),
@@ -71,7 +72,7 @@ fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
             }
         }
         .split aria-hidden="true" {
-            @for at in [0, 2, 3, 4, 1] { i.(all[at].0.name()) style={"width:" (percent(all[at].1))} {} }
+            @for (outcome, share) in all { i.(outcome.name()) style={"width:" (percent(share))} {} }
         }
     }
 }

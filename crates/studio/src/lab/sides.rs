@@ -48,8 +48,11 @@ impl Sides {
     pub fn of(pack: &Pack, address: &Address) -> Result<Sides> {
         let (program, given) = (internal::program(pack), address.all("arg"));
         let battles: Vec<String> = pack.battles().into_iter().map(|battle| battle.name).collect();
-        let named = address.get("battle").filter(|name| battles.iter().any(|battle| battle == name));
-        let (battle, parameters) = program.parameters(named)?;
+        if battles.is_empty() {
+            let advice = "Add a `battle` to its rules. Meanwhile, the Rules page works out any expression.";
+            return Err(Problem::new("This pack has no battle", advice));
+        }
+        let (battle, parameters) = program.parameters(address.get("battle"))?;
         let side = |(at, parameter): (usize, &Parameter)| {
             let choices = choices_for(program, &parameter.ty);
             let alike_before = parameters[..at].iter().filter(|other| other.ty == parameter.ty).count();
@@ -107,7 +110,11 @@ impl Sides {
 
     /// The names of those for whom it is a win and a loss, if the battle is between two of a kind.
     pub fn rivals(&self) -> Option<[&str; 2]> {
-        let [first, second, ..] = &self.all[..] else { return None };
+        let [first, second, others @ ..] = &self.all[..] else { return None };
+        // Beside a third, such as a boss, the two may well be allies.
+        if others.iter().any(|other| matches!(other.parameter.ty, Type::Record(_) | Type::List(_))) {
+            return None;
+        }
         (first.takes_rows() && first.parameter.ty == second.parameter.ty && first.name() != second.name())
             .then(|| [first.name(), second.name()])
     }

@@ -10,7 +10,7 @@ use super::remarks;
 use super::sides::Sides;
 use crate::job::Job;
 use crate::page::Visit;
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::widgets::{chart, choices, heading, select, text_field};
 
 /// For each axis: its label, and the names in the address of its dial and its ends.
@@ -30,6 +30,11 @@ fn chosen<'k>(visit: &Visit, knobs: &'k [Knob], axis: usize) -> Option<&'k Knob>
     named.or(knobs.iter().find(|knob| axis == 0 && knob.reach.is_some()))
 }
 
+/// The ends in the address are for the dial that it names, and no other.
+fn end<'v>(visit: &'v Visit, knob: Option<&Knob>, name: &str, end: &str) -> Option<&'v str> {
+    visit.address.get(end).filter(|_| visit.address.get(name) == knob.map(|knob| knob.dial.name.as_str()))
+}
+
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (sides, knobs, address) = (Sides::of(&visit.files.pack, &visit.address)?, knobs(visit), &visit.address);
     Ok(html! {
@@ -43,8 +48,8 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
                     (select(name, label, knob.map_or("", |knob| &knob.dial.name), &choices((axis == 1).then_some(("", "nothing else")).into_iter().chain(names))))
                 }
                 @if let Some(reach) = knob.and_then(|knob| knob.reach) {
-                    .short { (text_field(from, "from", address.get(from), &reach.low.to_string())) }
-                    .short { (text_field(to, "to", address.get(to), &reach.high.to_string())) }
+                    .short { (text_field(from, "from", end(visit, knob, name, from), &reach.low.to_string())) }
+                    .short { (text_field(to, "to", end(visit, knob, name, to), &reach.high.to_string())) }
                 }
             }
         }
@@ -56,12 +61,13 @@ fn varied(visit: &Visit) -> Result<Vec<String>> {
     let knobs = knobs(visit);
     let chosen: Vec<_> = (0..AXES.len()).map_while(|axis| chosen(visit, &knobs, axis)).collect();
     if chosen.is_empty() {
-        return Err(Problem::new("There is no number to vary", "Declare one with `param`, or put it in a table."));
+        return Err(dials::nothing_to_vary());
     }
-    let vary = |(Knob { dial, reach, .. }, [_, _, from, to]): (&&Knob, [&str; 4])| {
+    let vary = |(knob, [_, name, from, to]): (&&Knob, [&str; 4])| {
+        let Knob { dial, reach, .. } = knob;
         let Some(reach) = reach else { return Ok(dial.name.clone()) };
-        let (low, high) =
-            (visit.address.number(from)?.unwrap_or(reach.low), visit.address.number(to)?.unwrap_or(reach.high));
+        let given = |own| end(visit, Some(knob), name, own).map_or(Ok(None), |_| visit.address.number::<f64>(own));
+        let (low, high) = (given(from)?.unwrap_or(reach.low), given(to)?.unwrap_or(reach.high));
         let step = round_step((high - low).abs().max(1e-9) / STEPS[chosen.len() - 1]);
         Ok(format!("{}={low}..{high}:{}", dial.name, if dial.ty == Type::Int { step.ceil() } else { step }))
     };

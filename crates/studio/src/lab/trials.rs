@@ -2,8 +2,10 @@
 
 use maud::{Markup, html};
 use tiltyard::internal;
+use tiltyard_lang::number_literal;
 use tiltyard_lang::suggest::listed;
 
+use super::dials::written;
 use crate::address::Address;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
@@ -11,8 +13,12 @@ use crate::widgets::{button, good_news, sentence};
 
 pub fn draw(visit: &Visit) -> Markup {
     let (settings, program) = (visit.address.all("set"), internal::program(&visit.files.pack));
-    let in_files = |name: &str| match &program.dials("--set", name).ok()?[..] {
-        [only] => Some(only.value.to_string()),
+    let dials = |name: &str| program.dials("--set", name).unwrap_or_default();
+    let in_files = |name: &str| match &dials(name)[..] {
+        [only] => Some(match written(program, only).is_some_and(|text| text.ends_with('%')) {
+            true => number_literal(&only.value, true),
+            false => only.value.to_string(),
+        }),
         _ => None,
     };
     html! {
@@ -26,7 +32,10 @@ pub fn draw(visit: &Visit) -> Markup {
                         li {
                             code { (name) }
                             span { del { (in_files(name).unwrap_or("?".into())) } " → " ins { (value) } }
-                            a href=(others) aria-label={"Undo " (name)} { "Undo" }
+                            a href={(others) "#dials"} aria-label={"Undo " (name)} { "Undo" }
+                            @if dials(name).iter().any(|dial| written(program, dial).is_none()) {
+                                small { "This one can only be tried. To keep it, change the file by hand." }
+                            }
                         }
                     }
                 }
@@ -58,7 +67,9 @@ pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
             "The changes are now listed against the new files. Look them over, and write again.",
         ));
     }
-    let written = tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &form.all("set"))?;
+    let written = tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &form.all("set")).map_err(|error| {
+        Problem::from(error).and(html! { "Undo any trial change that is named here, and write again." })
+    })?;
     visit.tell(good_news(match &written[..] {
         [] => html! { "The files have these values already." },
         names => sentence(&format!("Wrote {}.", listed(names.iter().map(String::as_str)))),

@@ -20,6 +20,8 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
         (heading("Tuner", "Tick the numbers that may change, and it finds the smallest change that makes the claims hold."))
         @if visit.files.pack.claims().is_empty() {
             .card { (claims::how_to_claim()) }
+        } @else if groups.iter().flat_map(|group| &group.knobs).all(|knob| knob.reach.is_none()) && varied.is_empty() {
+            (dials::nothing_to_vary())
         } @else {
             form.fields data-view data-clears="run" { @if let Some(sides) = sides { (sides.fields(&[])) } }
             form.card data-view data-clears="run" {
@@ -49,13 +51,13 @@ fn range_in<'v>(vary: &'v str, knob: &Knob) -> Option<(&'v str, &'v str)> {
 fn choice(knob: &Knob, varied: &[String]) -> Markup {
     let (Some(reach), name) = (knob.reach, &knob.dial.name) else { return html! {} };
     let given = varied.iter().find_map(|vary| range_in(vary, knob));
-    let [low, high] = given.map_or([reach.low, reach.high].map(|it| it.to_string()), |(a, b)| [a.into(), b.into()]);
+    let [low, high] = given.map_or([reach.low, reach.high].map(|it| knob.number(it)), |(a, b)| [a.into(), b.into()]);
     html! {
-        .vary data-range=(name) {
+        .vary data-range=(name) data-percent[knob.number(0.0).ends_with('%')] {
             label { input type="checkbox" name="vary" aria-label={"Vary " (name)} value={(name) "=" (low) ".." (high)} checked[given.is_some()]; (knob.label) }
-            input type="number" step="any" aria-label={(name) " from"} value=(low);
+            input.end autocomplete="off" aria-label={(name) " from"} value=(low);
             span.quiet { "to" }
-            input type="number" step="any" aria-label={(name) " to"} value=(high);
+            input.end autocomplete="off" aria-label={(name) " to"} value=(high);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What one step of each stat is worth.
 
 use maud::{Markup, html};
+use tiltyard_lab::chart::Plot;
 use tiltyard_lab::{Figure, Stats};
+use tiltyard_lang::Type;
 
-use super::remarks;
 use super::sides::Sides;
+use super::{dials, remarks};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::Result;
@@ -20,7 +22,14 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (pack, lab) = (visit.tried()?, job.lab()?);
-    let weights = lab.weights(&pack, &Sides::of(&pack, &visit.address)?.question(&visit.address), &Stats::default())?;
+    let sides = Sides::of(&pack, &visit.address)?;
+    let has_stats = sides.all.first().is_some_and(|side| matches!(side.parameter.ty, Type::Record(_) | Type::List(_)));
+    if !has_stats && dials::groups(visit).0.is_empty() {
+        return Err(dials::nothing_to_vary());
+    }
+    let weights = lab.weights(&pack, &sides.question(&visit.address), &Stats::default())?;
+    let mut charts = Vec::from(weights.charts(lab.seed()));
+    charts.retain(|chart| !matches!(&chart.plot, Plot::Bars(bars) if bars.bars.is_empty()));
     job.show(html! {
         .card.scrolls {
             h2 { (weights.title) ": " (weights.base) }
@@ -38,7 +47,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
             }
             p.quiet { "Each figure is the change in " (weights.change_in()) "." }
         }
-        (chart(&weights.charts(lab.seed())))
+        (chart(&charts))
         (remarks(&lab))
     });
     Ok(())

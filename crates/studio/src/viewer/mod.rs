@@ -19,8 +19,8 @@ pub struct Viewer<'v> {
     /// How many events have been shown. With none, all have, or none if it is a show.
     pub step: Option<usize>,
     /// A show plays by itself, and hides what is still to come. This draws each unit, by its name.
-    pub show: Option<fn(&str) -> Markup>,
-    /// The kind of event that starts a new scene, with other units.
+    pub show: Option<&'v dyn Fn(&str) -> Markup>,
+    /// The kind of event that starts a new scene, whose units the log shows first at full HP.
     pub scene: Option<&'v str>,
 }
 
@@ -34,9 +34,10 @@ impl Render for Viewer<'_> {
             battle-viewer.show[self.show.is_some()] data-plays[self.show.is_some() && self.step.is_none()] {
                 .stage {
                     @for gauge in &self.health.gauges {
-                        .gauge data-start=(gauge.start) data-full=(gauge.full) data-scene=[self.scene.and(gauge.enters).map(scene_at)] {
+                        @let is_known = gauge.enters.is_none() || self.scene.is_some();
+                        .gauge data-start=[is_known.then_some(gauge.start)] data-full=(gauge.full) data-scene=[self.scene.and(gauge.enters).map(scene_at)] {
                             @if let Some(draw) = self.show { (draw(&gauge.name)) }
-                            div { strong { (gauge.name) } span { output { (gauge.start) } " / " (gauge.full) } }
+                            div { strong { (gauge.name) } span { output {} @if is_known { " / " (gauge.full) } } }
                             (meter("health", gauge.start / gauge.full))
                         }
                     }

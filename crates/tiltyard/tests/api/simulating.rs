@@ -1,5 +1,8 @@
 //! The simulator's counts, intervals and early stops.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use tiltyard::{Dice, Effort, Method, Outcome, Pack, PlayOptions};
 
 use crate::{assert_mean, assert_near, exact_odds, odds, pack, with_effort};
@@ -93,4 +96,17 @@ fn dice_count_towards_stopping_early_though_they_are_not_steps() {
         "{:?}",
         odds.method
     );
+}
+
+#[test]
+fn work_that_is_cancelled_gives_no_answer() {
+    let call = Pack::load("duel").unwrap().battle(None, &FIGHTERS).unwrap();
+    let (mut solving, mut simulating) = (with_effort(Effort::Exact), with_effort(Effort::Simulate(1 << 60)));
+    solving.cancel = Some(Arc::new(AtomicBool::new(true)));
+    let cancel = Arc::new(AtomicBool::new(false));
+    simulating.cancel = Some(cancel.clone());
+    simulating.progress = Some(Arc::new(move |done, _| cancel.store(done > 1000, Relaxed)));
+    for options in [solving, simulating] {
+        assert!(call.odds(&options).unwrap_err().to_string().contains("cancelled"));
+    }
 }

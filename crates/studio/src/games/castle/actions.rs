@@ -5,9 +5,10 @@ use tiltyard_games::Currency;
 use tiltyard_games::castle::{self, Realm, Trainer, World};
 use tiltyard_lang::suggest::counted;
 
+use super::hill::mark;
 use super::player;
 use crate::address::Address;
-use crate::games::{Rules, has_save, new_seed, save};
+use crate::games::{Rules, changed, has_save, new_seed, save};
 use crate::page::{Action, Visit};
 use crate::problem::Result;
 use crate::widgets::good_news;
@@ -51,7 +52,10 @@ fn join(visit: &Visit, form: &Address) -> Result<Address> {
 fn attack(visit: &Visit, form: &Address) -> Result<Address> {
     let (hill, battlers, supporters) =
         (form.number("hill")?.unwrap_or(0), form.numbers("battler")?, form.numbers("supporter")?);
-    let attack = act(visit, |realm, player| realm.attack(player, hill, &realm.team(player, &battlers, &supporters)?))?;
+    let attack = act(visit, |realm, player| match form.get("seen") == Some(&mark(&realm.target(player, hill)?)) {
+        true => realm.attack(player, hill, &realm.team(player, &battlers, &supporters)?),
+        false => Err(changed("the castle has")),
+    })?;
     Ok(visit.address.without(&["step"]).with("hill", hill).with("match", attack.battle))
 }
 

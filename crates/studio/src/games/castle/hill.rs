@@ -69,7 +69,7 @@ fn defences(castle: &Castle) -> Markup {
             ("Earned", castle.earned.to_string()),
         ]))
         .trio { @for guard in &castle.team.battlers {
-            div { (art::monster(&guard.species)) strong { (guard.name()) } small { "level " (guard.card.level) ", " (guard.card.types.join(", ")) } }
+            div { (art::monster(&guard.species, &guard.card.types)) strong { (guard.name()) } small { "level " (guard.card.level) ", " (guard.card.types.join(", ")) } }
         } }
         @if !supporters.is_empty() { p.quiet { "Supported by " (supporters.join(", ")) "." } }
     }
@@ -77,7 +77,7 @@ fn defences(castle: &Castle) -> Markup {
 
 fn builder(realm: Realm, address: &Address, player: &Trainer, hill: &Hill) -> Result<Markup> {
     let ([battlers, supporters], monsters) = (picked(realm, address, player, hill)?, realm.monsters(player)?);
-    let own = || monsters.iter().map(|it| (it.id.to_string(), format!("{}, level {}", it.name(), it.card.level)));
+    let own = || monsters.iter().map(|it| (it.id.to_string(), it.name()));
     let (anyone, optional) = (choices(own()), choices([("".into(), "nobody".into())].into_iter().chain(own())));
     let id = |ids: &[i64], at: usize| ids.get(at).map(i64::to_string).unwrap_or_default();
     Ok(html! {
@@ -89,7 +89,7 @@ fn builder(realm: Realm, address: &Address, player: &Trainer, hill: &Hill) -> Re
         p.quiet {
             @if address.get("battler").is_some() {
                 a href={(address.without(&["battler", "supporter"])) "#hill"} { "Choose my best team" }
-            } @else { "This is your best team for it." }
+            } @else if hill.castle.is_some() { "This is your best team against it." } @else { "These are your strongest." }
         }
         #fault {} #result {}
     })
@@ -124,11 +124,18 @@ fn buffs(lines: &[String]) -> Markup {
     html! { ul.buffs { @for line in lines { li { (line) } } @if lines.is_empty() { li.quiet { "No buffs apply." } } } }
 }
 
+/// Differs for another castle on the same hill, and after any attack on this one.
+pub fn mark(castle: &Castle) -> String {
+    let guards = castle.team.battlers.iter().chain(&castle.team.supporters).map(|guard| [guard.id, guard.exp]);
+    format!("{:?} {}", guards.collect::<Vec<_>>(), castle.tally.wins + castle.tally.losses)
+}
+
 fn attacking(realm: Realm, castle: &Castle, team: Team) -> Result<Markup> {
     let lines = realm.buffs(&team, Some(castle))?;
     let forecast = realm.forecast(castle.clone(), team)?;
     let chance = |share: f64| digits::chance(share, &forecast.method);
     Ok(html! {
+        input type="hidden" name="seen" value=(mark(castle));
         .trio { @for (bout, share) in (1..).zip(forecast.bouts.iter().flatten()) {
             div { small { "Bout " (bout) } strong { (chance(*share)) } (meter("for", *share)) }
         } }

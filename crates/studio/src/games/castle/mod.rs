@@ -52,7 +52,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
         Ok(html! {
             (title)
             .card.banner {
-                (facts(&[("Trainer", player.name.clone()), ("Day", realm.day()?.to_string()), ("Ether", ether), ("EMON", emon)]))
+                (facts(&[("Trainer", player.name.clone()), ("Day", realm.day()?.to_string()), ("Purse", format!("{ether} and {emon}"))]))
                 @if people.len() > 1 {
                     form data-view data-clears="battler supporter match" { (select("as", "Play as", &player.name, &choices(people.iter().map(|it| (it, it))))) }
                 }
@@ -71,7 +71,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 fn joining(address: &Address, note: Markup) -> Markup {
     html! {
         form.card method="post" action=(address.action("join")) {
-            .parade { @for species in ["Pudde", "Mushmite", "Cinder", "Coral"] { (art::monster(species)) } }
+            .parade { @for element in ["water", "leaf", "fire", "mystic"] { (art::monster(element, &[element])) } }
             .fields { label.field { span { "Your name" } input name="name" required maxlength="40"; } button.primary { "Join the world" } }
             (note)
         }
@@ -88,11 +88,16 @@ fn bouts(realm: Realm, player: &Trainer, address: &Address, battle: i64) -> Resu
         @if record.as_ref().is_some_and(|record| record.fell) { " The castle falls." }
         @if let Some(prize) = prize { " You earn " (prize.money) "." }
     };
+    let all = realm.species()?;
+    let draw = |name: &str| {
+        let species = name.rsplit_once(" #").map_or(name, |(species, _)| species);
+        art::monster(species, all.iter().find(|it| it.name == species).map_or(&[][..], |it| &it.types))
+    };
     let (events, step) = (&played.events, address.number("step")?);
     Ok(html! {
         .card {
             @if let Some(it) = record { h2 { (it.challenger) " attacks " (it.owner) " on hill " (it.hill) } }
-            (Viewer { events, health: Health::of(events, &[]), ending, step, show: Some(art::monster), scene: Some("bout") })
+            (Viewer { events, health: Health::of(events, &[]), ending, step, show: Some(&draw), scene: Some("bout") })
         }
         p.buttons { a.button.primary href=(address.without(&["match", "step"])) { "Back to the map" } }
     })

@@ -64,7 +64,7 @@ fn monster(address: &Address, monster: &Monster) -> Markup {
     let card = &monster.card;
     html! {
         .monster {
-            (art::monster(&monster.species))
+            (art::monster(&monster.species, &card.types))
             div {
                 strong { (monster.name()) }
                 small { "level " (card.level) ", " (card.types.join(", ")) ", power " (card.power) }
