@@ -109,7 +109,7 @@ async function refresh(headers) {
   }, PATIENCE_MS);
   all(document, "#result, #more", HTMLElement).forEach((part) => part.classList.add("stale"));
   try {
-    const response = await fetch(`/work${location.pathname}${query()}`, { signal, headers });
+    const response = await fetch(`/job${location.pathname}${query()}`, { signal, headers });
     if (!response.ok) {
       const problem = Object.assign(document.createElement("p"), { className: "problem", textContent: await response.text() });
       return replace("fault", problem.outerHTML);

@@ -99,11 +99,15 @@ studio("an animal runs and senses, and the world is watched into the night", "du
   await page.getByLabel(/^Be born as/).selectOption("wolf");
   await page.getByRole("button", { name: "Play" }).click();
   await shows("[data-bar=stamina]", "100%");
-  const { middle } = await moment(() => true);
-  for (const key of ["Shift", "ArrowRight", "q"]) await page.keyboard.down(key);
-  await moment((now) => now.middle[0] > middle[0] + 2 && now.scene.player.stamina < 1);
-  await pixels([0x35, 0xff, 0x6b]);
+  // A newborn's parent is beside it, and from this far there is always a plant in sight.
+  await page.getByLabel("How far to see").fill("200");
+  await page.locator("canvas").focus();
+  await page.keyboard.down("q");
   await pixels([0xff, 0x3b, 0x3b]);
+  await pixels([0x35, 0xff, 0x6b]);
+  const { middle } = await moment(() => true);
+  for (const key of ["Shift", "ArrowRight"]) await page.keyboard.down(key);
+  await moment((now) => now.middle[0] > Math.min(middle[0] + 2, now.scene.side - 2) && now.scene.player.stamina < 1);
   await look("wild");
   for (const key of ["Shift", "ArrowRight", "q"]) await page.keyboard.up(key);
 

@@ -28,7 +28,7 @@ pub fn routes(studio: Arc<Studio>, port: u16) -> Router {
         .route("/", get(async || Redirect::to(lab::PAGES[0].path)))
         .route("/assets/{name}", get(asset))
         .route("/version", get(version))
-        .route("/work/{page}", get(work))
+        .route("/job/{page}", get(work))
         .route("/wild/step", post(step))
         .route("/{page}", get(page))
         .route("/{page}/{action}", post(act))

@@ -94,7 +94,7 @@ fn another_name_or_site_is_refused() {
         format!("{host}Sec-Fetch-Site: same-site\r\n"),
     ] {
         for line in
-            ["GET /rules", "GET /work/rules", "GET /version", "GET /nothing", "POST /odds/write", "POST /wild/step"]
+            ["GET /rules", "GET /job/rules", "GET /version", "GET /nothing", "POST /odds/write", "POST /wild/step"]
         {
             assert_eq!(served.ask(line, &headers, &form).0, 403, "{line} with {headers}");
         }
@@ -109,8 +109,7 @@ fn another_name_or_site_is_refused() {
 fn no_file_is_served_by_its_path_and_requests_are_limited() {
     let served = Served::duel();
     let status = |line: &str, body: &str| served.ask(line, &served.host(), body).0;
-    for path in
-        ["/assets/../Cargo.toml", "/assets/..%2FCargo.toml", "/duel.tilt", "/pack/fighters.csv", "/work/nothing"]
+    for path in ["/assets/../Cargo.toml", "/assets/..%2FCargo.toml", "/duel.tilt", "/pack/fighters.csv", "/job/nothing"]
     {
         assert!([404, 405].contains(&status(&format!("GET {path}"), "")), "{path}");
     }
@@ -160,7 +159,7 @@ fn a_pack_that_starts_with_a_mistake_is_followed_until_it_is_mended() {
     let served = Served::of(folder, None);
     assert!(served.get("/odds").contains("there is no such file"));
     fs::rename(served.folder.path().join("away.csv"), served.file("fighters.csv")).unwrap();
-    assert!(served.get("/work/odds").contains("99.9392%"));
+    assert!(served.get("/job/odds").contains("99.9392%"));
 }
 
 #[test]
@@ -168,10 +167,10 @@ fn an_error_in_the_rules_links_to_the_battle_that_meets_it() {
     let served = Served::duel();
     let rules = "battle risky() {\n  let die = 1d6\n  log roll \"rolls {die}\"\n  return if 6 // (die - 3) > 0 { win } else { loss }\n}";
     fs::write(served.file("risky.tilt"), rules).unwrap();
-    let answer = served.get("/work/odds?battle=risky");
+    let answer = served.get("/job/odds?battle=risky");
     let (before, _) = answer.split_once("\\\">Watch it happen").unwrap();
     let link = before.rsplit_once('"').unwrap().1.replace("&amp;", "&");
-    let battle = served.get(&format!("/work{link}"));
+    let battle = served.get(&format!("/job{link}"));
     assert!(battle.contains("rolls 3") && battle.contains("division by zero"), "{battle}");
 }
 
@@ -181,9 +180,9 @@ fn allies_are_not_called_rivals_and_every_table_is_in_the_heat_map() {
     let more = "table bosses: Fighter = [Fighter(name: \"Ogre\", hp: 200, atk: 40)]
         battle raid(a: Fighter, b: Fighter, boss: Fighter) { return if a.hp + b.hp > boss.hp + 1d200 { win } else { loss } }";
     fs::write(served.file("more.tilt"), more).unwrap();
-    let raid = served.get("/work/odds?battle=raid");
+    let raid = served.get("/job/odds?battle=raid");
     assert!(raid.contains("47%") && !raid.contains("Wizard wins"), "{raid}");
-    assert!(served.get("/work/matchups").contains(r#"/odds?arg=Wizard&amp;arg=Ogre\" aria-label=\"Wizard, Ogre"#));
+    assert!(served.get("/job/matchups").contains(r#"/odds?arg=Wizard&amp;arg=Ogre\" aria-label=\"Wizard, Ogre"#));
     assert!(served.get("/odds?battle=gone").contains("no battle"));
 }
 
@@ -199,7 +198,7 @@ fn a_move_is_refused_if_its_odds_were_for_something_else() {
     assert!(served.post("/trainer/fight", &format!("enemy=1&{}", seen(&page))).contains("160 / 200"));
 
     served.post("/castle/join", "name=Ada");
-    let builder = served.get("/work/castle").lines().last().unwrap().replace("\\\"", "\"");
+    let builder = served.get("/job/castle").lines().last().unwrap().replace("\\\"", "\"");
     let fields = builder.split("type=\"hidden\" name=\"").skip(1).map(|field| field.split('"').collect::<Vec<_>>());
     let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields.map(|it| (it[0], it[2]))).finish();
     assert!(!served.post("/castle/attack", &form).contains("there was no fight"));
@@ -260,7 +259,7 @@ fn no_address_is_a_fault_of_the_server() {
         let pairs = (0..rng.usize(1..8))
             .map(|_| format!("{}={}", names[rng.usize(..names.len())], values[rng.usize(..values.len())]));
         let address = format!("/{page}?{}", pairs.collect::<Vec<_>>().join("&"));
-        let answers = served.get(&address) + &served.get(&format!("/work{address}"));
+        let answers = served.get(&address) + &served.get(&format!("/job{address}"));
         assert!(!answers.contains("a fault of its own") && !answers.contains("<x-y>"), "{address}");
     }
 }
