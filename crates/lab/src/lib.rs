@@ -17,6 +17,7 @@ mod judge;
 mod lab;
 mod lineup;
 mod matrix;
+pub mod means;
 mod reading;
 mod report;
 mod stats;

@@ -58,14 +58,16 @@ impl Job {
     }
 
     fn run(&self, visit: &Visit, drawn: Option<String>) {
-        if drawn.as_ref() != Some(&visit.files.version) {
-            let parts = layout::parts(visit).into_iter().map(|(id, part)| (id.into(), part.into_string().into()));
+        let is_wanted = drawn.as_ref() != Some(&visit.files.version);
+        let controls = (is_wanted || visit.page.is_lab()).then(|| (visit.page.draw)(visit));
+        // A page of the lab that cannot be drawn has said why already, and a game's has no place to say it again.
+        let has_said_why = visit.page.is_lab() && matches!(controls, Some(Err(_)));
+        if let Some(controls) = controls.filter(|_| is_wanted) {
+            let parts =
+                layout::parts(visit, controls).into_iter().map(|(id, part)| (id.into(), part.into_string().into()));
             self.send(json!({"version": visit.files.version, "parts": serde_json::Map::from_iter(parts)}));
         }
-        // A page of the lab that cannot be drawn has said why already, and a game's has no place to say it again.
-        let Some(work) = visit.page.work.filter(|_| !visit.page.is_lab() || (visit.page.draw)(visit).is_ok()) else {
-            return;
-        };
+        let Some(work) = visit.page.work.filter(|_| !has_said_why) else { return };
         match work(visit, self) {
             Err(problem) if !self.cancel.load(Relaxed) => self.fail(&lab::with_link(visit, problem)),
             _ => {}

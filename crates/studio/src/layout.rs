@@ -4,15 +4,16 @@ use maud::{DOCTYPE, Markup, Render, html};
 
 use crate::address::Address;
 use crate::page::{Page, Visit};
-use crate::problem::Problem;
+use crate::problem::{Problem, Result};
 use crate::{games, lab, locked};
 
-pub fn parts(visit: &Visit) -> Vec<(&'static str, Markup)> {
+/// `controls` is what the page itself has drawn.
+pub fn parts(visit: &Visit, controls: Result<Markup>) -> Vec<(&'static str, Markup)> {
     let mistake = visit.files.mistake.clone().filter(|_| visit.page.is_lab()).map(Problem::from);
-    let has_results = visit.files.pack.files().next().is_some();
+    let has_results = visit.files.were_ever_good();
     let about = if has_results { "What is below is from the files as they last were without a mistake. " } else { "" };
     let mistake = mistake.map(|mistake| mistake.and(html! { (about) "Mend it and save, and this page will follow." }));
-    let controls = (visit.page.draw)(visit).unwrap_or_else(|problem| {
+    let controls = controls.unwrap_or_else(|problem| {
         html! {
             @if has_results || !visit.page.is_lab() {
                 (problem)
@@ -61,7 +62,7 @@ fn document(title: &str, body: Markup) -> Markup {
 }
 
 pub fn whole(visit: &Visit) -> Markup {
-    let (parts, page) = (parts(visit), visit.page);
+    let (parts, page) = (parts(visit, (visit.page.draw)(visit)), visit.page);
     let part = |id: &str| html! { #(id) { @for (_, part) in parts.iter().filter(|(own, _)| *own == id) { (part) } } };
     let path = visit.studio.path.canonicalize().ok().filter(|_| !visit.files.is_built_in);
     let path = path.as_ref().unwrap_or(&visit.studio.path);

@@ -1,8 +1,10 @@
 //! What a page is made of, and what it knows of a request.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use maud::Markup;
+use tiltyard::{Error, Pack};
 
 use crate::address::Address;
 use crate::job::Job;
@@ -28,6 +30,7 @@ pub struct Visit {
     pub page: &'static Page,
     pub address: Address,
     pub files: Files,
+    tried: OnceCell<std::result::Result<Pack, Error>>,
 }
 
 impl Page {
@@ -43,7 +46,12 @@ impl Page {
 impl Visit {
     pub fn new(studio: Arc<Studio>, page: &'static Page, query: &str) -> Visit {
         let files = locked(&studio.watched).files();
-        Visit { studio, page, address: Address::of(page.path, query), files }
+        Visit { studio, page, address: Address::of(page.path, query), files, tried: OnceCell::new() }
+    }
+
+    /// The pack with the trial changes. Several parts of a page need it, and it is checked only once.
+    pub fn with_trials(&self) -> std::result::Result<Pack, Error> {
+        self.tried.get_or_init(|| self.files.pack.with_settings(&self.address.all("set"))).clone()
     }
 
     /// Shown once, on the next page.

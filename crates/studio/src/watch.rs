@@ -1,6 +1,6 @@
 //! Follows a pack's files. An open page asks twice a second, and they are read again only if they look different.
 
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -17,6 +17,13 @@ pub struct Files {
     /// Changes whenever either of those does.
     pub version: String,
     pub is_built_in: bool,
+}
+
+impl Files {
+    /// If not, the pack is an empty stand-in.
+    pub fn were_ever_good(&self) -> bool {
+        self.pack.files().next().is_some()
+    }
 }
 
 pub struct Watched {
@@ -59,10 +66,7 @@ impl Watched {
             Err(error) => self.files.mistake = Some(error),
         }
         let Files { pack, mistake, .. } = &self.files;
-        self.files.version = self.digest((pack.files().collect::<Vec<_>>(), mistake.as_ref().map(Error::to_string)));
-    }
-
-    fn digest(&self, contents: impl Hash) -> String {
-        format!("{:016x}", self.hasher.hash_one(contents))
+        let contents = (pack.files().collect::<Vec<_>>(), mistake.as_ref().map(Error::to_string));
+        self.files.version = format!("{:016x}", self.hasher.hash_one(contents));
     }
 }

@@ -1,5 +1,6 @@
-//! What the lab and the studio need from behind the public interface. None of it is promised to stay.
+//! What the lab, the studio and the command line need from behind the public interface. None of it is promised to stay.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,8 +68,18 @@ pub fn go_on(options: &OddsOptions) -> Result<(), Error> {
 
 /// As [`Pack::load`], but a built-in pack never stands in for a folder that has gone.
 pub fn load_from_disk(path: &Path) -> Result<Pack, Error> {
-    let folder = Folder::find(path)?;
-    Pack::read(&folder.rules, |name| folder.read(name))
+    Pack::in_folder(&Folder::find(path)?)
+}
+
+/// As [`Pack::load`], but a folder that has the built-in pack's name does not take its place.
+pub fn built_in(name: &str) -> Result<Pack, Error> {
+    let own = tiltyard_packs::PACKS.iter().filter(|pack| pack.name == name);
+    Pack::from_files(own.flat_map(|pack| pack.files.iter().copied()))
+}
+
+/// A short seed is easy to type again.
+pub fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 pub fn search(call: &Call, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {

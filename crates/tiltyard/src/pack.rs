@@ -37,7 +37,7 @@ impl Pack {
     pub fn load(path: impl AsRef<Path>) -> Result<Pack, Error> {
         let path = path.as_ref();
         match (Folder::find(path), tiltyard_packs::PACKS.iter().find(|pack| path.as_os_str() == pack.name)) {
-            (Ok(folder), _) => Pack::read(&folder.rules, |name| folder.read(name)),
+            (Ok(folder), _) => Pack::in_folder(&folder),
             (Err(_), Some(built_in)) => Pack::from_files(built_in.files.iter().copied()),
             (Err(error), None) => Err(error),
         }
@@ -52,7 +52,11 @@ impl Pack {
         Pack::read(&rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into()))
     }
 
-    pub(crate) fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+    pub(crate) fn in_folder(folder: &Folder) -> Result<Pack, Error> {
+        Pack::read(&folder.rules, |name| folder.read(name))
+    }
+
+    fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
         let rules = names.iter().map(|name| {
             read(name)
                 .map(|bytes| (name.clone(), bytes))

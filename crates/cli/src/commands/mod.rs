@@ -15,12 +15,12 @@ pub mod tune;
 pub mod weights;
 pub mod welcome;
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
+pub use tiltyard::internal::new_seed;
 use tiltyard::{Call, Effort, OddsOptions, Pack};
 use tiltyard_lab::export::Csv;
 use tiltyard_lab::{Lab, Lineup};
@@ -39,11 +39,6 @@ pub struct Done {
 }
 
 type Sheet = Csv<SpooledTempFile>;
-
-/// A short seed is easy to type again.
-pub fn new_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
-}
 
 fn spool() -> SpooledTempFile {
     SpooledTempFile::new(1 << 20)

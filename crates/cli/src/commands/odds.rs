@@ -1,7 +1,8 @@
 //! `tiltyard odds`
 
-use tiltyard::{Method, Odds, Outcome, TrackOdds};
+use tiltyard::{Method, Odds, Outcome};
 use tiltyard_lab::chart::{Bar, Bars, Chart, Plot, Tone};
+use tiltyard_lab::means::{MOST_TRACKS, columns, tracks};
 use tiltyard_lab::{Unit, digits, export};
 
 use super::Done;
@@ -96,24 +97,8 @@ fn charts(title: &str, odds: &Odds) -> Vec<Chart> {
     [chart(title.into(), "outcome", &odds.method, outcomes.collect())].into_iter().chain(details).collect()
 }
 
-const MOST_TRACKS: usize = 60;
-
-/// Each track, followed by its keys.
-fn tracks(odds: &Odds) -> Vec<(String, &TrackOdds)> {
-    let with_keys = odds.tracks.iter().flat_map(|(name, track)| {
-        let keys =
-            track.by_key.iter().flatten().map(move |(key, track)| (format!("{name}[{}]", printable(key)), track));
-        std::iter::once((name.clone(), track)).chain(keys)
-    });
-    with_keys.collect()
-}
-
 fn means(odds: &Odds) -> Table {
-    let happens = |position: usize| odds.outcomes.each()[position].1 > 0.0;
-    // With one outcome, its means are the overall ones.
-    let shown: Vec<usize> = (0..3)
-        .filter(|&position| happens(position) && (0..3).any(|other| other != position && happens(other)))
-        .collect();
+    let shown = columns(odds);
     let mut table = Table::aligned("lrrrr");
     let headings = shown.iter().map(|&position| format!("in a {}", odds.outcomes.each()[position].0.name()));
     table.row([String::new(), "mean".into()].into_iter().chain(headings).map(|heading| faint(&heading)));

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::json;
-use tiltyard::Pack;
+use tiltyard::{Pack, internal};
 use tiltyard_games::{Ledger, Replayed};
 use tiltyard_lab::digits::chance;
 use tiltyard_lang::suggest::grouped;
@@ -34,13 +34,8 @@ struct Screen<'s> {
 }
 
 impl Rules {
-    /// A folder that has the built-in pack's name does not take its place unless it is named.
     fn load(&self, built_in: &str) -> Result<Pack, Failure> {
-        let own = tiltyard_packs::PACKS
-            .iter()
-            .filter(|pack| pack.name == built_in)
-            .flat_map(|pack| pack.files.iter().copied());
-        Ok(self.pack.as_ref().map_or_else(|| Pack::from_files(own), Pack::load)?.with_settings(&self.set)?)
+        Ok(self.pack.as_ref().map_or_else(|| internal::built_in(built_in), Pack::load)?.with_settings(&self.set)?)
     }
 }
 

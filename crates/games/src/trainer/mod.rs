@@ -121,6 +121,13 @@ struct Stamina {
     seconds: i64,
 }
 
+impl Bunicorn {
+    /// Rounded down, as the game shows it.
+    pub fn whole_power(&self) -> f64 {
+        (self.base_power + 1e-9).floor()
+    }
+}
+
 impl Trainer {
     /// As the pack's fight takes it.
     fn fighter(&self) -> serde_json::Value {

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use maud::{Markup, html};
 use tiltyard::Pack;
+use tiltyard::internal::{self, new_seed};
 
 use crate::page::{Page, Visit};
 use crate::problem::{Problem, Result};
@@ -30,12 +31,11 @@ impl Rules {
     /// The pack that is being served, with its trial changes, if it `fits` the game; otherwise the built-in one.
     fn of(visit: &Visit, built_in: &str, fits: fn(&Pack) -> bool) -> Result<Rules> {
         // Of a pack that has never been without a mistake, nobody knows whether it fits.
-        if fits(&visit.files.pack) || visit.files.pack.files().next().is_none() {
+        if fits(&visit.files.pack) || !visit.files.were_ever_good() {
             visit.files.mistake.clone().map_or(Ok(()), |mistake| Err(Problem::from(mistake)))?;
-            return Ok(Rules { pack: visit.files.pack.with_settings(&visit.address.all("set"))?, is_served: true });
+            return Ok(Rules { pack: visit.with_trials()?, is_served: true });
         }
-        let own = tiltyard_packs::PACKS.iter().filter(|pack| pack.name == built_in);
-        Ok(Rules { pack: Pack::from_files(own.flat_map(|pack| pack.files.iter().copied()))?, is_served: false })
+        Ok(Rules { pack: internal::built_in(built_in)?, is_served: false })
     }
 
     fn name(&self) -> &'static str {
@@ -67,10 +67,6 @@ fn changed(what: &str) -> tiltyard_games::Error {
         title: format!("{what} changed since the page was drawn, so there was no fight"),
         advice: "look at the new odds, and choose again".into(),
     }
-}
-
-fn new_seed() -> u64 {
-    fastrand::u64(..1_000_000)
 }
 
 /// Labelled figures in a row.

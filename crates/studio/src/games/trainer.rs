@@ -163,13 +163,13 @@ fn enemies(address: &Address, offer: &Offer, is_rested: bool) -> Markup {
     }
 }
 
-fn bunicorn(Bunicorn { id, traits, base_power }: &Bunicorn, chosen: i64) -> Markup {
+fn bunicorn(own @ Bunicorn { id, traits, .. }: &Bunicorn, chosen: i64) -> Markup {
     html! {
         label.pick {
             input type="radio" name="with" value=(id) aria-label={"Bunicorn " (id)} checked[*id == chosen];
             (art::bunicorn(&traits.element))
             strong { "#" (id) " " ("★".repeat(traits.stars.clamp(0, 10) as usize)) }
-            small { (traits.element) ", base power " ((base_power + 1e-9).floor()) @for it in &traits.attributes { br; (it.element) " " (it.value) } }
+            small { (traits.element) ", base power " (own.whole_power()) @for it in &traits.attributes { br; (it.element) " " (it.value) } }
         }
     }
 }

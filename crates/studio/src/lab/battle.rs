@@ -78,7 +78,8 @@ pub fn play(
     options: &PlayOptions,
 ) -> std::result::Result<(Played, Health), tiltyard::Error> {
     let played = pack.battle(Some(&sides.battle), &sides.arguments())?.play(options)?;
-    let (mut values, mut renamed) = (sides.values(pack), None);
+    let own = sides.values(pack);
+    let (mut values, mut renamed) = (own.clone(), None);
     if let [first, Value::Record(record, fields), ..] = &mut values[..]
         && let Some(at) = record.name_field().filter(|at| first.parts().get(*at) == Some(&fields[*at]))
     {
@@ -87,7 +88,7 @@ pub fn play(
         renamed = pack.battle(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
         renamed = renamed.filter(|it| it.outcome == played.outcome && numbers(it).eq(numbers(&played)));
     }
-    let values = if renamed.is_some() { values } else { sides.values(pack) };
+    let values = if renamed.is_some() { values } else { own };
     let played = renamed.unwrap_or(played);
     let health = Health::of(&played.events, &values.iter().map(internal::host_value).collect::<Vec<_>>());
     Ok((played, health))

@@ -33,7 +33,7 @@ pub struct Knob {
     /// With all of them but its own. It may follow from another param, or from a change to its whole column.
     untried: Value,
     pub reach: Option<Reach>,
-    is_percent: bool,
+    pub is_percent: bool,
 }
 
 impl Knob {
@@ -50,6 +50,11 @@ fn in_percent(share: f64) -> f64 {
 /// How its value would be written into the files, if it can be.
 pub fn written(program: &Program, dial: &Dial) -> Option<String> {
     Some(program.edits(&[(dial, dial.value.clone())]).ok()?.pop()?.text)
+}
+
+/// Whether the files give it as a percentage.
+pub fn is_percent(program: &Program, dial: &Dial) -> bool {
+    dial.ty == Type::Float && written(program, dial).is_some_and(|text| text.ends_with('%'))
 }
 
 /// Where a slider runs. Its field takes any value that the rules allow.
@@ -120,7 +125,7 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
         let own = all.iter().filter(|dial| dial.holder.as_deref() == holder).flat_map(|dial| items(program, dial));
         let knobs = own.take(MOST_IN_A_GROUP).map(|dial| {
             let value = value_in(&tried, &dial);
-            let is_percent = dial.ty == Type::Float && written(program, &dial).is_some_and(|text| text.ends_with('%'));
+            let is_percent = is_percent(program, &dial);
             let is_own = |setting: &&String| setting.split('=').next().is_some_and(|name| name.trim() == dial.name);
             let others: Vec<&String> = tried.settings().iter().filter(|setting| !is_own(setting)).collect();
             let without = (others.len() < tried.settings().len()).then(|| files.with_settings(&others).ok()).flatten();

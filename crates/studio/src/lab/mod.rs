@@ -39,10 +39,10 @@ pub static PAGES: [Page; 8] = [
 ];
 
 impl Visit {
-    /// The pack with the trial changes.
+    /// The pack with the trial changes, or what to do about one that it does not take.
     fn tried(&self) -> Result<Pack> {
         let advice = html! { "Undo this trial change, or give it another value." };
-        self.files.pack.with_settings(&self.address.all("set")).map_err(|error| Problem::from(error).and(advice))
+        self.with_trials().map_err(|error| Problem::from(error).and(advice))
     }
 }
 

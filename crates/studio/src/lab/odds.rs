@@ -1,8 +1,9 @@
 //! Two sides: who wins, how long it takes, and what is left.
 
 use maud::{Markup, html};
-use tiltyard::{Odds, Outcome, TrackOdds};
+use tiltyard::{Odds, Outcome};
 use tiltyard_lab::digits;
+use tiltyard_lab::means::{MOST_TRACKS, columns, tracks};
 use tiltyard_lang::tree::ROUND_TRACKS;
 
 use super::histogram::histogram;
@@ -13,7 +14,6 @@ use crate::problem::Result;
 use crate::viewer::is_health;
 use crate::widgets::{heading, method, percent};
 
-const MOST_TRACKS: usize = 60;
 const MOST_CHARTS: usize = 3;
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
@@ -78,13 +78,7 @@ fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
 }
 
 fn means(odds: &Odds) -> Markup {
-    let happening: Vec<usize> = (0..3).filter(|&at| odds.outcomes.each()[at].1 > 0.0).collect();
-    let columns = if happening.len() > 1 { &happening[..] } else { &[] };
-    let with_keys = odds.tracks.iter().flat_map(|(name, track)| {
-        let keys = track.by_key.iter().flatten().map(move |(key, track)| (format!("{name}[{key}]"), track));
-        std::iter::once((name.clone(), track)).chain(keys)
-    });
-    let tracks: Vec<(String, &TrackOdds)> = with_keys.collect();
+    let (tracks, columns) = (tracks(odds), &columns(odds));
     html! {
         @if tracks.is_empty() {
             p.quiet { "To see the fight's length and the HP left, add " code { "track rounds += 1" } " and " code { "track hp_left = …" } " to the battle." }

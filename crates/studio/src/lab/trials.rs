@@ -5,7 +5,7 @@ use tiltyard::internal;
 use tiltyard_lang::number_literal;
 use tiltyard_lang::suggest::listed;
 
-use super::dials::written;
+use super::dials::{is_percent, written};
 use crate::address::Address;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
@@ -15,7 +15,7 @@ pub fn draw(visit: &Visit) -> Markup {
     let (settings, program) = (visit.address.all("set"), internal::program(&visit.files.pack));
     let dials = |name: &str| program.dials("--set", name).unwrap_or_default();
     let in_files = |name: &str| match &dials(name)[..] {
-        [only] => Some(match written(program, only).is_some_and(|text| text.ends_with('%')) {
+        [only] => Some(match is_percent(program, only) {
             true => number_literal(&only.value, true),
             false => only.value.to_string(),
         }),

@@ -53,7 +53,7 @@ fn choice(knob: &Knob, varied: &[String]) -> Markup {
     let given = varied.iter().find_map(|vary| range_in(vary, knob));
     let [low, high] = given.map_or([reach.low, reach.high].map(|it| knob.number(it)), |(a, b)| [a.into(), b.into()]);
     html! {
-        .vary data-range=(name) data-percent[knob.number(0.0).ends_with('%')] {
+        .vary data-range=(name) data-percent[knob.is_percent] {
             label { input type="checkbox" name="vary" aria-label={"Vary " (name)} value={(name) "=" (low) ".." (high)} checked[given.is_some()]; (knob.label) }
             input.end autocomplete="off" aria-label={(name) " from"} value=(low);
             span.quiet { "to" }

@@ -105,7 +105,7 @@ fn standing(screen: Screen, world: &mut World, clock: i64) -> Shown {
 
 fn bunicorns(all: &[Bunicorn]) -> String {
     let mut table = headed("rllrl", &["#", "element", "stars", "base power", "attributes"]);
-    for Bunicorn { id, traits, base_power } in all {
+    for bunicorn @ Bunicorn { id, traits, .. } in all {
         let bonus = (traits.bonus > 0).then(|| format!("bonus {}", traits.bonus));
         let attributes: Vec<String> =
             traits.attributes.iter().map(|it| format!("{} {}", it.element, it.value)).chain(bonus).collect();
@@ -114,7 +114,7 @@ fn bunicorns(all: &[Bunicorn]) -> String {
             id.to_string(),
             printable(&traits.element),
             stars,
-            (base_power + 1e-9).floor().to_string(),
+            bunicorn.whole_power().to_string(),
             printable(&attributes.join(", ")),
         ]);
     }
