@@ -1,4 +1,4 @@
-//! The dice stream, which must never change (`docs/dice.md` is its specification), and scripted dice.
+//! The dice stream, which must never change (`docs/dice.md` is its specification), scripted dice, and a host's own.
 
 use std::fmt;
 
@@ -121,11 +121,13 @@ impl fmt::Display for Answer {
 pub struct Script<'a> {
     answers: &'a [Answer],
     used: usize,
+    /// Whether the script was at fault, and not the rules.
+    pub has_refused: bool,
 }
 
 impl<'a> Script<'a> {
     pub fn new(answers: &'a [Answer]) -> Self {
-        Script { answers, used: 0 }
+        Script { answers, used: 0, has_refused: false }
     }
 
     pub fn unused(&self) -> &'a [Answer] {
@@ -135,10 +137,14 @@ impl<'a> Script<'a> {
     fn answer<T>(&mut self, wanted: impl Fn() -> String, read: impl Fn(Answer) -> Option<T>) -> Result<T, String> {
         let count = self.used + 1;
         let Some(&answer) = self.answers.get(self.used) else {
+            self.has_refused = true;
             return Err(format!("the scripted dice ran out: draw {count} needs {}", wanted()));
         };
         self.used = count;
-        read(answer).ok_or_else(|| format!("scripted draw {count} is {answer}, but it must be {}", wanted()))
+        read(answer).ok_or_else(|| {
+            self.has_refused = true;
+            format!("scripted draw {count} is {answer}, but it must be {}", wanted())
+        })
     }
 
     fn whole(&mut self, wanted: impl Fn() -> String, allows: impl Fn(i64) -> bool) -> Result<i64, String> {
@@ -188,5 +194,65 @@ impl DiceSource for Script<'_> {
                 (low..=high).contains(&number).then_some(number)
             },
         )
+    }
+}
+
+/// A host's own dice. Every kind of draw is made of its rolls, and the answers are kept as a script.
+pub struct Hosted<'r> {
+    roll: &'r mut dyn FnMut(i64, i64) -> i64,
+    /// `None` once there are too many to keep.
+    pub script: Option<Vec<Answer>>,
+    /// Whether the host's roll was at fault, and not the rules.
+    pub has_refused: bool,
+}
+
+const LONGEST_SCRIPT: usize = 1_000_000;
+
+impl<'r> Hosted<'r> {
+    pub fn new(roll: &'r mut dyn FnMut(i64, i64) -> i64) -> Self {
+        Hosted { roll, script: Some(Vec::new()), has_refused: false }
+    }
+
+    fn ask(&mut self, low: i64, high: i64) -> Result<i64, String> {
+        let rolled = (self.roll)(low, high);
+        self.has_refused = !(low..=high).contains(&rolled);
+        match self.has_refused {
+            true => Err(format!("the host's dice gave {rolled} for a roll from {low} to {high}")),
+            false => Ok(rolled),
+        }
+    }
+
+    /// Two rolls, so that a generator of 32 bits is enough.
+    fn fraction(&mut self) -> Result<f64, String> {
+        Ok(((self.ask(0, (1 << 26) - 1)? << 27) + self.ask(0, (1 << 27) - 1)?) as f64 * GRAIN)
+    }
+
+    fn noted<T: Copy>(&mut self, answer: T, noted: fn(T) -> Answer) -> T {
+        self.script.take_if(|script| script.len() == LONGEST_SCRIPT);
+        self.script.iter_mut().for_each(|script| script.push(noted(answer)));
+        answer
+    }
+}
+
+impl DiceSource for Hosted<'_> {
+    fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
+        self.ask(low, high).map(|face| self.noted(face, Answer::Whole))
+    }
+
+    fn chance(&mut self, probability: f64) -> Result<bool, String> {
+        self.fraction().map(|fraction| self.noted(fraction < probability, Answer::Truth))
+    }
+
+    fn pick(&mut self, count: i64) -> Result<i64, String> {
+        self.roll(0, count - 1)
+    }
+
+    fn weighted(&mut self, weights: &[f64]) -> Result<usize, String> {
+        let index = weighted_index(weights, self.fraction()?);
+        Ok(self.noted(index as i64, Answer::Whole) as usize)
+    }
+
+    fn uniform(&mut self, low: f64, high: f64) -> Result<f64, String> {
+        self.fraction().map(|fraction| self.noted(low + (high - low) * fraction, Answer::Fraction))
     }
 }

@@ -11,8 +11,8 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
 use tiltyard_lang::math::{Binary, Comparison, Unary, float, word};
 
 pub(crate) const BATCHES: usize = 32;
@@ -28,7 +28,7 @@ pub struct Figure {
     pub(crate) basis: Basis,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Unit {
     Plain,
     /// A probability.
@@ -37,7 +37,7 @@ pub enum Unit {
     Points,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Basis {
     /// Written in the claim, or worked out from what is.
     Given,
@@ -48,7 +48,7 @@ pub(crate) enum Basis {
     Simulated(Arc<Sampled>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Sampled {
     pub battles: u64,
     pub confidence: Confidence,
@@ -57,7 +57,7 @@ pub(crate) struct Sampled {
 }
 
 /// The two-sided points of the normal distribution, and of Student's for 32 batches.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Confidence {
     pub normal: f64,
     pub student: f64,

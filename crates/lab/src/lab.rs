@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tiltyard::internal::Cluster;
 use tiltyard::{Call, Effort, OddsOptions, Pack, internal};
 use tiltyard_engine::simulate::{self, MOST_RESULTS, Simulator, Tally};
 use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve_unless};
@@ -14,7 +16,7 @@ use tiltyard_lang::Query;
 
 use crate::figure::{BATCHES, Confidence};
 use crate::reading::{Found, Reading, Sample};
-use crate::{Error, Result, Showing};
+use crate::{Delivery, Error, Order, Result, Showing};
 
 /// How far a piece of work has got.
 #[derive(Clone, Copy, Debug)]
@@ -34,12 +36,32 @@ pub struct Lab {
     pool: rayon::ThreadPool,
     /// Held during a solve with the large budget, since two at once could use up the memory.
     large_solve: Mutex<()>,
-    too_large: AtomicUsize,
     /// Changes only between blocks of work, so that it does not depend on which thread is quicker.
     is_hurried: AtomicBool,
+    notes: Mutex<Notes>,
+    pub(crate) cluster: Option<Arc<dyn Cluster<Order, Option<Delivery>>>>,
+}
+
+/// What the trials so far have shown. It does not depend on their order.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Notes {
+    too_large: usize,
     /// Why a trial was not solved. Of several reasons, the first in the alphabet.
-    reason: Mutex<Option<String>>,
-    remarks: Mutex<BTreeSet<String>>,
+    reason: Option<String>,
+    /// Of many, the first few in the alphabet.
+    remarks: BTreeSet<String>,
+}
+
+impl Notes {
+    pub fn merge(&mut self, other: Notes) {
+        self.too_large += other.too_large;
+        self.reason = self.reason.take().into_iter().chain(other.reason).min();
+        for remark in other.remarks {
+            if self.remarks.insert(remark) && self.remarks.len() > MOST_REMARKS {
+                self.remarks.pop_last();
+            }
+        }
+    }
 }
 
 /// How a trial is simulated if it comes to that.
@@ -55,6 +77,8 @@ const USUAL_BATTLES: u64 = 65_536;
 const PATIENCE: usize = 2;
 pub(crate) const HURRIED: Budget = Budget { work: Budget::USUAL.work / 30, ..Budget::USUAL };
 const MOST_REMARKS: usize = 10;
+/// How often a simulation looks whether it has been cancelled.
+const STEPS_BETWEEN_LOOKS: u64 = 10_000_000;
 const LARGEST_BLOCK: usize = 512;
 /// The checker and the evaluator recurse as deep as the rules nest.
 const STACK: usize = 16 << 20;
@@ -68,10 +92,9 @@ impl Lab {
             watcher: None,
             pool: pool.map_err(|error| Error::plain(format!("cannot start the threads: {error}"), "try fewer"))?,
             large_solve: Mutex::new(()),
-            too_large: AtomicUsize::new(0),
             is_hurried: AtomicBool::new(false),
-            reason: Mutex::new(None),
-            remarks: Mutex::default(),
+            notes: Mutex::default(),
+            cluster: None,
         })
     }
 
@@ -83,22 +106,27 @@ impl Lab {
         self.options.seed
     }
 
+    /// Has its matrices and sweeps worked out there.
+    pub fn shared_with(self, cluster: Arc<dyn Cluster<Order, Option<Delivery>>>) -> Lab {
+        Lab { cluster: Some(cluster), ..self }
+    }
+
+    pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Why something was simulated, unless nothing was or that was asked for.
     pub fn reason_to_simulate(&self) -> Option<String> {
-        self.reason.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.notes().reason.clone()
     }
 
     /// What the user should know of the work so far, such as a likely slip in a claim.
     pub fn remarks(&self) -> Vec<String> {
-        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.notes().remarks.iter().cloned().collect()
     }
 
-    /// Of many remarks, the first few in the alphabet are kept.
     pub(crate) fn remark(&self, remark: String) {
-        let mut remarks = self.remarks.lock().unwrap_or_else(PoisonError::into_inner);
-        if remarks.insert(remark) && remarks.len() > MOST_REMARKS {
-            remarks.pop_last();
-        }
+        self.notes().merge(Notes { remarks: [remark].into(), ..Notes::default() });
     }
 
     /// The number of battles that was asked for, if any was.
@@ -114,7 +142,7 @@ impl Lab {
         Sampling { battles, seed: self.options.seed, confidence: Confidence::USUAL }
     }
 
-    fn go_on(&self) -> Result<()> {
+    pub(crate) fn go_on(&self) -> Result<()> {
         Ok(internal::go_on(&self.options)?)
     }
 
@@ -129,12 +157,35 @@ impl Lab {
 
     /// Gives the next trials their full budget again.
     pub(crate) fn be_patient(&self) {
-        self.too_large.store(0, Relaxed);
-        self.is_hurried.store(false, Relaxed);
+        self.notes().too_large = 0;
+        self.set_pace(false);
     }
 
     pub(crate) fn review_pace(&self) {
-        self.is_hurried.store(self.too_large.load(Relaxed) >= PATIENCE, Relaxed);
+        self.set_pace(self.notes().too_large >= PATIENCE);
+    }
+
+    pub(crate) fn set_pace(&self, is_hurried: bool) {
+        self.is_hurried.store(is_hurried, Relaxed);
+    }
+
+    pub(crate) fn is_hurried(&self) -> bool {
+        self.is_hurried.load(Relaxed)
+    }
+
+    /// Whether a later trial may get a smaller budget than the next.
+    pub(crate) fn may_change_pace(&self) -> bool {
+        self.options.effort == Effort::Usual && !self.is_hurried()
+    }
+
+    /// Does some numbered jobs on all threads, at one pace.
+    pub(crate) fn block<T: Send>(
+        &self,
+        numbers: Range<usize>,
+        job: impl Fn(usize) -> Result<T> + Sync,
+    ) -> Vec<Result<T>> {
+        let jobs = numbers.into_par_iter().with_max_len(8).map(|number| self.go_on().and_then(|()| job(number)));
+        self.run(|| jobs.collect())
     }
 
     /// Does numbered jobs on all threads, and hands their results to `take` in order until it says to stop. Only a
@@ -146,17 +197,15 @@ impl Lab {
         job: impl Fn(usize) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> Result<bool>,
     ) -> Result<()> {
-        let (mut start, done) = (0, AtomicUsize::new(0));
-        while start < total {
-            let block = start..total.min(start + start.clamp(PATIENCE, LARGEST_BLOCK));
-            start = block.end;
+        let done = AtomicUsize::new(0);
+        for block in blocks(0..total) {
             task.iter().for_each(|task| self.tell(task, block.start, total));
             let counted = |number| {
-                let result = self.go_on().and_then(|()| job(number));
+                let result = job(number);
                 task.iter().for_each(|task| self.tell(task, done.fetch_add(1, Relaxed) + 1, total));
                 result
             };
-            let results: Vec<Result<T>> = self.run(|| block.into_par_iter().with_max_len(8).map(counted).collect());
+            let results = self.block(block, counted);
             self.review_pace();
             // Some jobs take an error for an answer, and that of being cancelled is none.
             self.go_on()?;
@@ -185,7 +234,7 @@ impl Lab {
 
     /// Solves a trial if the budget allows, and otherwise simulates it.
     pub(crate) fn read(&self, pack: &Pack, trial: &Arc<Query>, sampling: Sampling) -> Result<Reading> {
-        self.read_at_pace(pack, trial, sampling, self.is_hurried.load(Relaxed))
+        self.read_at_pace(pack, trial, sampling, self.is_hurried())
     }
 
     /// Solves a trial if a small budget is enough, and says what that cost.
@@ -224,11 +273,9 @@ impl Lab {
                     Ok(solution) => return Ok(Reading::new(trial, &routine, Found::Solved(solution))),
                     Err(unsolved) => {
                         let is_too_large = matches!(unsolved, Unsolved::TooLarge(_) | Unsolved::SlowCycle(_));
-                        self.too_large.fetch_add(usize::from(is_too_large), Relaxed);
                         was_hurried = is_hurried && is_too_large && self.options.effort != Effort::Exact;
-                        let reason = internal::reason(call, unsolved, &self.options)?;
-                        let mut known = self.reason.lock().unwrap_or_else(PoisonError::into_inner);
-                        *known = known.take().into_iter().chain([reason]).min();
+                        let reason = Some(internal::reason(call, unsolved, &self.options)?);
+                        self.notes().merge(Notes { too_large: is_too_large.into(), reason, ..Notes::default() });
                     }
                 }
             }
@@ -288,8 +335,16 @@ impl Lab {
                 break;
             }
             simulator.compile_if_it_pays(steps_each.saturating_mul(battles - done));
-            let played: Vec<_> =
-                (0..BATCHES).into_par_iter().map(|batch| simulator.play(slice(&stage, batch))).collect();
+            let piece = (STEPS_BETWEEN_LOOKS / steps_each).max(1);
+            let play = |batch: usize| {
+                let (numbers, mut tally) = (slice(&stage, batch), Tally::default());
+                for start in numbers.clone().step_by(piece as usize).take_while(|_| internal::go_on(&options).is_ok()) {
+                    tally.merge(simulator.play(start..numbers.end.min(start.saturating_add(piece)))?);
+                }
+                Ok(tally)
+            };
+            let played: Vec<_> = (0..BATCHES).into_par_iter().map(play).collect();
+            internal::go_on(&options)?;
             for (batch, tally) in sample.batches.iter_mut().zip(played) {
                 batch.merge(tally.map_err(|failed| internal::error_in(call, failed, &options))?);
             }
@@ -300,6 +355,14 @@ impl Lab {
         }
         Ok(Reading::new(trial, &routine, Found::Sampled(sample)))
     }
+}
+
+/// Numbered jobs in blocks, between which the pace may change. `numbers` starts where a block does.
+pub(crate) fn blocks(numbers: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let from = move |start: usize| {
+        (start < numbers.end).then(|| start..numbers.end.min(start + start.clamp(PATIENCE, LARGEST_BLOCK)))
+    };
+    std::iter::successors(from(numbers.start), move |last| from(last.end))
 }
 
 /// Does `work` on a trial, and adds to any error the way to run that trial.

@@ -4,8 +4,10 @@
 //!
 //! This crate is internal to Tiltyard and may change in any release.
 
+pub mod bins;
 pub mod chart;
 mod claims;
+mod cluster;
 mod diff;
 pub mod digits;
 mod equilibrium;
@@ -28,6 +30,7 @@ mod vary;
 mod weights;
 
 pub use claims::{Checked, Measurement, Miss};
+pub use cluster::{Delivery, Order};
 pub use diff::{Changed, Diff, Moved, Shift, Survey};
 pub use error::{Error, Result, Showing};
 pub use figure::{Figure, Unit};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tiltyard::{Pack, internal};
 use tiltyard_lang::suggest::{self, counted, grouped};
 use tiltyard_lang::{Parameter, Program, Table, Type};
@@ -10,7 +11,7 @@ use crate::judge::{Judge, Memory};
 use crate::{Chances, Error, Figure, Lab, Result};
 
 /// As the user asks for it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Lineup {
     /// The pack's first, if none is named.
     pub battle: Option<String>,
@@ -105,7 +106,7 @@ impl Lineup {
     }
 
     /// The arguments with a `_` for each seat, and a table's first row for any other that is missing.
-    fn filled_in(&self, program: &Program, parameters: &[Parameter]) -> Vec<String> {
+    pub fn filled_in(&self, program: &Program, parameters: &[Parameter]) -> Vec<String> {
         let mut given = self.arguments.iter().map(|argument| argument.trim().to_owned());
         if self.arguments.len() >= parameters.len() || self.arguments.iter().any(|argument| argument.trim() == SEAT) {
             return given.collect();
@@ -157,7 +158,7 @@ fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, w
                     Some((low, high)) => {
                         entrants.extend((low..=high).take(MOST_MATCHUPS + 1).map(|it| (it.to_string(), it.to_string())))
                     }
-                    None => entrants.push((word.to_owned(), word.to_owned())),
+                    None => entrants.push((entrant_name(program, &parameter.ty, word), word.to_owned())),
                 }
             }
         }
@@ -178,11 +179,20 @@ fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, w
     Ok(Seat { position, entrants, names })
 }
 
+/// A record that is written out, as in `Fighter(name: "Ogre", hp: 200)`, goes by its name.
+fn entrant_name(program: &Program, ty: &Type, word: &str) -> String {
+    let is_named = matches!(ty, Type::Record(record) if record.name_field().is_some());
+    let value = (is_named && word.starts_with(&format!("{ty}("))).then(|| program.fixed_value("", word, ty).ok());
+    value.flatten().map_or_else(|| word.into(), |value| value.to_string())
+}
+
 /// Splits at the commas that are outside brackets and quotes, and drops what is blank.
 pub(crate) fn split_at_commas(text: &str) -> Vec<&str> {
-    let (mut depth, mut is_quoted) = (0, false);
+    let (mut depth, mut is_quoted, mut is_escaped) = (0, false, false);
     let parts = text.split(|letter| {
         match letter {
+            _ if is_escaped => is_escaped = false,
+            '\\' if is_quoted => is_escaped = true,
             '"' => is_quoted = !is_quoted,
             '(' | '[' | '{' if !is_quoted => depth += 1,
             ')' | ']' | '}' if !is_quoted => depth -= 1,
@@ -229,6 +239,20 @@ impl Seating {
         let mut seat = seating.seats.remove(0);
         seating.arguments[seat.position] = seat.entrants.swap_remove(row);
         seating
+    }
+
+    /// The same cells, with the battle's first two arguments of one type changing places.
+    pub fn swapped(&self) -> Result<Seating> {
+        let (rows, columns) = self.sides();
+        let (first, second) = (rows.map_or(0, |seat| seat.position), columns.map_or(1, |seat| seat.position));
+        if self.parameters.get(second).is_none_or(|parameter| parameter.ty != self.parameters[first].ty) {
+            let title = format!("the two sides of `{}` cannot change seats", self.battle);
+            return Err(Error::plain(title, "--both-seats needs two arguments of one type"));
+        }
+        let mut swapped = self.clone();
+        swapped.arguments.swap(first, second);
+        swapped.seats.iter_mut().for_each(|seat| seat.position = first + second - seat.position);
+        Ok(swapped)
     }
 
     /// Whether the rows and the columns are the same units.

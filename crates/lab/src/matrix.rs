@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use tiltyard::Pack;
 
+use crate::cluster::Errand;
 use crate::lineup::{Question, Seat, Seating};
 use crate::{Bout, Chances, Error, Figure, Lab, Lineup, Result, Sureness, equilibrium};
 
@@ -59,7 +60,7 @@ impl Lab {
             let advice = "write `_` for one or two of its arguments, or use `odds` for one battle";
             return Err(Error::plain(format!("`{}` has no rows to go through", seating.title()), advice));
         }
-        self.matrix_of(pack, seating, lineup.metric.as_deref(), has_both_seats)
+        self.shared_matrix(pack, seating, lineup.metric.as_deref(), has_both_seats, Some(lineup))
     }
 
     pub(crate) fn matrix_of(
@@ -69,7 +70,19 @@ impl Lab {
         metric: Option<&str>,
         has_both_seats: bool,
     ) -> Result<Matrix> {
-        let swapped = has_both_seats.then(|| swapped(&seating)).transpose()?;
+        self.shared_matrix(pack, seating, metric, has_both_seats, None)
+    }
+
+    /// With the `lineup` that gave the seating, other machines can help.
+    fn shared_matrix(
+        &self,
+        pack: &Pack,
+        seating: Seating,
+        metric: Option<&str>,
+        has_both_seats: bool,
+        lineup: Option<&Lineup>,
+    ) -> Result<Matrix> {
+        let swapped = has_both_seats.then(|| seating.swapped()).transpose()?;
         let side = |seat: Option<&Seat>, fixed: usize| match seat {
             Some(seat) => (seating.parameters[seat.position].name.clone(), seat.names.clone()),
             None => match seating.arguments.get(fixed) {
@@ -79,15 +92,21 @@ impl Lab {
         };
         let ((down, names), (across, columns)) = (side(seating.sides().0, 0), side(seating.sides().1, 1));
         let (title, is_round_robin, width) = (seating.title(), seating.is_round_robin(), columns.len());
-        let play = |seating: Seating| {
-            let question = Question { seating: Some(seating), metric };
-            self.all("Matchups", question.len(), |cell| self.bout(pack, &question, cell, true))
+        let play = |seating: Seating, is_swapped: bool| {
+            let (question, mut cells) = (Question { seating: Some(seating), metric }, Vec::new());
+            let errand = lineup.map(|lineup| Errand::Matchups { lineup: lineup.clone(), is_swapped });
+            let job = |cell| Ok((self.bout(pack, &question, cell, true)?, None));
+            let shared = self.share("Matchups", question.len(), errand, job, |(cell, _)| {
+                cells.push(cell);
+                Ok(())
+            });
+            shared.map(|()| cells)
         };
-        let mut cells = play(seating)?;
+        let mut cells = play(seating, false)?;
         if let Some(swapped) = swapped {
             let second = match is_round_robin {
                 true => (0..cells.len()).map(|cell| cells[cell % width * width + cell / width].clone()).collect(),
-                false => play(swapped)?,
+                false => play(swapped, true)?,
             };
             for (cell, second) in cells.iter_mut().zip(second) {
                 let both = Chances::mean(&[chances(cell), &chances(&second).turned_round()]);
@@ -108,20 +127,6 @@ impl Lab {
             sureness,
         })
     }
-}
-
-/// The same cells, with the battle's first two arguments of one type changing places.
-fn swapped(seating: &Seating) -> Result<Seating> {
-    let (rows, columns) = seating.sides();
-    let (first, second) = (rows.map_or(0, |seat| seat.position), columns.map_or(1, |seat| seat.position));
-    if seating.parameters.get(second).is_none_or(|parameter| parameter.ty != seating.parameters[first].ty) {
-        let title = format!("the two sides of `{}` cannot change seats", seating.battle);
-        return Err(Error::plain(title, "--both-seats needs two arguments of one type"));
-    }
-    let mut swapped = seating.clone();
-    swapped.arguments.swap(first, second);
-    swapped.seats.iter_mut().for_each(|seat| seat.position = first + second - seat.position);
-    Ok(swapped)
 }
 
 fn chances(cell: &Bout) -> &Chances {

@@ -1,11 +1,17 @@
-//! The rows and the columns of a table of a battle's means.
+//! Which of a battle's outcomes and means are shown.
 
-use tiltyard::{Odds, TrackOdds};
+use tiltyard::{Odds, Outcome, TrackOdds};
 
 use crate::printable;
 
 /// How many rows a table shows.
 pub const MOST_TRACKS: usize = 60;
+
+/// Those that a battle can return, and any other that happens.
+pub fn shown_outcomes(odds: &Odds) -> impl Iterator<Item = (Outcome, f64)> {
+    let is_returned = |outcome| matches!(outcome, Outcome::Win | Outcome::Loss | Outcome::Draw);
+    odds.outcomes.each().into_iter().filter(move |(outcome, probability)| *probability > 0.0 || is_returned(*outcome))
+}
 
 /// Each track, followed by its keys.
 pub fn tracks(odds: &Odds) -> Vec<(String, &TrackOdds)> {

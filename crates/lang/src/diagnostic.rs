@@ -90,8 +90,7 @@ fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
         if line_end - line_start > LONGEST_LINE_SHOWN {
-            let column = text[line_start..start].chars().count() + 1;
-            shown.notes.push(format!("at {}:{column}: {label}", sources.place(*span)));
+            shown.notes.push(format!("at {}:{}: {label}", sources.place(*span), sources.column(*span)));
             continue;
         }
         let style = if position == 0 { codespan::LabelStyle::Primary } else { codespan::LabelStyle::Secondary };

@@ -22,6 +22,11 @@ impl Program {
         }
     }
 
+    /// What is wrong with a value for a record's field, by its `in ...`.
+    pub fn fault_in_field(&self, record: &RecordType, field: usize, value: &Value) -> Option<Fault> {
+        self.scope().fault_in(self.written().by_name[&record.name], field, value)
+    }
+
     /// A record with a value for some of its fields, in their order.
     pub fn record(&self, record: &Arc<RecordType>, given: Vec<Option<Value>>) -> Result<Value, Fault> {
         let (id, mut fields) = (self.written().by_name[&record.name], Vec::with_capacity(given.len()));
@@ -31,7 +36,7 @@ impl Program {
                 hint: hint.into(),
             };
             fields.push(match (value, self.scope().default_of(id, position)) {
-                (Some(value), _) => self.scope().fault_in(id, position, &value).map_or(Ok(value), Err)?,
+                (Some(value), _) => value,
                 (None, None) => return Err(missing("give every field that has no default")),
                 (None, Some(default)) => {
                     match Evaluator::new(limits::CONSTANT_STEPS, None).run(default, fields.clone()) {

@@ -47,6 +47,8 @@ pub struct Claim {
 pub struct Parameter {
     pub name: String,
     pub ty: Type,
+    /// Whether it is written as `[int]`, in which case only the item of `ty` counts.
+    pub any_length: bool,
 }
 
 /// Something to run: a battle with its arguments, or any other expression.
@@ -175,9 +177,14 @@ impl Program {
         self.query(|checker| checker.battle_query(name, arguments))
     }
 
-    /// A function or a battle, whose arguments are still to be given.
-    pub fn function(&self, name: &str) -> Result<Query, Report> {
-        let (function, scope) = self.ask(|checker| checker.declared_function(name))?;
+    /// The positions of a function's arguments that take a list of any length.
+    pub fn open_lists(&self, name: &str) -> Result<Vec<usize>, Report> {
+        Ok(self.ask(|checker| checker.open_lists(name))?.0)
+    }
+
+    /// A function or a battle, whose arguments are still to be given, for these lengths of its open lists.
+    pub fn function(&self, name: &str, lengths: &[usize]) -> Result<Query, Report> {
+        let (function, scope) = self.ask(|checker| checker.declared_function(name, lengths))?;
         Ok(Query { function, tracks: scope.tracks, sources: scope.sources })
     }
 

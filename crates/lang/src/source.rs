@@ -57,6 +57,11 @@ impl Sources {
         self.whole_text(span)[..span.start as usize].matches('\n').count() + 1
     }
 
+    /// The character of its line at which a span starts, from 1.
+    pub fn column(&self, span: Span) -> usize {
+        self.whole_text(span)[..span.start as usize].chars().rev().take_while(|letter| *letter != '\n').count() + 1
+    }
+
     /// Such as `duel.tilt:16`.
     pub fn place(&self, span: Span) -> String {
         format!("{}:{}", self.name(span), self.line(span))

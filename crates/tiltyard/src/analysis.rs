@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 use tiltyard_engine::play::{Interpreter, MAX_STEPS};
-use tiltyard_engine::simulate::{self, FailedBattle, Failure, MOST_RESULTS, Moments, Stopped, Tally};
+use tiltyard_engine::simulate::{self, FailedBattle, Failure, MOST_RESULTS, Moments, Stopped, Tally, Wave};
 use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve_unless};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::suggest::grouped;
 
 use crate::call::Detail;
+use crate::cluster::{Battles, Cluster, Run, Tallies};
 use crate::value::as_text;
-use crate::{Answer, Call, Dice, Error, PlayOptions};
+use crate::{Answer, Call, Dice, Error, ErrorKind, PlayOptions};
 
 /// How hard to try for an exact answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,6 +30,23 @@ pub enum Effort {
 }
 
 /// How to work out odds or a distribution.
+///
+/// ```
+/// use std::sync::Arc;
+/// use std::sync::atomic::{AtomicBool, Ordering};
+/// use tiltyard::{Effort, ErrorKind, OddsOptions, Pack};
+///
+/// let duel = Pack::load("duel")?.battle(None, &["Archer", "Rogue"])?;
+/// let cancel = Arc::new(AtomicBool::new(false));
+/// let mut options = OddsOptions::default();
+/// options.effort = Effort::Simulate(u64::MAX);
+/// options.cancel = Some(cancel.clone());
+///
+/// let work = std::thread::spawn(move || duel.odds(&options));
+/// cancel.store(true, Ordering::Relaxed);
+/// assert_eq!(work.join().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), tiltyard::Error>(())
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct OddsOptions {
@@ -46,6 +64,7 @@ pub struct OddsOptions {
     pub progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     /// Set this from another thread, and the work soon ends with an error.
     pub cancel: Option<Arc<AtomicBool>>,
+    pub(crate) cluster: Option<Arc<dyn Cluster<Battles, Tallies>>>,
 }
 
 /// How a figure was found.
@@ -100,6 +119,7 @@ impl Default for OddsOptions {
             detail: Vec::new(),
             progress: None,
             cancel: None,
+            cluster: None,
         }
     }
 }
@@ -107,7 +127,7 @@ impl Default for OddsOptions {
 impl OddsOptions {
     pub(crate) fn go_on(&self) -> Result<(), Error> {
         match self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) {
-            true => Err(Error::plain("the work was cancelled", "there is no result")),
+            true => Err(Error::plain("the work was cancelled", "there is no result").of_kind(ErrorKind::Cancelled)),
             false => Ok(()),
         }
     }
@@ -214,6 +234,7 @@ impl Sample {
 impl Call {
     /// With `detail`, each result is followed by the value of that track. Gives the routine that can read the results.
     pub(crate) fn analyse(&self, options: &OddsOptions, detail: Option<&Detail>) -> Result<(Routine, Analysis), Error> {
+        options.go_on()?;
         let budget = match options.effort {
             Effort::Simulate(0) => return Err(Error::plain("a simulation needs at least one battle", "try 100000")),
             Effort::Simulate(_) => return self.simulate(options, detail, None),
@@ -258,7 +279,7 @@ impl Call {
         detail: Option<&Detail>,
         reason: Option<String>,
     ) -> Result<(Routine, Analysis), Error> {
-        let (routine, detail) = (self.detailed_routine(Purpose::Run, detail)?, detail.map(|detail| detail.track));
+        let routine = self.detailed_routine(Purpose::Run, detail)?;
         let &OddsOptions { seed, max_steps, threads, .. } = options;
         let (battles, work) = match options.effort {
             Effort::Simulate(battles) => (battles, None),
@@ -268,13 +289,18 @@ impl Call {
             options.progress.iter().for_each(|progress| progress(done, battles));
             options.go_on().is_ok()
         };
-        match simulate::simulate(
-            &routine,
-            simulate::Options { battles, seed, max_steps, threads, work, detail },
-            &mut progress,
-        ) {
+        let run = &Run { battles, detail: detail.map(|detail| detail.text.clone()) };
+        let elsewhere = options.cluster.as_ref().map(|cluster| {
+            move |shares: &[&[Wave]]| {
+                cluster.send(shares.iter().map(|waves| Battles { run: run.clone(), waves: waves.to_vec() }).collect())
+            }
+        });
+        let how = simulate::Options { battles, seed, max_steps, threads, work, detail: detail.map(|it| it.track) };
+        let simulated = simulate::simulate(&routine, how, elsewhere.as_ref().map(|it| it as _), &mut progress);
+        options.go_on()?;
+        match simulated {
             Ok(simulate::Simulation { tally, stopped }) => {
-                options.go_on().map(|()| (routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
+                Ok((routine, Analysis::Simulated(Sample { tally, seed, reason, stopped })))
             }
             Err(Failure::Battle(failed)) => Err(self.error_in(failed, options)),
             Err(Failure::Dice(answers)) => {
@@ -310,7 +336,7 @@ impl Call {
         let error = self.first_error(seeded.chain(scripted));
         match error.reproduction().cloned() {
             Some(found) => {
-                error.reproduced_by(PlayOptions { max_steps: found.max_steps.max(max_steps), ..found }, Vec::new())
+                error.reproduced_by(Some(PlayOptions { max_steps: found.max_steps.max(max_steps), ..found }))
             }
             None => error,
         }
@@ -328,6 +354,7 @@ impl Call {
                 "the rules can reach an error, but the dice that lead to it were not found",
                 "try smaller numbers, so that it comes sooner",
             )
+            .of_kind(ErrorKind::Rules)
         })
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Detail {
     /// Among the tracks that the call can write.
     pub track: usize,
     pub key: Option<Value>,
+    /// As it was asked for.
+    pub text: String,
 }
 
 impl Call {
@@ -70,7 +72,7 @@ impl Call {
             }
             (Some(_), Some(key)) => Ok(Some(Value::Text(key.into()))),
         };
-        key.map(|key| Detail { track, key })
+        key.map(|key| Detail { track, key, text: text.into() })
             .map_err(|advice| Error::plain(format!("`{text}` has no distribution"), advice))
     }
 }

@@ -59,7 +59,7 @@ impl Distribution {
         let values = |total: f64| -> Vec<Possibility> {
             let same = amounts.chunk_by(|(a, _), (b, _)| a == b);
             same.map(|same| Possibility {
-                value: Value::of(&same[0].0),
+                value: Value::from_tilt(&same[0].0),
                 probability: (same.iter().map(|(_, amount)| amount).sum::<f64>() / total).min(1.0),
             })
             .collect()

@@ -9,9 +9,36 @@ use crate::{Event, PlayOptions};
 /// Bad input, an error in the rules, or input past a limit. It shows as one or more messages with the marked source.
 #[derive(Clone, Debug)]
 pub struct Error {
+    kind: ErrorKind,
     report: Box<Report>,
     reproduction: Option<Box<PlayOptions>>,
     events: Vec<Event>,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The pack's files cannot be read, or have a mistake in them.
+    Pack,
+    /// What was asked for is wrong or past a limit: a name, an argument, a setting or the dice.
+    Input,
+    /// The rules met an error while they ran, such as a division by zero.
+    Rules,
+    /// The work was cancelled.
+    Cancelled,
+}
+
+/// Where in a file, or in a text that was given, a mistake is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// A file's name within its pack, or what the text was, such as `argument 1`.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
 }
 
 impl Error {
@@ -23,13 +50,38 @@ impl Error {
         Report::new(sources, vec![diagnostic]).into()
     }
 
-    pub(crate) fn reproduced_by(self, options: PlayOptions, events: Vec<Event>) -> Error {
-        Error { reproduction: Some(Box::new(options)), events, ..self }
+    /// What the rules met while they ran, after these events.
+    pub(crate) fn met(sources: &Sources, diagnostic: Diagnostic, events: Vec<Event>) -> Error {
+        Error { kind: ErrorKind::Rules, events, ..Error::at(sources, diagnostic) }
+    }
+
+    pub(crate) fn reproduced_by(self, options: Option<PlayOptions>) -> Error {
+        Error { reproduction: options.map(Box::new), ..self }
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Error {
+        Error { kind, ..self }
     }
 
     pub(crate) fn with_note(mut self, note: String) -> Error {
         self.report.diagnostics.iter_mut().take(1).for_each(|first| first.notes.push(note.clone()));
         self
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The first message in one line, with no marked source.
+    pub fn title(&self) -> &str {
+        self.report.diagnostics.first().map_or("", |first| &first.title)
+    }
+
+    /// What the first message marks, if it marks anything.
+    pub fn place(&self) -> Option<Place> {
+        let (sources, span) = (&self.report.sources, self.report.diagnostics.first()?.span()?);
+        Some(Place { file: sources.name(span).into(), line: sources.line(span), column: sources.column(span) })
     }
 
     /// The messages, with or without a terminal's colours.
@@ -51,7 +103,7 @@ impl Error {
 #[doc(hidden)]
 impl From<Report> for Error {
     fn from(report: Report) -> Error {
-        Error { report: Box::new(report), reproduction: None, events: Vec::new() }
+        Error { kind: ErrorKind::Input, report: Box::new(report), reproduction: None, events: Vec::new() }
     }
 }
 

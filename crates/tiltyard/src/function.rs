@@ -1,9 +1,9 @@
 //! Calling a pack's functions with the host's own values.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use tiltyard_engine::dice::{Script, Stream};
 use tiltyard_engine::play::{MAX_EVENTS, MAX_STEPS};
 use tiltyard_lang::draws::DiceSource;
 use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
@@ -12,11 +12,12 @@ use tiltyard_lang::suggest::{counted, grouped};
 use tiltyard_lang::tree::{Effects, ROUND_TRACKS};
 use tiltyard_lang::{Diagnostic, Query, Type, Value as Tilt};
 
-use crate::play::{event, refuse_unused};
+use crate::dice::throw_hosted;
+use crate::play::event;
 use crate::value::by_key;
-use crate::{Call, Dice, Error, Outcome, Pack, PlayOptions, Played, Value};
+use crate::{Call, Error, Outcome, Pack, PlayOptions, Played, Value};
 
-/// One of a pack's functions or battles, found once and cheap to call.
+/// One of a pack's functions or battles, found once and cheap to call. It can be shared between threads.
 ///
 /// An argument that is a record may leave out the fields that have defaults. [`Value::Text`] stands for an enum's
 /// value, for dice, or for the table's row of that name. Declared ranges apply, as they do to a sheet.
@@ -32,142 +33,207 @@ use crate::{Call, Dice, Error, Outcome, Pack, PlayOptions, Played, Value};
 #[derive(Clone, Debug)]
 pub struct Function {
     pack: Pack,
-    query: Arc<Query>,
+    name: String,
+    checked: Checked,
 }
+
+#[derive(Clone, Debug)]
+enum Checked {
+    Once(Arc<Query>),
+    /// One that takes lists of any length is checked for each set of lengths that it is given.
+    ByLengths {
+        positions: Vec<usize>,
+        known: Arc<Mutex<BTreeMap<Vec<usize>, Arc<Query>>>>,
+    },
+}
+
+/// So many sets of lengths are remembered.
+const MOST_KNOWN: usize = 256;
 
 impl Pack {
     /// The function or the battle of this name.
     pub fn function(&self, name: &str) -> Result<Function, Error> {
-        Ok(Function { pack: self.clone(), query: Arc::new(self.program.function(name)?) })
+        let checked = match self.program.open_lists(name)? {
+            positions if positions.is_empty() => Checked::Once(Arc::new(self.program.function(name, &[])?)),
+            positions => Checked::ByLengths { positions, known: Arc::default() },
+        };
+        Ok(Function { pack: self.clone(), name: name.into(), checked })
     }
 }
 
 impl Function {
     /// The value of a function that draws nothing.
     pub fn call(&self, arguments: &[Value]) -> Result<Value, Error> {
-        let function = &self.query.function;
-        let refuse = |title: String, advice: String| {
-            Err(Error::at(&self.query.sources, Diagnostic::error(title).at(function.body.span, advice)))
-        };
+        let (query, values) = self.fitted(arguments)?;
+        let (function, name) = (&query.function, &self.name);
+        let at_body = |title: String, advice: &str| Diagnostic::error(title).at(function.body.span, advice);
         if function.body.effects.has(Effects::DRAWS) {
-            return refuse(format!("`{}` draws, but was given no dice", function.name), "play it instead".into());
+            let title = format!("`{name}` draws, but was given no dice");
+            return Err(Error::at(&query.sources, at_body(title, "play it instead")));
         }
-        match self.run(&mut Evaluator::new(MAX_STEPS, None), arguments)? {
-            Some(value) => Ok(Value::of(&value)),
-            None => refuse(
-                format!("`{}` does not finish", function.name),
-                format!("the limit is {} steps", grouped(MAX_STEPS)),
-            ),
+        if function.result == Type::Nothing {
+            let advice = "play it instead, to get its log and the `var` arguments that it changed";
+            return Err(Error::at(&query.sources, at_body(format!("`{name}` gives no value"), advice)));
         }
+        let diagnostic = match Evaluator::new(MAX_STEPS, None).run(function, values) {
+            Ok(value) => return Ok(Value::from_tilt(&value)),
+            Err(Halt::Fault(span, fault)) => fault.at(span),
+            Err(_) => {
+                at_body(format!("`{name}` does not finish"), &format!("the limit is {} steps", grouped(MAX_STEPS)))
+            }
+        };
+        Err(Error::met(&query.sources, diagnostic, Vec::new()))
     }
 
     /// Plays it once, with its log. The same dice play the same battle as they do for a [`Call`].
+    ///
+    /// ```
+    /// use tiltyard::{Pack, PlayOptions};
+    ///
+    /// let strike = Pack::load("duel")?.function("strike")?;
+    /// let played = strike.play(&["Wizard".into(), "Warrior".into()], &PlayOptions::seeded(7))?;
+    /// assert_eq!(played.events[0].kind, "hit");
+    /// let (_, defender) = &played.changed[0];
+    /// assert_eq!(defender.field("hp"), Some(&70.into()));
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
     pub fn play(&self, arguments: &[Value], options: &PlayOptions) -> Result<Played, Error> {
-        let play = |dice: &mut dyn DiceSource| {
-            // A `Call` takes one step to call the function.
-            let mut evaluator = Evaluator::new(options.max_steps.saturating_sub(1), Some(dice));
-            evaluator.reads_log = true;
-            let value = self.run(&mut evaluator, arguments)?;
-            self.played(value, evaluator.reported)
-        };
-        match &options.dice {
-            Dice::Seeded { seed, number } => play(&mut Stream::new(*seed, *number)),
-            Dice::Scripted(answers) => {
-                let mut script = Script::new(answers);
-                play(&mut script).and_then(|played| refuse_unused(script.unused()).map(|()| played))
-            }
-        }
+        let (query, values) = self.fitted(arguments)?;
+        options.throw(|dice, max_steps| play(&query, values, dice, max_steps))
+    }
+
+    /// Plays it once with the host's dice, and the usual step limit.
+    ///
+    /// `roll(low, high)` gives a whole number from `low` to `high`, both included. The odds hold if each is as likely as
+    /// the next. A die or a `pick` takes one roll. A `chance`, a `uniform` or a weighted `pick` takes two, below 2^26 and
+    /// below 2^27, as the high and the low bits of a fraction.
+    ///
+    /// ```
+    /// let duel = tiltyard::Pack::load("duel")?.function("duel")?;
+    /// let mut dice = fastrand::Rng::new();
+    /// let played = duel.play_with(&["Archer".into(), "Rogue".into()], |low, high| dice.i64(low..=high))?;
+    /// assert!(played.events.len() >= 4);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn play_with(&self, arguments: &[Value], mut roll: impl FnMut(i64, i64) -> i64) -> Result<Played, Error> {
+        let (query, values) = self.fitted(arguments)?;
+        throw_hosted(&mut roll, |dice, max_steps| play(&query, values, dice, max_steps))
     }
 
     /// The function with its arguments, to be solved, simulated or recorded.
     pub fn with_arguments(&self, arguments: &[Value]) -> Result<Call, Error> {
-        let (name, program) = (&self.query.function.name, &self.pack.program);
-        let values = self.arguments(arguments)?;
-        if program.battles().iter().any(|battle| battle.name == *name) {
-            return self.pack.battle(Some(name), &values.iter().map(|it| program.argument(it)).collect::<Vec<_>>());
+        let (name, program) = (&self.name, &self.pack.program);
+        if !program.battles().iter().any(|battle| battle.name == *name) {
+            return self.pack.expression(&self.written(arguments)?);
         }
-        self.pack.expression(&format!(
-            "{name}({})",
-            values.iter().map(|it| program.literal(it)).collect::<Vec<_>>().join(", ")
-        ))
+        let arguments: Vec<String> = self.fitted(arguments)?.1.iter().map(|it| program.argument(it)).collect();
+        self.pack.battle(Some(name), &arguments)
     }
 
-    fn arguments(&self, given: &[Value]) -> Result<Vec<Tilt>, Error> {
-        let function = &self.query.function;
-        let parameters = &function.locals[..function.arguments];
+    /// The call as a Tilt expression.
+    pub(crate) fn written(&self, arguments: &[Value]) -> Result<String, Error> {
+        let literals: Vec<String> = self.fitted(arguments)?.1.iter().map(|it| self.pack.program.literal(it)).collect();
+        Ok(format!("{}({})", self.name, literals.join(", ")))
+    }
+
+    fn query(&self, given: &[Value]) -> Result<Cow<'_, Arc<Query>>, Error> {
+        let (positions, known) = match &self.checked {
+            Checked::Once(query) => return Ok(Cow::Borrowed(query)),
+            Checked::ByLengths { positions, known } => (positions, known),
+        };
+        let lengths: Vec<usize> = positions.iter().map(|&at| given.get(at).map_or(0, Value::length)).collect();
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(&lengths) {
+            let query = Arc::new(self.pack.program.function(&self.name, &lengths)?);
+            if known.len() == MOST_KNOWN {
+                known.pop_last();
+            }
+            known.insert(lengths.clone(), query);
+        }
+        Ok(Cow::Owned(known[&lengths].clone()))
+    }
+
+    /// The function as it is checked for these arguments, and the arguments as it takes them.
+    fn fitted(&self, given: &[Value]) -> Result<(Cow<'_, Arc<Query>>, Vec<Tilt>), Error> {
+        let query = self.query(given)?;
+        let (name, parameters) = (&self.name, &query.function.locals[..query.function.arguments]);
         if given.len() != parameters.len() {
-            let title = format!(
-                "`{}` takes {}, but was given {}",
-                function.name,
-                counted(parameters.len(), "argument"),
-                given.len()
-            );
-            let names = parameters.iter().map(|it| format!("{}: {}", it.name, it.ty));
-            return Err(Error::plain(
-                title,
-                format!("it is `{}({})`", function.name, names.collect::<Vec<_>>().join(", ")),
-            ));
+            let title =
+                format!("`{name}` takes {}, but was given {}", counted(parameters.len(), "argument"), given.len());
+            let names = parameters.iter().map(|it| it.name.as_str());
+            return Err(Error::plain(title, format!("it is `{name}({})`", names.collect::<Vec<_>>().join(", "))));
         }
-        let values = given.iter().zip(parameters).map(|(value, parameter)| {
-            value.as_tilt(&parameter.ty, &self.pack.program).map_err(|fault| {
-                let diagnostic = Diagnostic::error(fault.title).at(parameter.span, "in what was given for this");
-                Error::at(&self.query.sources, diagnostic.note(fault.hint))
+        let mut values = Vec::with_capacity(query.function.locals.len());
+        for (value, parameter) in given.iter().zip(parameters) {
+            values.push(value.as_tilt(&parameter.ty, &self.pack.program).map_err(|misfit| {
+                let diagnostic = misfit.diagnostic(&parameter.name).at(parameter.span, "in what was given for this");
+                Error::at(&query.sources, diagnostic)
+            })?);
+        }
+        Ok((query, values))
+    }
+}
+
+fn play(query: &Query, arguments: Vec<Tilt>, dice: &mut dyn DiceSource, max_steps: u64) -> Result<Played, Error> {
+    let function = &query.function;
+    // A `Call` takes one step to call the function.
+    let mut evaluator = Evaluator::new(max_steps.saturating_sub(1), Some(dice));
+    evaluator.reads_log = true;
+    let ended = evaluator.enter(&function.body, function.locals.len(), arguments);
+    let reported = read_reports(query, evaluator.reported)?;
+    match ended {
+        Ok((value, locals)) => {
+            let arguments = function.locals.iter().zip(&locals).take(function.arguments);
+            let changed =
+                arguments.filter(|(it, _)| it.changeable).map(|(it, left)| (it.name.clone(), Value::from_tilt(left)));
+            Ok(Played {
+                outcome: (function.result == Type::outcome()).then(|| Outcome::RETURNED[value.word() as usize]),
+                value: (function.result != Type::Nothing).then(|| Value::from_tilt(&value)),
+                changed: changed.collect(),
+                ..reported
             })
-        });
-        values.collect()
-    }
-
-    /// `None` if it met the step limit.
-    fn run(&self, evaluator: &mut Evaluator, arguments: &[Value]) -> Result<Option<Tilt>, Error> {
-        match evaluator.run(&self.query.function, self.arguments(arguments)?) {
-            Ok(value) => Ok(Some(value)),
-            Err(Halt::Fault(span, fault)) => Err(Error::at(&self.query.sources, fault.at(span))),
-            Err(_) => Ok(None),
         }
+        Err(Halt::Fault(span, fault)) => Err(Error::met(&query.sources, fault.at(span), reported.events)),
+        Err(_) => Ok(Played { outcome: Some(Outcome::Unfinished), tracks: Vec::new(), ..reported }),
     }
+}
 
-    fn played(&self, value: Option<Tilt>, reported: Vec<Reported>) -> Result<Played, Error> {
-        let (own, all) = (&self.query.function.tracks, &self.query.tracks);
-        let counts_rounds =
-            |name: &&str| own.iter().copied().find(|&it| all[it].name == *name && all[it].ty == Type::Int);
-        let rounds = ROUND_TRACKS.iter().find_map(counts_rounds);
-        // By track and by the text of the key.
-        let mut kept: BTreeMap<(usize, Option<String>), (Option<Tilt>, i64)> = BTreeMap::new();
-        let (mut events, mut events_left_out) = (Vec::new(), 0);
-        for report in reported {
-            match report {
-                Reported::Log(..) if events.len() >= MAX_EVENTS => events_left_out += 1,
-                Reported::Log(log, values) => {
-                    let round = rounds.and_then(|track| kept.get(&(track, None))).map_or(0, |(_, word)| *word);
-                    events.push(event(&log, &values, round));
-                }
-                Reported::Track { track, key, adds, value } => {
-                    let (ty, (_, word)) =
-                        (&all[track].ty, kept.entry((track, key.as_ref().map(Tilt::to_string))).or_insert((key, 0)));
-                    let new = value.widened(ty).word();
-                    let overflow = || {
-                        Error::plain(
-                            format!("overflow: the track `{}` is too large", all[track].name),
-                            "cap what is added with `min`",
-                        )
-                    };
-                    *word = if adds { Binary::Add.on(ty).apply(*word, new).ok_or_else(overflow)? } else { new };
-                }
+/// The tracks and the events.
+fn read_reports(query: &Query, reported: Vec<Reported>) -> Result<Played, Error> {
+    let (own, all) = (&query.function.tracks, &query.tracks);
+    let counts_rounds = |name: &&str| own.iter().copied().find(|&it| all[it].name == *name && all[it].ty == Type::Int);
+    let rounds = ROUND_TRACKS.iter().find_map(counts_rounds);
+    // By track and by the text of the key.
+    let mut kept: BTreeMap<(usize, Option<String>), (Option<Tilt>, i64)> = BTreeMap::new();
+    let (mut events, mut events_left_out) = (Vec::new(), 0);
+    for report in reported {
+        match report {
+            Reported::Log(..) if events.len() >= MAX_EVENTS => events_left_out += 1,
+            Reported::Log(log, values) => {
+                let round = rounds.and_then(|track| kept.get(&(track, None))).map_or(0, |(_, word)| *word);
+                events.push(event(&log, &values, round));
+            }
+            Reported::Track { track, key, adds, value } => {
+                let (ty, (_, word)) =
+                    (&all[track].ty, kept.entry((track, key.as_ref().map(Tilt::to_string))).or_insert((key, 0)));
+                let new = value.widened(ty).word();
+                let Some(new) = (if adds { Binary::Add.on(ty).apply(*word, new) } else { Some(new) }) else {
+                    let diagnostic =
+                        Diagnostic::error(format!("overflow: the track `{}` is too large", all[track].name));
+                    return Err(Error::met(&query.sources, diagnostic.note("cap what is added with `min`"), events));
+                };
+                *word = new;
             }
         }
-        let tracks = own.iter().filter(|_| value.is_some()).map(|&track| {
-            let number = |word: i64| Value::of(&Tilt::from_word(word, &all[track].ty));
-            let entries = kept.iter().filter(|((own, _), _)| *own == track).map(|(_, entry)| entry);
-            let value = match all[track].key {
-                Some(_) => Value::Record(by_key(entries.filter_map(|(key, word)| Some((key.clone()?, number(*word)))))),
-                None => number(kept.get(&(track, None)).map_or(0, |(_, word)| *word)),
-            };
-            (all[track].name.clone(), value)
-        });
-        let is_outcome = self.query.function.result == Type::outcome();
-        let outcome = value
-            .as_ref()
-            .map_or(Some(Outcome::Unfinished), |it| is_outcome.then(|| Outcome::RETURNED[it.word() as usize]));
-        Ok(Played { outcome, value: value.as_ref().map(Value::of), tracks: tracks.collect(), events, events_left_out })
     }
+    let tracks = own.iter().map(|&track| {
+        let number = |word: i64| Value::from_tilt(&Tilt::from_word(word, &all[track].ty));
+        let entries = kept.iter().filter(|((own, _), _)| *own == track).map(|(_, entry)| entry);
+        let value = match all[track].key {
+            Some(_) => Value::Record(by_key(entries.filter_map(|(key, word)| Some((key.clone()?, number(*word)))))),
+            None => number(kept.get(&(track, None)).map_or(0, |(_, word)| *word)),
+        };
+        (all[track].name.clone(), value)
+    });
+    Ok(Played { outcome: None, value: None, changed: Vec::new(), tracks: tracks.collect(), events, events_left_out })
 }

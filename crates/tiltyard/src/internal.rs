@@ -1,4 +1,4 @@
-//! What the lab, the studio and the command line need from behind the public interface. None of it is promised to stay.
+//! What the lab, the studio, the command line and the bindings need from behind the public interface. None of it is promised to stay.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -7,12 +7,13 @@ use std::sync::Arc;
 use tiltyard_engine::simulate::FailedBattle;
 use tiltyard_engine::solve::Unsolved;
 use tiltyard_engine::{Purpose, Routine};
-use tiltyard_lang::{Diagnostic, Dial, Program, Query, Sources, Value};
+use tiltyard_lang::{Diagnostic, Dial, Parameter, Program, Query, Sources, Type, Value};
 
 pub use crate::analysis::{Z, wilson};
 use crate::call::Subject;
+pub use crate::cluster::{Battles, Cluster, Player, Tallies};
 use crate::files::Folder;
-use crate::{Call, Error, OddsOptions, Pack};
+use crate::{Call, Error, Function, OddsOptions, Pack};
 
 pub fn program(pack: &Pack) -> &Program {
     &pack.program
@@ -53,8 +54,13 @@ pub fn error_at(sources: &Sources, diagnostic: Diagnostic) -> Error {
     Error::at(sources, diagnostic)
 }
 
+/// An error that the rules met while they ran.
+pub fn error_met(sources: &Sources, diagnostic: Diagnostic) -> Error {
+    Error::met(sources, diagnostic, Vec::new())
+}
+
 pub fn host_value(value: &Value) -> crate::Value {
-    crate::Value::of(value)
+    crate::Value::from_tilt(value)
 }
 
 pub fn with_note(error: Error, note: String) -> Error {
@@ -82,6 +88,27 @@ pub fn new_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
-pub fn search(call: &Call, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {
-    call.search(condition, first, options)
+/// Has large simulations played there.
+pub fn share(options: &mut OddsOptions, cluster: Arc<dyn Cluster<Battles, Tallies>>) {
+    options.cluster = Some(cluster);
+}
+
+/// The `NAME=VALUE` that [`Pack::with_values`] makes.
+pub fn setting(pack: &Pack, name: &str, value: &crate::Value) -> Result<String, Error> {
+    pack.setting(name, value)
+}
+
+/// A host's value as the text of a battle's argument.
+pub fn argument(pack: &Pack, parameter: &Parameter, value: &crate::Value) -> Result<String, Error> {
+    let ty = match parameter.ty.as_list().filter(|_| parameter.any_length) {
+        Some(list) => Type::list(list.item.clone(), value.length(), true),
+        None => parameter.ty.clone(),
+    };
+    let value = value.as_tilt(&ty, &pack.program).map_err(|misfit| misfit.error(&parameter.name))?;
+    Ok(pack.program.argument(&value))
+}
+
+/// A call of a function as a Tilt expression.
+pub fn written(function: &Function, arguments: &[crate::Value]) -> Result<String, Error> {
+    function.written(arguments)
 }

@@ -1,7 +1,7 @@
 //! Write combat rules once, then play them with a log, solve them for exact odds, or simulate them.
 //!
 //! ```
-//! use tiltyard::{Dice, OddsOptions, Pack, PlayOptions};
+//! use tiltyard::{OddsOptions, Pack, PlayOptions};
 //!
 //! let pack = Pack::load("duel")?;
 //! let duel = pack.battle(None, &["Warrior", "Wizard"])?;
@@ -9,14 +9,31 @@
 //! let odds = duel.odds(&OddsOptions::default())?;
 //! assert!((odds.outcomes.loss - 0.999392084169).abs() < 1e-9);
 //!
-//! let played = duel.play(&PlayOptions::new(Dice::Seeded { seed: 7, number: 0 }))?;
+//! let played = duel.play(&PlayOptions::seeded(7))?;
 //! assert!(played.events[0].text.starts_with("Warrior"));
 //! # Ok::<(), tiltyard::Error>(())
 //! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | load rules from a folder or from memory, and change their numbers | [`Pack`] |
+//! | run them each frame with the game's own values and dice | [`Function`], [`Value`] |
+//! | get the odds of one battle, or the distribution of an expression | [`Call`], [`OddsOptions`] |
+//! | record a battle and check it later | [`Replay`] |
+//!
+//! # Features
+//!
+//! Both are on by default, and neither changes any result. Without them the crate needs no Cranelift and no executable
+//! memory, and starts no thread.
+//!
+//! - `compiler` simulates with machine code instead of the interpreter.
+//! - `threads` simulates on all cores.
 #![warn(missing_docs)]
 
 mod analysis;
 mod call;
+mod cluster;
+mod dice;
 mod distribution;
 mod error;
 mod files;
@@ -31,11 +48,16 @@ mod value;
 
 pub use analysis::{Effort, Mean, Method, OddsOptions};
 pub use call::Call;
+pub use dice::{Answer, Dice, PlayOptions};
 pub use distribution::{Distribution, Possibility};
-pub use error::Error;
+pub use error::{Error, ErrorKind, Place};
 pub use function::Function;
 pub use odds::{Odds, Outcomes, TrackOdds};
 pub use pack::{BattleInfo, Pack};
-pub use play::{Answer, Dice, Event, Outcome, PlayOptions, Played};
+pub use play::{Event, Outcome, Played};
 pub use replay::{Difference, Replay};
 pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Guide;

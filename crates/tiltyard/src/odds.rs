@@ -103,13 +103,13 @@ impl Call {
             }
         };
         let mut tracks = tracks(&routine, &analysis);
-        for (detail, text) in detailed.iter().zip(&options.detail) {
+        for detail in &detailed {
             let mut track = &mut tracks[detail.track].1;
             if let Some(key) = detail.key.as_ref().map(ToString::to_string) {
                 let keys = track.by_key.get_or_insert_default();
                 let Some(position) = keys.iter().position(|(other, _)| *other == key) else {
                     return Err(Error::plain(
-                        format!("nothing was put on `{text}`"),
+                        format!("nothing was put on `{}`", detail.text),
                         suggest::hint(&key, keys.iter().map(|(key, _)| key.as_str())),
                     ));
                 };
@@ -133,10 +133,9 @@ impl Call {
             let (track, declared) = (track as usize, &routine.tracks[track as usize]);
             // Less than this takes millions of additions to overflow.
             if solution.largest_addition(track) > if declared.ty == Type::Int { 1e12 } else { 1e301 } {
-                self.analyse(
-                    options,
-                    Some(&Detail { track, key: declared.key.as_ref().map(|ty| routine.value(&[word], ty)) }),
-                )?;
+                let key = declared.key.as_ref().map(|ty| routine.value(&[word], ty));
+                let text = key.as_ref().map_or(declared.name.clone(), |key| format!("{}[{key}]", declared.name));
+                self.analyse(options, Some(&Detail { track, key, text }))?;
             }
         }
         Ok(())

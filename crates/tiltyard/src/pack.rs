@@ -8,7 +8,7 @@ use tiltyard_lang::Program;
 
 use crate::call::Subject;
 use crate::files::{Folder, is_rules};
-use crate::{Call, Error};
+use crate::{Call, Error, ErrorKind, Value};
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -39,11 +39,20 @@ impl Pack {
         match (Folder::find(path), tiltyard_packs::PACKS.iter().find(|pack| path.as_os_str() == pack.name)) {
             (Ok(folder), _) => Pack::in_folder(&folder),
             (Err(_), Some(built_in)) => Pack::from_files(built_in.files.iter().copied()),
-            (Err(error), None) => Err(error),
+            (Err(error), None) => Err(error.of_kind(ErrorKind::Pack)),
         }
     }
 
     /// Makes a pack of files in memory, each a name and its contents. With no files, it has only what Tilt has built in.
+    ///
+    /// ```
+    /// let pack = tiltyard::Pack::from_files([
+    ///     ("rules.tilt", "record Unit { name: text, hp: int }\n table units: Unit from \"units.csv\""),
+    ///     ("units.csv", "name,hp\nImp,7"),
+    /// ])?;
+    /// assert_eq!(pack.rows()[0].1, ["Imp"]);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
     pub fn from_files<N: Into<String>, C: Into<Vec<u8>>>(
         files: impl IntoIterator<Item = (N, C)>,
     ) -> Result<Pack, Error> {
@@ -57,6 +66,10 @@ impl Pack {
     }
 
     fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+        Pack::check(names, read).map_err(|error| error.of_kind(ErrorKind::Pack))
+    }
+
+    fn check(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
         let rules = names.iter().map(|name| {
             read(name)
                 .map(|bytes| (name.clone(), bytes))
@@ -83,6 +96,27 @@ impl Pack {
                 Arc::new(base.program.with_settings(&pack.settings.iter().map(String::as_str).collect::<Vec<_>>())?);
         }
         Ok(pack)
+    }
+
+    /// As [`Pack::with_settings`], with values of the host's own.
+    ///
+    /// ```
+    /// let harder = tiltyard::Pack::load("duel")?.with_values([("Wizard.matk", 45)])?;
+    /// assert_eq!(harder.settings(), ["Wizard.matk=45"]);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn with_values<N: AsRef<str>, V: Into<Value>>(
+        &self,
+        values: impl IntoIterator<Item = (N, V)>,
+    ) -> Result<Pack, Error> {
+        let settings = values.into_iter().map(|(name, value)| self.setting(name.as_ref(), &value.into()));
+        self.with_settings(&settings.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    pub(crate) fn setting(&self, name: &str, value: &Value) -> Result<String, Error> {
+        let ty = self.program.dials("setting", name)?.swap_remove(0).ty;
+        let value = value.as_tilt(&ty, &self.program).map_err(|misfit| misfit.error(name))?;
+        Ok(format!("{name}={}", self.program.literal(&value)))
     }
 
     /// Each `NAME=VALUE` by which it differs from its files.

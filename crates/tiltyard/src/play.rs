@@ -1,42 +1,17 @@
 //! Playing one battle, and finding one that goes a given way.
 
 use serde::Serialize;
-use tiltyard_engine::dice::{Script, Stream};
 use tiltyard_engine::play::{Ending, Interpreter, MAX_STEPS, Player};
 use tiltyard_engine::{Purpose, Routine};
+use tiltyard_lang::draws::DiceSource;
 use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::suggest::counted;
 use tiltyard_lang::tree::Log;
 use tiltyard_lang::{Diagnostic, Type};
 
+use crate::dice::throw_hosted;
 use crate::value::{as_object, by_key};
-use crate::{Call, Error, OddsOptions, Value};
-pub use tiltyard_engine::dice::Answer;
-
-/// Where a battle's draws come from.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Dice {
-    /// The dice stream. The same two numbers play the same battle on any platform and in every release.
-    Seeded {
-        /// Any number.
-        seed: u64,
-        /// Which of that seed's battles, from 0.
-        number: u64,
-    },
-    /// An answer for each draw. All must be used.
-    Scripted(Vec<Answer>),
-}
-
-/// How to play a battle.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PlayOptions {
-    /// Where the draws come from.
-    pub dice: Dice,
-    /// A battle with more loop iterations and calls than this is unfinished. It starts as a million.
-    pub max_steps: u64,
-}
+use crate::{Call, Dice, Error, OddsOptions, PlayOptions, Value};
 
 /// How a battle ends, for the first side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,9 +51,12 @@ pub struct Played {
     /// `None` for an expression that finished and is not an `Outcome`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
-    /// What it gave, if it finished.
+    /// What it gave, if it finished and gives anything.
     #[serde(skip)]
     pub value: Option<Value>,
+    /// Each `var` argument of a [`crate::Function`] that finished, by name, as it was left.
+    #[serde(skip)]
+    pub changed: Vec<(String, Value)>,
     /// The tracks' last values, if it finished. One that has keys is a record of them.
     #[serde(serialize_with = "as_object")]
     pub tracks: Vec<(String, Value)>,
@@ -86,13 +64,6 @@ pub struct Played {
     pub events: Vec<Event>,
     /// How many events came after those.
     pub events_left_out: u64,
-}
-
-impl PlayOptions {
-    /// These dice, with the usual step limit.
-    pub fn new(dice: Dice) -> PlayOptions {
-        PlayOptions { dice, max_steps: MAX_STEPS }
-    }
 }
 
 impl Outcome {
@@ -118,13 +89,24 @@ impl Call {
     /// Plays it once, with its log.
     pub fn play(&self, options: &PlayOptions) -> Result<Played, Error> {
         let routine = self.routine(Purpose::Log)?;
-        let interpreter = Interpreter::new(&routine);
+        options.throw(|dice, max_steps| self.played(&routine, dice, max_steps))
+    }
+
+    /// Plays it once with the host's dice, as [`crate::Function::play_with`] does.
+    pub fn play_with(&self, mut roll: impl FnMut(i64, i64) -> i64) -> Result<Played, Error> {
+        let routine = self.routine(Purpose::Log)?;
+        throw_hosted(&mut roll, |dice, max_steps| self.played(&routine, dice, max_steps))
+    }
+
+    fn played(&self, routine: &Routine, dice: &mut dyn DiceSource, max_steps: u64) -> Result<Played, Error> {
+        let interpreter = Interpreter::new(routine);
         let mut player = interpreter.player();
-        let is_finished = self.run(&mut player, options)?;
+        let is_finished = self.ended(player.play(dice, max_steps), &player)?;
         Ok(Played {
-            outcome: outcome(&routine, &player, is_finished),
-            value: is_finished.then(|| Value::of(&player.result())),
-            tracks: if is_finished { tracks(&routine, &player) } else { Vec::new() },
+            outcome: outcome(routine, &player, is_finished),
+            value: is_finished.then(|| Value::from_tilt(&player.result())),
+            changed: Vec::new(),
+            tracks: if is_finished { tracks(routine, &player) } else { Vec::new() },
             events: events(&player),
             events_left_out: player.events_left_out,
         })
@@ -132,33 +114,21 @@ impl Call {
 
     /// Says whether the battle finished.
     pub(crate) fn run(&self, player: &mut Player, options: &PlayOptions) -> Result<bool, Error> {
-        let (ending, unused) = match &options.dice {
-            Dice::Seeded { seed, number } => {
-                (player.play(&mut Stream::new(*seed, *number), options.max_steps), &[][..])
-            }
-            Dice::Scripted(answers) => {
-                let mut script = Script::new(answers);
-                (player.play(&mut script, options.max_steps), script.unused())
-            }
-        };
+        options.throw(|dice, max_steps| self.ended(player.play(dice, max_steps), player))
+    }
+
+    fn ended(&self, ending: Ending, player: &Player) -> Result<bool, Error> {
         match ending {
-            Ending::Failed(failure) => {
-                Err(Error::at(&self.query.sources, failure.1.at(failure.0))
-                    .reproduced_by(options.clone(), events(player)))
-            }
-            ending => refuse_unused(unused).map(|()| ending == Ending::Finished),
+            Ending::Failed(failure) => Err(Error::met(&self.query.sources, failure.1.at(failure.0), events(player))),
+            ending => Ok(ending == Ending::Finished),
         }
     }
 
     /// The number of the first of a seed's battles, from `first` on, of which `condition` holds.
     ///
-    /// The condition is Tilt. It can read the tracks, and `win`, `loss`, `draw` and `unfinished`.
-    pub fn find(&self, condition: &str, seed: u64, first: u64, max_steps: u64) -> Result<u64, Error> {
-        self.search(condition, first, &OddsOptions { seed, max_steps, ..OddsOptions::default() })
-    }
-
-    /// The same, with progress and a way to cancel.
-    pub(crate) fn search(&self, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {
+    /// The condition is Tilt. It can read the tracks, and `win`, `loss`, `draw` and `unfinished`. Of the options it uses
+    /// the seed, the step limit, the progress and the way to cancel.
+    pub fn find(&self, condition: &str, first: u64, options: &OddsOptions) -> Result<u64, Error> {
         let &OddsOptions { seed, max_steps, .. } = options;
         // A battle that is played cannot prove a stalemate: it meets the step limit.
         let endings = [
@@ -229,18 +199,12 @@ fn tracks(routine: &Routine, player: &Player) -> Vec<(String, Value)> {
         let entries = player.keyed.entries.iter().filter(|((track, _), _)| *track == position);
         let keyed = |ty| {
             Value::Record(by_key(entries.map(|&((_, key), number)| {
-                (routine.value(&[key], ty), Value::of(&routine.value(&[number], &track.ty)))
+                (routine.value(&[key], ty), Value::from_tilt(&routine.value(&[number], &track.ty)))
             })))
         };
-        (track.name.clone(), track.key.as_ref().map_or_else(|| Value::of(&total), keyed))
+        (track.name.clone(), track.key.as_ref().map_or_else(|| Value::from_tilt(&total), keyed))
     });
     tracks.collect()
-}
-
-pub(crate) fn refuse_unused(unused: &[Answer]) -> Result<(), Error> {
-    let Some(first) = unused.first() else { return Ok(()) };
-    let title = format!("it was over with {} left", counted(unused.len(), "scripted draw"));
-    Err(Error::plain(title, format!("every answer must be used; the first one left is {first}")))
 }
 
 fn events(player: &Player) -> Vec<Event> {
@@ -251,7 +215,7 @@ pub(crate) fn event(log: &Log, logged: &[tiltyard_lang::Value], round: i64) -> E
     let mut values: Vec<(String, Value)> = Vec::new();
     for (name, value) in log.names.iter().zip(logged) {
         if values.iter().all(|(earlier, _)| earlier != name) {
-            values.push((name.clone(), Value::of(value)));
+            values.push((name.clone(), Value::from_tilt(value)));
         }
     }
     Event { kind: log.kind.clone(), text: log.text(logged), values, round: Some(round).filter(|round| *round != 0) }

@@ -1,9 +1,8 @@
 //! `tiltyard odds`
 
-use tiltyard::{Method, Odds, Outcome};
-use tiltyard_lab::chart::{Bar, Bars, Chart, Plot, Tone};
-use tiltyard_lab::means::{MOST_TRACKS, columns, tracks};
-use tiltyard_lab::{Unit, digits, export};
+use tiltyard::{Method, Odds};
+use tiltyard_lab::means::{MOST_TRACKS, columns, shown_outcomes, tracks};
+use tiltyard_lab::{chart, digits, export};
 
 use super::Done;
 use crate::failure::Failure;
@@ -17,7 +16,7 @@ pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
     let mut options = arguments.analysis.options();
     options.detail.clone_from(&arguments.detail);
     let odds = call.odds(&options).map_err(|error| Failure::with_command(error, &battle.play_words(common)))?;
-    files::plot(arguments.plot.as_deref(), || charts(&call.to_string(), &odds))?;
+    files::plot(arguments.plot.as_deref(), || chart::of_odds(&call.to_string(), &odds))?;
     if arguments.csv {
         return Done::csv(|csv| {
             csv.row(["outcome", "probability", "low", "high"])?;
@@ -54,12 +53,6 @@ pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
     Ok(Done::text(parts.join("\n")))
 }
 
-/// Those that a battle can return, and any other that happens.
-fn shown_outcomes(odds: &Odds) -> impl Iterator<Item = (Outcome, f64)> {
-    let is_returned = |outcome| matches!(outcome, Outcome::Win | Outcome::Loss | Outcome::Draw);
-    odds.outcomes.each().into_iter().filter(move |(outcome, probability)| *probability > 0.0 || is_returned(*outcome))
-}
-
 fn outcomes(odds: &Odds) -> Table {
     let possible = odds.outcomes.each().into_iter().filter(|(_, probability)| *probability > 0.0).count();
     let mut table = Table::aligned("l.ll");
@@ -72,29 +65,6 @@ fn outcomes(odds: &Odds) -> Table {
         ]);
     }
     table
-}
-
-/// The outcomes, and then each track whose distribution was asked for.
-fn charts(title: &str, odds: &Odds) -> Vec<Chart> {
-    let chart = |title: String, names: &str, method: &Method, lines: Vec<(String, f64, Tone)>| {
-        let is_alone = lines.iter().filter(|(_, probability, _)| *probability > 0.0).count() == 1;
-        let bars = lines.into_iter().map(|(name, value, tone)| {
-            let interval = matches!(method, Method::Simulated { .. }).then(|| method.interval(value));
-            Bar { name, value, interval, text: digits::probability(value, method, is_alone), tone }
-        });
-        let bars = Bars { names: names.into(), axis: "probability".into(), unit: Unit::Share, bars: bars.collect() };
-        let note = anstream::adapter::strip_str(&show::method(method, "battle", true)).to_string().replace('\n', " ");
-        Chart { title, note, plot: Plot::Bars(bars) }
-    };
-    let tones = [Tone::For, Tone::Against, Tone::Neither, Tone::Other, Tone::Other];
-    let outcomes = shown_outcomes(odds).zip(tones).map(|((outcome, share), tone)| (outcome.name().into(), share, tone));
-    let details = tracks(odds).into_iter().filter_map(|(name, track)| {
-        let distribution = track.distribution.as_ref()?;
-        let lines =
-            show::distribution::lines(distribution).into_iter().map(|(value, share)| (value, share, Tone::Neither));
-        Some(chart(format!("{name} in {title}"), &name, &distribution.method, lines.collect()))
-    });
-    [chart(title.into(), "outcome", &odds.method, outcomes.collect())].into_iter().chain(details).collect()
 }
 
 fn means(odds: &Odds) -> Table {

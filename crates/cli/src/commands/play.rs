@@ -1,6 +1,6 @@
 //! `tiltyard play`
 
-use tiltyard::{Dice, PlayOptions, Played, Replay};
+use tiltyard::{Dice, OddsOptions, PlayOptions, Played, Replay};
 
 use super::Done;
 use crate::arguments::Play;
@@ -20,9 +20,11 @@ pub fn run(play: &Play) -> Result<Done, Failure> {
     let words = play.battle.play_words(&play.common);
     let seed = play.seed.unwrap_or_else(super::new_seed);
     let number = match &play.until {
-        Some(condition) => call
-            .find(condition, seed, play.number, play.limit.max_steps)
-            .map_err(|error| Failure::with_command(error, &words))?,
+        Some(condition) => {
+            let mut search = OddsOptions::default();
+            (search.seed, search.max_steps) = (seed, play.limit.max_steps);
+            call.find(condition, play.number, &search).map_err(|error| Failure::with_command(error, &words))?
+        }
         None => play.number,
     };
     let mut options =

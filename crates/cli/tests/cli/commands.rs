@@ -217,3 +217,14 @@ fn every_example_runs_as_its_first_lines_say_and_can_be_played() {
     }
     assert_eq!(tried, 11);
 }
+
+#[test]
+fn a_seed_gives_the_command_and_the_library_the_same_events() {
+    let printed = run(std::path::Path::new("."), "tiltyard play duel Warrior Wizard --seed 7 --json").out;
+    let duel = tiltyard::Pack::load("duel").unwrap().function("duel").unwrap();
+    let played = duel.play(&["Warrior".into(), "Wizard".into()], &tiltyard::PlayOptions::seeded(7)).unwrap();
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()["events"],
+        serde_json::json!(played.events)
+    );
+}

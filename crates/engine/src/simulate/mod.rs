@@ -1,7 +1,7 @@
 //! Plays many battles and counts what happens.
 //!
-//! Battles are played in chunks whose sizes depend only on how far the run has got, and the chunks are added up in
-//! order. So the result is the same on any number of threads, and whether or not the routine was compiled.
+//! Battles are played in [`waves`] whose sizes depend only on how far the run has got, and these are added up in order.
+//! So the result is the same on any number of threads or machines, and whether or not the routine was compiled.
 //! A long run is [`fold`]ed first, and its battles are then not the ones that `play` numbers.
 
 #[cfg(feature = "compiler")]
@@ -9,6 +9,7 @@ pub mod compile;
 mod flatten;
 pub mod fold;
 mod tally;
+mod waves;
 
 use std::ops::Range;
 
@@ -19,6 +20,7 @@ use crate::dice::{Answer, Stream};
 use crate::play::{Ending, Interpreter};
 use fold::Folded;
 pub use tally::{Group, Moments, Tally};
+pub use waves::Wave;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -62,11 +64,8 @@ pub enum Failure {
 }
 
 pub const MOST_RESULTS: usize = 100_000;
-/// Chunks are played in waves, between which the run may stop.
-const FEWEST_CHUNKS: u64 = 16;
-const MOST_CHUNKS: u64 = 128;
-/// A chunk grows until it has about this many steps, which keeps the progress bar moving.
-const CHUNK_STEPS: u64 = 2_000_000;
+/// How many jobs a leg makes for other machines.
+const MOST_SHARES: usize = 256;
 /// Compiling one op costs about as much as interpreting this many steps.
 #[cfg(feature = "compiler")]
 const STEPS_TO_COMPILE_AN_OP: u64 = 500;
@@ -80,54 +79,69 @@ pub struct Simulator<'r> {
     compiled: Option<Option<compile::Compiled>>,
 }
 
+/// Has other machines do [`play_waves`] for each list of waves, and gives their answers in order. Whatever is missing
+/// from them is played here.
+pub type Elsewhere<'e> = &'e dyn Fn(&[&[Wave]]) -> Box<dyn Iterator<Item = Vec<Tally>> + 'e>;
+
 /// Simulates a routine that was specialised for [`crate::Purpose::Run`]. `progress` is told how many battles are done,
 /// and says whether to go on.
 pub fn simulate(
     routine: &Routine,
     options: Options,
+    elsewhere: Option<Elsewhere>,
     progress: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Simulation, Failure> {
     let Some(folded) = Folded::of(routine, options.battles) else {
-        return play_in_waves(routine, options, progress).map_err(Failure::Battle);
+        return play_in_legs(routine, options, elsewhere, progress).map_err(Failure::Battle);
     };
-    play_in_waves(&folded.routine, options, progress).map_err(|FailedBattle(number)| {
+    play_in_legs(&folded.routine, options, elsewhere, progress).map_err(|FailedBattle(number)| {
         // A battle's number makes a handier command than a script, and the plain battles meet the error as often.
         let battles = number.saturating_add(50).saturating_mul(20).min(options.battles);
-        match play_in_waves(routine, Options { battles, ..options }, &mut |_| true) {
+        match play_in_legs(routine, Options { battles, ..options }, None, progress) {
             Err(battle) => Failure::Battle(battle),
             Ok(_) => Failure::Dice(folded.script(routine, Stream::new(options.seed, number), options.max_steps)),
         }
     })
 }
 
-fn play_in_waves(
+/// The routine that [`simulate`] plays for so many battles.
+pub fn as_played(routine: Routine, battles: u64) -> Routine {
+    Folded::of(&routine, battles).map_or(routine, |folded| folded.routine)
+}
+
+/// Another machine's share of a simulation of a routine [`as_played`]: each wave's tally, up to one that meets an error.
+pub fn play_waves(routine: &Routine, options: Options, waves: &[Wave]) -> Vec<Tally> {
+    let (mut simulator, mut workers) = (Simulator::new(routine, options), Workers::new(options.threads));
+    waves.iter().map_while(|wave| simulator.play_wave(wave, &mut workers).ok()).collect()
+}
+
+fn play_in_legs(
     routine: &Routine,
     options: Options,
+    elsewhere: Option<Elsewhere>,
     progress: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Simulation, FailedBattle> {
-    let mut simulator = Simulator::new(routine, options);
-    let mut workers = Workers::new(options.threads);
+    let (mut simulator, mut workers) = (Simulator::new(routine, options), Workers::new(options.threads));
     let mut tally = Tally::default();
     while tally.battles < options.battles {
-        let stopped = reason_to_stop(&tally, routine, &options);
-        if stopped.is_some() {
-            return Ok(Simulation { tally, stopped });
-        }
-        let steps_each = tally.steps / tally.battles.max(1) + 8;
-        simulator.compile_if_it_pays(steps_each.saturating_mul(options.battles - tally.battles));
-        let size = (tally.battles / 4).min(CHUNK_STEPS / steps_each).clamp(1, 1 << 15);
-        let starts = (0..(tally.battles / 8 / size).clamp(FEWEST_CHUNKS.min(tally.battles + 1), MOST_CHUNKS))
-            .map(|chunk| tally.battles.saturating_add(chunk * size))
-            .filter(|start| *start < options.battles);
-        let chunks: Vec<Range<u64>> =
-            starts.map(|start| start..options.battles.min(start.saturating_add(size))).collect();
-        for chunk in workers.map(chunks, size * steps_each > 5_000, |numbers| simulator.play(numbers)) {
-            tally.merge(chunk?);
-        }
-        if !progress(tally.battles) {
-            break;
+        let leg = waves::leg(&tally, options.battles);
+        let shares: Vec<&[Wave]> = leg.chunks(leg.len().div_ceil(MOST_SHARES)).collect();
+        let mut answers = elsewhere.filter(|_| !waves::is_starting(&tally)).map(|elsewhere| elsewhere(&shares));
+        for share in shares {
+            let mut answer = answers.as_mut().and_then(Iterator::next).into_iter().flatten();
+            for wave in share {
+                if !progress(tally.battles) {
+                    return Ok(Simulation { tally, stopped: None });
+                }
+                tally.merge(answer.next().map_or_else(|| simulator.play_wave(wave, &mut workers), Ok)?);
+                let stopped = reason_to_stop(&tally, routine, &options).filter(|_| tally.battles < options.battles);
+                if stopped.is_some() {
+                    return Ok(Simulation { tally, stopped });
+                }
+            }
         }
     }
+    progress(tally.battles);
     Ok(Simulation { tally, stopped: None })
 }
 
@@ -165,6 +179,15 @@ impl<'r> Simulator<'r> {
 
     #[cfg(not(feature = "compiler"))]
     pub fn compile_if_it_pays(&mut self, _steps_to_come: u64) {}
+
+    fn play_wave(&mut self, wave: &Wave, workers: &mut Workers) -> Result<Tally, FailedBattle> {
+        self.compile_if_it_pays(wave.steps_each.saturating_mul(self.options.battles - wave.first()));
+        let mut tally = Tally::default();
+        for chunk in workers.map(wave.chunks(), wave.is_worth_threads(), |numbers| self.play(numbers)) {
+            tally.merge(chunk?);
+        }
+        Ok(tally)
+    }
 
     pub fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
         let Options { seed, max_steps, detail, .. } = self.options;

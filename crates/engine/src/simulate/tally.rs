@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tiltyard_lang::math::{Word, float};
 
 use super::FailedBattle;
 use crate::dice::Stream;
 use crate::keyed::{Key, Keyed};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub battles: u64,
     pub unfinished: u64,
@@ -21,7 +22,7 @@ pub struct Tally {
     pub groups: BTreeMap<Vec<Word>, Group>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub count: u64,
     pub tracks: Vec<Moments>,
@@ -38,7 +39,7 @@ impl Group {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     pub count: f64,
     pub mean: f64,

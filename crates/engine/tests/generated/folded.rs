@@ -99,7 +99,7 @@ fn an_error_too_rare_to_find_again_comes_with_its_dice() {
     let interpreter = Interpreter::new(&plain);
     let mut found = [0; 2];
     for seed in 0..12 {
-        let ending = match simulate(&plain, options(60_000, seed), &mut |_| true) {
+        let ending = match simulate(&plain, options(60_000, seed), None, &mut |_| true) {
             Ok(_) => continue,
             Err(Failure::Battle(battle)) => {
                 found[0] += 1;

@@ -6,6 +6,7 @@
 mod bars;
 mod heat;
 mod lines;
+mod odds;
 mod results;
 
 use maud::{Markup, html};
@@ -16,6 +17,7 @@ use crate::{Unit, printable};
 pub use bars::{Bar, Bars};
 pub use heat::{Heat, Patch, Scale};
 pub use lines::{Lines, Series};
+pub use odds::{of_distribution, of_odds};
 
 pub struct Chart {
     pub title: String,

@@ -153,10 +153,9 @@ impl<'j> Judge<'j> {
         };
         let values: Vec<String> =
             named(query, &turns).iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        Err(Error::at(
-            &query.sources,
-            if values.is_empty() { diagnostic } else { diagnostic.note(format!("with {}", values.join(", "))) },
-        ))
+        let diagnostic =
+            if values.is_empty() { diagnostic } else { diagnostic.note(format!("with {}", values.join(", "))) };
+        Err(tiltyard::internal::error_met(&query.sources, diagnostic).into())
     }
 
     /// A figure that was chosen by a simulated comparison counts as simulated, whatever it is made of.

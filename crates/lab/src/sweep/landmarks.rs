@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tiltyard::{Pack, internal};
 use tiltyard_engine::Purpose;
 use tiltyard_engine::solve::solve;
@@ -49,7 +49,7 @@ pub struct Breakpoint {
 }
 
 /// The fewest rounds in which a battle can be won, and lost. `None` if it cannot, or only too rarely to be sure of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quickest {
     pub win: Option<i64>,
     pub loss: Option<i64>,

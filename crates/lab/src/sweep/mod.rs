@@ -11,6 +11,7 @@ use tiltyard::{Pack, internal};
 use tiltyard_lang::Value;
 use tiltyard_lang::suggest::{counted, grouped};
 
+use crate::cluster::{Errand, Job};
 use crate::lineup::Question;
 use crate::vary::{Values, Vary};
 use crate::{Bout, Error, Figure, Lab, Lineup, Result, Setting, Sureness};
@@ -19,6 +20,7 @@ pub use landmarks::{BreakEven, Breakpoint, Landmarks, Quickest};
 /// A sweep that has been checked, and is ready to run.
 pub struct Plan<'p> {
     pack: &'p Pack,
+    lineup: &'p Lineup,
     question: Question<'p>,
     /// The first changes fastest.
     axes: Vec<(Vary, Values)>,
@@ -62,8 +64,12 @@ impl<'p> Plan<'p> {
             return Err(Error::plain("a sweep varies one thing or two", "as in `--vary Warrior.atk=10..40`"));
         }
         let axes = Vary::read_all(pack, vary)?.into_iter().map(|vary| (vary.values.in_steps(USUAL_STEPS), vary));
-        let plan =
-            Plan { pack, axes: axes.map(|(values, vary)| (vary, values)).collect(), question: lineup.question(pack)? };
+        let plan = Plan {
+            pack,
+            lineup,
+            axes: axes.map(|(values, vary)| (vary, values)).collect(),
+            question: lineup.question(pack)?,
+        };
         if plan.len() > MOST_POINTS {
             let advice =
                 format!("the limit is {}; give a larger step, as in `0..1000:50`", grouped(MOST_POINTS as u64));
@@ -89,6 +95,13 @@ impl<'p> Plan<'p> {
         self.axes.iter().zip([point % width, point / width]).map(|((_, values), index)| values.get(index)).collect()
     }
 
+    /// The work of one point.
+    pub(crate) fn job(&self, lab: &Lab, point: usize, wants_quickest: bool) -> Result<Job> {
+        let pack = self.pack_at(&self.values(point))?;
+        let seating = self.question.seating.as_ref().filter(|_| wants_quickest);
+        Ok((lab.answer(&pack, &self.question)?, seating.and_then(|seating| Quickest::of(&pack, seating))))
+    }
+
     fn pack_at(&self, values: &[Value]) -> Result<Pack> {
         let turned = self.axes.iter().zip(values).flat_map(|((vary, _), value)| vary.turned(value));
         Ok(internal::with_values(self.pack, &turned.collect::<Vec<_>>())?)
@@ -110,18 +123,15 @@ impl Lab {
         let (count, width) = (plan.len(), plan.axes[0].1.len());
         let is_one_battle = question.metric.is_none() && question.len() == 1 && plan.axes.len() == 1;
         let wants_quickest = is_one_battle && count <= MOST_POINTS_WITH_QUICKEST && base.figure.is_exact();
-        let point = |number: usize| {
-            let values = plan.values(number);
-            let pack = plan.pack_at(&values)?;
-            let bout = self.answer(&pack, question)?;
-            let quickest = question.seating.as_ref().filter(|_| wants_quickest).and_then(|it| Quickest::of(&pack, it));
-            let settings = plan.axes.iter().zip(values).map(|((vary, _), value)| vary.setting(value)).collect();
-            Ok(Point { settings, change: bout.figure.minus(&base.figure), bout, quickest })
-        };
+        let vary = plan.axes.iter().map(|(vary, _)| vary.text.clone()).collect();
+        let errand = Errand::Points { lineup: plan.lineup.clone(), vary, wants_quickest };
 
         let (mut shown, mut sureness, mut number) = (Vec::<Vec<Point>>::new(), Sureness::default(), 0usize);
         let mut scout = landmarks::Scout::new(plan);
-        self.stream(Some("Points"), count, point, |point| {
+        let job = |number| plan.job(self, number, wants_quickest);
+        self.share("Points", count, Some(errand), job, |(bout, quickest)| {
+            let settings = plan.axes.iter().zip(plan.values(number)).map(|((vary, _), value)| vary.setting(value));
+            let point = Point { settings: settings.collect(), change: bout.figure.minus(&base.figure), bout, quickest };
             take(&point).map_err(|error| Error::plain("cannot write the result", error.to_string()))?;
             sureness.include(&point.bout.figure);
             let (column, most) = (number % width, KEPT[plan.axes.len() - 1]);
@@ -131,7 +141,7 @@ impl Lab {
             }
             scout.see(point, column + 1 == width);
             number += 1;
-            Ok(true)
+            Ok(())
         })?;
         let landmarks = scout.finish(self)?;
         let metric = question.metric.unwrap_or("win").trim().into();

@@ -1,6 +1,7 @@
 //! Asks the lab questions whose answers are known.
 
 mod claims;
+mod clusters;
 mod exports;
 mod figures;
 mod matchups;

@@ -8,7 +8,7 @@ use crate::suggest::{self, counted};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::syntax::parse_expression;
 use crate::tree::{Argument, Bounds, Effects, Expr, Function, Kind, RowNames};
-use crate::{Diagnostic, Span, Type, Value};
+use crate::{Diagnostic, Span, Type, Value, limits};
 
 /// The `in ...` of a field or a param.
 #[derive(Clone, Debug)]
@@ -155,19 +155,31 @@ impl Checker<'_> {
         self.finish_function(&self.declaration(id).name.text, 0, call)
     }
 
-    /// A function or a battle as it is declared, for a host to call.
-    pub fn declared_function(&mut self, name: &str) -> Option<Arc<Function>> {
+    fn named_function(&mut self, name: &str) -> Option<(Id, Span)> {
         let span = self.scope.sources.add("function", name);
         let functions = || self.declarations().filter(|(_, it)| matches!(it.kind, DeclarationKind::Function(_)));
         let Some((id, declaration)) = functions().find(|(_, it)| it.name.text == name) else {
             let hint = suggest::hint(name, functions().map(|(_, it)| it.name.text.as_str()));
             return self.error(format!("this pack has no function `{name}`"), span, hint);
         };
-        if let Some(open) = self.signature(id, span)?.parameters.iter().find(|parameter| parameter.any_length) {
-            let label = format!("give `{}` its room, as in `[int; ..10]`, or call it in an expression", open.name);
-            return self.error(format!("`{name}` takes a list of any length"), declaration.name.span, label);
+        Some((id, declaration.name.span))
+    }
+
+    /// The positions of a function's arguments that take a list of any length.
+    pub fn open_lists(&mut self, name: &str) -> Option<Vec<usize>> {
+        let (id, span) = self.named_function(name)?;
+        let parameters = &self.signature(id, span)?.parameters;
+        Some((0..parameters.len()).filter(|&at| parameters[at].any_length).collect())
+    }
+
+    /// A function or a battle for a host to call, with a length for each of its [`Self::open_lists`].
+    pub fn declared_function(&mut self, name: &str, lengths: &[usize]) -> Option<Arc<Function>> {
+        let (id, span) = self.named_function(name)?;
+        if lengths.iter().any(|length| *length > limits::LIST_CAPACITY) {
+            let label = format!("the limit is {} items", suggest::grouped(limits::LIST_CAPACITY as u64));
+            return self.error(format!("a list that was given to `{name}` is too long"), span, label);
         }
-        self.function(id, Vec::new(), span)
+        self.function(id, lengths.iter().map(|length| (*length, true)).collect(), span)
     }
 
     /// A battle's name, and the name and the type of each of its arguments.
@@ -175,8 +187,11 @@ impl Checker<'_> {
         let id = self.chosen_battle(name)?;
         let name = &self.declaration(id).name;
         let signature = self.signature(id, name.span)?;
-        let parameters =
-            signature.parameters.iter().map(|it| crate::Parameter { name: it.name.clone(), ty: it.ty.clone() });
+        let parameters = signature.parameters.iter().map(|it| crate::Parameter {
+            name: it.name.clone(),
+            ty: it.ty.clone(),
+            any_length: it.any_length,
+        });
         Some((name.text.clone(), parameters.collect()))
     }
 

@@ -73,12 +73,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Gives the value of `body` and the last values of its variables.
-    pub(crate) fn enter(
-        &mut self,
-        body: &Expr,
-        locals: usize,
-        mut given: Vec<Value>,
-    ) -> Result<(Value, Vec<Value>), Halt> {
+    pub fn enter(&mut self, body: &Expr, locals: usize, mut given: Vec<Value>) -> Result<(Value, Vec<Value>), Halt> {
         given.resize(locals, Value::Nothing);
         let caller = std::mem::replace(&mut self.locals, given);
         self.depth += 1;

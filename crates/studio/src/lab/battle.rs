@@ -43,7 +43,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     } else if let Some(until) = address.get("until") {
         let mut search = job.options();
         search.seed = seed;
-        number = internal::search(&call, until, number, &search).map_err(|error| sides.blame(&pack, error))?;
+        number = call.find(until, number, &search).map_err(|error| sides.blame(&pack, error))?;
         options.dice = Dice::Seeded { seed, number };
     }
 

@@ -76,7 +76,7 @@ impl Sides {
 
     pub fn call(&self, pack: &Pack) -> Result<Call> {
         match self.all.iter().find(|side| side.argument.is_empty()) {
-            Some(Side { parameter: Parameter { name, ty }, .. }) => Err(Problem::new(
+            Some(Side { parameter: Parameter { name, ty, .. }, .. }) => Err(Problem::new(
                 format!("`{name}` needs a value"),
                 format!("Type {} into its field, as you would write it in Tilt.", ty.described()),
             )),
@@ -134,7 +134,7 @@ impl Sides {
                     (select("battle", "Battle", &self.battle, &choices(self.battles.iter().map(|name| (name, name)))))
                 }
             }
-            @for (at, Side { parameter: Parameter { name, ty }, argument, choices }) in self.all.iter().enumerate() {
+            @for (at, Side { parameter: Parameter { name, ty, .. }, argument, choices }) in self.all.iter().enumerate() {
                 @if hidden.contains(&at) {
                     input type="hidden" name="arg" value=(argument);
                 } @else if choices.is_empty() {

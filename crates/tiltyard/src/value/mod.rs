@@ -1,11 +1,16 @@
 //! Tilt's values as a host program sees them.
 
+mod fit;
+mod from_serde;
+
 use std::fmt;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
-use tiltyard_lang::fault::Fault;
-use tiltyard_lang::{Program, Type, Value as Tilt, suggest};
+use tiltyard_lang::Value as Tilt;
+
+use crate::Error;
 
 /// A value from the rules. In JSON a record is an object, and an enum's value is its name.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,47 +31,45 @@ pub enum Value {
 }
 
 impl Value {
-    pub(crate) fn of(value: &tiltyard_lang::Value) -> Value {
+    pub(crate) fn from_tilt(value: &tiltyard_lang::Value) -> Value {
         match value {
             Tilt::Int(number) => Value::Int(*number),
             Tilt::Float(number) => Value::Float(number + 0.0),
             Tilt::Bool(truth) => Value::Bool(*truth),
             Tilt::Record(record, fields) if !record.is_dice() => {
-                Value::Record(record.names().map(String::from).zip(fields.iter().map(Value::of)).collect())
+                Value::Record(record.names().map(String::from).zip(fields.iter().map(Value::from_tilt)).collect())
             }
-            Tilt::List(items) => Value::List(items.iter().map(Value::of).collect()),
+            Tilt::List(items) => Value::List(items.iter().map(Value::from_tilt).collect()),
             other => Value::Text(other.to_string()),
         }
     }
 
-    pub(crate) fn as_tilt(&self, ty: &Type, program: &Program) -> Result<Tilt, Fault> {
-        let fault = |title: String, hint: String| Err(Fault { title, hint });
-        match (self, ty) {
-            (Value::Int(number), _) if Type::Int.fits(ty) => Ok(Tilt::Int(*number).widened(ty)),
-            (Value::Float(number), Type::Float) if number.is_finite() => Ok(Tilt::Float(*number)),
-            (Value::Bool(truth), Type::Bool) => Ok(Tilt::Bool(*truth)),
-            (Value::Text(text), _) => program.named_value(text, ty),
-            (Value::List(items), Type::List(list)) if Type::list(list.item.clone(), items.len(), true).fits(ty) => {
-                items.iter().map(|item| item.as_tilt(&list.item, program)).collect::<Result<_, _>>().map(Tilt::list)
-            }
-            (Value::Record(fields), Type::Record(record)) if !record.is_dice() => {
-                let mut given = vec![None; record.fields.len()];
-                for (name, value) in fields {
-                    let Some(at) = record.position(name) else {
-                        return fault(format!("`{ty}` has no field `{name}`"), suggest::hint(name, record.names()));
-                    };
-                    given[at] = Some(value.as_tilt(&record.fields[at].ty, program)?);
-                }
-                program.record(record, given)
-            }
-            _ => {
-                let shown: String = self.to_string().chars().take(60).collect();
-                fault(
-                    format!("expected {}, but was given `{shown}`", ty.described()),
-                    "give a value of that type".into(),
-                )
-            }
-        }
+    /// The value of any of the host's own types that can be serialized: a struct or a map is a record, a sequence or a
+    /// tuple is a list, and an enum's variant is its name. A field that is `None` is left out, and so takes its default.
+    ///
+    /// ```
+    /// use tiltyard::{Pack, Value};
+    ///
+    /// #[derive(serde::Serialize)]
+    /// struct Monster {
+    ///     name: &'static str,
+    ///     hp: u32,
+    ///     atk: u32,
+    /// }
+    ///
+    /// let damage = Pack::load("duel")?.function("damage")?;
+    /// let ogre = Value::of(&Monster { name: "Ogre", hp: 200, atk: 40 })?;
+    /// assert_eq!(damage.call(&[ogre, "Warrior".into()])?.to::<u32>()?, 15);
+    /// # Ok::<(), tiltyard::Error>(())
+    /// ```
+    pub fn of(thing: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
+        from_serde::value(thing)
+    }
+
+    /// The value as one of the host's own types.
+    pub fn to<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        serde_path_to_error::deserialize(serde_json::to_value(self).unwrap_or_default())
+            .map_err(|why| Error::plain(format!("this value is no `{}`", std::any::type_name::<T>()), why.to_string()))
     }
 
     /// A record of these fields.
@@ -150,7 +153,7 @@ macro_rules! from {
     )+)+};
 }
 
-from! { Int: i64, i32; Float: f64; Bool: bool; Text: &str, String; List: Vec<Value>; }
+from! { Int: i64, i32, u32; Float: f64; Bool: bool; Text: &str, String; List: Vec<Value>; }
 
 /// Things under the texts of their keys, in the keys' own order.
 pub(crate) fn by_key<T>(things: impl Iterator<Item = (tiltyard_lang::Value, T)>) -> Vec<(String, T)> {

@@ -1,0 +1,33 @@
+"""A combat rules engine and balance lab.
+
+>>> from tiltyard import Pack
+>>> round(Pack.load("duel").odds("Warrior", "Wizard").loss, 6)
+0.999392
+"""
+
+from ._errors import Error, InputError, PackError, RulesError
+from ._native import VERSION as __version__
+from ._pack import Function, Pack
+from ._results import Checked, Distribution, Event, Matrix, Odds, Played, Sweep, Tuned
+
+__all__ = [
+    "Checked",
+    "Distribution",
+    "Error",
+    "Event",
+    "Function",
+    "InputError",
+    "Matrix",
+    "Odds",
+    "Pack",
+    "PackError",
+    "Played",
+    "RulesError",
+    "Sweep",
+    "Tuned",
+    "__version__",
+]
+
+# Pickles and tracebacks then name the package, and not a private module that may move.
+for _name in __all__[:-1]:
+    globals()[_name].__module__ = __name__

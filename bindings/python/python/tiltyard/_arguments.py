@@ -1,0 +1,137 @@
+"""Checks keywords, and puts Python's values into the few shapes that the native half reads."""
+
+import dataclasses
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from enum import Enum
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeAlias
+
+from ._errors import InputError
+from ._native import Pack
+
+MAX_STEPS = 1_000_000
+
+Dice: TypeAlias = Callable[[int, int], int] | Sequence[int | bool | float]
+Vary: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[object]]
+
+
+class How(NamedTuple):
+    exact: bool
+    simulate: int | None
+    seed: int
+    max_steps: int
+    threads: int
+
+
+class Throw(NamedTuple):
+    seed: int
+    number: int
+    dice: Dice | None
+    max_steps: int
+
+
+class Seats(NamedTuple):
+    battle: str | None
+    arguments: Sequence[object]
+    rows: Sequence[object]
+    columns: Sequence[object]
+    metric: str | None
+
+
+def whole(name: str, number: object, least: int = 0, most: int = 2**64 - 1) -> int:
+    """`1e6` will do for a million."""
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if isinstance(number, bool) or not isinstance(number, Integral) or not least <= int(number) <= most:
+        raise InputError(f"`{name}` must be a whole number from {least} to {most:,}, not {number!r}")
+    return int(number)
+
+
+def how(exact: bool, simulate: int | None, seed: int, max_steps: int, threads: int | None) -> How:
+    if exact and simulate is not None:
+        raise InputError("give `exact` or `simulate`, not both")
+    return How(
+        bool(exact),
+        None if simulate is None else whole("simulate", simulate, 1),
+        whole("seed", seed),
+        whole("max_steps", max_steps, 1),
+        0 if threads is None else whole("threads", threads, 1, 1024),
+    )
+
+
+def throw(seed: int | None, number: int, dice: Dice | None, max_steps: int) -> Throw:
+    if dice is not None and (seed is not None or number != 0):
+        raise InputError("give `dice` or a `seed` and `number`, not both")
+    if callable(dice) and max_steps != MAX_STEPS:
+        raise InputError("`max_steps` cannot be changed when `dice` is a function")
+    seed = Pack.new_seed() if seed is None else whole("seed", seed)
+    return Throw(seed, whole("number", number), dice, whole("max_steps", max_steps, 1))
+
+
+def texts(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def entrants(given: str | Iterable[object]) -> list[object]:
+    """A table's rows may come as a DataFrame."""
+    if isinstance(given, str | Mapping):
+        return [given]
+    frame: Any = given
+    return list(frame.to_dict("records") if hasattr(frame, "columns") and hasattr(frame, "to_dict") else given)
+
+
+def varied(vary: Vary) -> list[str]:
+    """Each as `--vary` takes it."""
+    if isinstance(vary, Mapping):
+        return [f"{name}={_values(name, values)}" for name, values in vary.items()]
+    return texts(vary)
+
+
+def _values(name: str, values: str | Iterable[object]) -> str:
+    if isinstance(values, str):
+        return values
+    if isinstance(values, range) and values:
+        return f"{min(values[0], values[-1])}..{max(values[0], values[-1])}:{abs(values.step)}"
+    if not isinstance(values, Iterable) or not (listed := [_literal(name, value) for value in values]):
+        raise InputError(f'`{name}` needs a range or some values, as in range(10, 41), "10%..30%" or [10, 20]')
+    return ",".join(listed)
+
+
+def _literal(name: str, value: object) -> str:
+    match value if type(value) in (bool, int, float, str) else plain(value):
+        case bool(truth):
+            return str(truth).lower()
+        case int(simple) | str(simple):
+            return str(simple)
+        case float(number) if Decimal(number).is_finite():
+            return f"{Decimal(repr(number)):f}".removesuffix(".0")
+    raise InputError(f"`{name}` cannot be {value!r}")
+
+
+def plain(thing: Any) -> object:  # noqa: ANN401
+    """One step from an enum, a dataclass or numpy's or pandas's values to a built-in type, or else `None`."""
+    if isinstance(thing, Enum):
+        return thing.name
+    if isinstance(thing, str):
+        return "".join(thing)
+    if isinstance(thing, Integral):
+        return operator.index(thing)
+    if getattr(thing, "shape", None) == () and hasattr(thing, "item"):
+        # By its digits, so that a float32's 0.1 is the rules' 10%.
+        return float(str(thing)) if isinstance(thing, Real) else thing.item()
+    if isinstance(thing, Real | Decimal):
+        return float(thing)
+    if dataclasses.is_dataclass(thing) and not isinstance(thing, type):
+        return {field.name: getattr(thing, field.name) for field in dataclasses.fields(thing)}
+    if hasattr(thing, "_asdict"):
+        return thing._asdict()
+    if hasattr(thing, "columns") and hasattr(thing, "to_dict"):
+        return thing.to_dict("records")
+    # A pandas row is a record, and a pandas column is a list.
+    if isinstance(thing, Mapping) or (hasattr(thing, "keys") and all(isinstance(key, str) for key in thing.keys())):
+        return dict(thing)
+    if isinstance(thing, Sequence) and not isinstance(thing, bytes | bytearray):
+        return list(thing[:1_000_000] if isinstance(thing, range) else thing)
+    return thing.tolist() if hasattr(thing, "tolist") else None

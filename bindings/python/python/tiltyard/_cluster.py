@@ -1,0 +1,51 @@
+"""Hands chunks of work to an executor, and does them on its workers."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, Protocol
+
+from ._native import Worker
+
+
+class Executor(Protocol):
+    """Any `concurrent.futures.Executor`, or a Dask client."""
+
+    def submit(self, work: Callable[[bytes, bytes], bytes], job: bytes, order: bytes, /) -> Any: ...  # noqa: ANN401
+
+
+@lru_cache(maxsize=1)
+def _worker(job: bytes) -> Worker:
+    return Worker(job)
+
+
+def chunk(job: bytes, order: bytes) -> bytes:
+    """Depends on nothing but its arguments, so a chunk that was lost with its worker can be done again anywhere."""
+    return _worker(job).fill(order)
+
+
+class Batch:
+    """Chunks that are under way."""
+
+    def __init__(self, executor: Executor, job: bytes, orders: Iterable[bytes]) -> None:
+        self._futures: deque[Any] = deque()
+        try:
+            self._futures.extend(executor.submit(chunk, job, order) for order in orders)
+        except BaseException:
+            self.cancel()
+            raise
+
+    def next_if_ready(self) -> bytes | None:
+        """Waits only a moment, so that the caller can notice Ctrl-C."""
+        try:
+            self._futures[0].result(timeout=0.1)
+        except TimeoutError:
+            if not self._futures[0].done():
+                return None
+        answer: bytes = self._futures.popleft().result()
+        return answer
+
+    def cancel(self) -> None:
+        # From the back, so that no worker that comes free starts on the next.
+        while self._futures:
+            self._futures.pop().cancel()

@@ -1,0 +1,248 @@
+"""A pack, and all that can be asked of it."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._arguments import MAX_STEPS, Dice, Seats, Vary, entrants, how, texts, throw, varied, whole
+from ._cluster import Executor
+from ._errors import InputError
+from ._results import Checked, Distribution, Matrix, Odds, Played, Sweep, Tuned
+
+
+def _read(analysed: tuple[str, object, list[str]]) -> tuple[Any, object]:
+    text, chart, remarks = analysed
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=3)
+    return json.loads(text), chart
+
+
+class Pack:
+    """A game's rules and sheets, read and checked. It never changes, so threads may share it, and it pickles.
+
+    A battle's argument is a row's name or any Tilt expression if it is a `str`, and otherwise a value: a number, a
+    bool, a list, or a dict of a record's fields. The keywords are the flags of the command of the same name.
+    """
+
+    _core: _native.Pack
+    _path: Path | None
+
+    def __init__(self) -> None:
+        raise TypeError("use Pack.load or Pack.from_files")
+
+    @staticmethod
+    def _of(native: "_native.Pack", path: Path | None) -> "Pack":
+        pack = object.__new__(Pack)
+        pack._core, pack._path = native, path
+        return pack
+
+    def _warned(self) -> "Pack":
+        if text := self._core.warnings():
+            warnings.warn(text.removeprefix("warning: "), stacklevel=3)
+        return self
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Pack":
+        """Loads a `.tilt` file, a folder of them, or, if there is no pack there, the built-in pack of that name."""
+        return Pack._of(_native.Pack.load(path), Path(path).absolute() if Path(path).exists() else None)._warned()
+
+    @staticmethod
+    def from_files(files: Mapping[str, str | bytes]) -> "Pack":
+        """Makes a pack of files in memory, by name. With none, it has only what Tilt has built in."""
+        contents = {name: it.encode() if isinstance(it, str) else it for name, it in files.items()}
+        return Pack._of(_native.Pack.from_files(contents), None)._warned()
+
+    def with_settings(self, settings: Mapping[str, object]) -> "Pack":
+        """The same pack with params or cells changed, as in `{"Warrior.atk": 30, "crit_chance": "10%"}`."""
+        given = [
+            f"{name}={value}" if type(value) is str else self._core.setting(name, value)
+            for name, value in settings.items()
+        ]
+        return Pack._of(self._core.with_settings(given), self._path)
+
+    @property
+    def battles(self) -> list[dict[str, Any]]:
+        """The `name`, the `arguments` and the `help` of each battle."""
+        return list(json.loads(self._core.battles()))
+
+    @property
+    def tables(self) -> dict[str, list[dict[str, Any]]]:
+        """The rows of each table whose rows have names."""
+        return self._core.tables()
+
+    def function(self, name: str) -> "Function":
+        """The function or the battle of this name."""
+        return Function(self, name)
+
+    def play(
+        self,
+        *arguments: object,
+        battle: str | None = None,
+        seed: int | None = None,
+        number: int = 0,
+        dice: Dice | None = None,
+        until: str | None = None,
+        max_steps: int = MAX_STEPS,
+    ) -> Played:
+        """Plays one battle. `dice` is a script, or a function of `low` and `high` such as `random.randint`."""
+        if until is not None and dice is not None:
+            raise InputError("`until` looks through a seed's battles, so it takes no `dice`")
+        return Played(*json.loads(self._core.play(battle, arguments, throw(seed, number, dice, max_steps), until)))
+
+    def odds(
+        self,
+        *arguments: object,
+        battle: str | None = None,
+        detail: str | Iterable[str] = (),
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Odds:
+        """Who wins, and how often: exact if that fits the budget, and otherwise simulated."""
+        way = how(exact, simulate, seed, max_steps, threads)
+        return Odds(*_read(self._core.odds(battle, arguments, texts(detail), way, executor)))
+
+    def eval(
+        self,
+        expression: str,
+        *,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Distribution:
+        """The distribution of a Tilt expression, such as `3d6 + 2` or `damage(Wizard, Warrior)`."""
+        way = how(exact, simulate, seed, max_steps, threads)
+        return Distribution(*_read(self._core.eval(expression, way, executor)))
+
+    def check(
+        self,
+        *,
+        claims: str | Iterable[str] = (),
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+    ) -> Checked:
+        """Whether its claims hold: all of them, or those that have these words in them."""
+        data, _ = _read(self._core.check(texts(claims), how(exact, simulate, seed, max_steps, threads)))
+        return Checked(*data)
+
+    def matrix(
+        self,
+        *arguments: object,
+        battle: str | None = None,
+        rows: str | Iterable[object] = (),
+        columns: str | Iterable[object] = (),
+        metric: str | None = None,
+        both_seats: bool = False,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Matrix:
+        """Who beats whom. An argument `"_"` is a seat that the `rows` or the `columns` take in turn."""
+        seats = Seats(battle, arguments, entrants(rows), entrants(columns), metric)
+        way = how(exact, simulate, seed, max_steps, threads)
+        return Matrix(*_read(self._core.matrix(seats, both_seats, way, executor)))
+
+    def sweep(
+        self,
+        *arguments: object,
+        vary: Vary,
+        battle: str | None = None,
+        rows: str | Iterable[object] = (),
+        columns: str | Iterable[object] = (),
+        metric: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Sweep:
+        """What one or two numbers do, as in `vary={"Warrior.atk": range(10, 41)}` or `vary="Warrior.atk=10..40"`."""
+        seats = Seats(battle, arguments, entrants(rows), entrants(columns), metric)
+        way = how(exact, simulate, seed, max_steps, threads)
+        return Sweep(*_read(self._core.sweep(seats, varied(vary), way, executor)))
+
+    def tune(
+        self,
+        *,
+        vary: Vary,
+        claims: str | Iterable[str] = (),
+        tries: int | None = None,
+        write: bool = False,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+    ) -> Tuned:
+        """The smallest change that makes the claims hold. `write` puts it into the pack's files."""
+        if write and self._path is None:
+            raise InputError("this pack was not loaded from files of its own, so there is nowhere to write")
+        tries = None if tries is None else whole("tries", tries, 1, 2**32 - 1)
+        way = how(exact, simulate, seed, max_steps, threads)
+        (data, heading), _ = _read(
+            self._core.tune(varied(vary), texts(claims), tries, self._path if write else None, way)
+        )
+        return Tuned(data, heading, self.with_settings({change["name"]: change["to"] for change in data["changes"]}))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": 1, "files": self._core.files(), "settings": self._core.settings()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] != 1:
+            raise InputError("this pack was pickled by a newer Tiltyard")
+        self._core, self._path = _native.Pack.from_files(state["files"]).with_settings(state["settings"]), None
+
+    def __repr__(self) -> str:
+        return f"<Pack: {', '.join([*self._core.files(), *self._core.settings()])}>"
+
+
+class Function:
+    """One of a pack's functions or battles, found once and cheap to call.
+
+    Its arguments are values. A `str` is text, an enum's value, dice or a row's name, and is never run as Tilt.
+    """
+
+    def __init__(self, pack: Pack, name: str) -> None:
+        self._pack, self._name, self._core = pack, name, pack._core.function(name)
+
+    def __call__(self, *arguments: object) -> Any:  # noqa: ANN401
+        """The value of a function that draws nothing."""
+        return self._core.call(arguments)
+
+    def play(
+        self,
+        *arguments: object,
+        seed: int | None = None,
+        number: int = 0,
+        dice: Dice | None = None,
+        max_steps: int = MAX_STEPS,
+    ) -> Played:
+        """Plays it once, as `Pack.play` does."""
+        return Played(*json.loads(self._core.play(arguments, throw(seed, number, dice, max_steps))))
+
+    def written(self, *arguments: object) -> str:
+        """The call as a Tilt expression, for `Pack.eval` or a metric."""
+        return self._core.written(arguments)
+
+    def __reduce__(self) -> tuple[type["Function"], tuple[Pack, str]]:
+        return Function, (self._pack, self._name)
+
+    def __repr__(self) -> str:
+        return f"<Function: {self._name}>"

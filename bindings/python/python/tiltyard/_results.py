@@ -1,0 +1,236 @@
+"""The results. Inside, each is the plain lists and dicts of the command's JSON."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
+
+from ._errors import InputError
+
+if TYPE_CHECKING:
+    import pandas
+
+    from ._pack import Pack
+
+Row: TypeAlias = dict[str, Any]
+
+
+class Event(TypedDict):
+    """One line of a battle's log."""
+
+    kind: str
+    text: str
+    values: dict[str, Any]
+    round: NotRequired[int]
+
+
+class Result(ABC):
+    """Going through a result gives its rows, so `pandas.DataFrame(result)` is its table."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._data = data
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Row]: ...
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._data == other._data
+
+    def to_dict(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
+        return self._data
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(list(self))
+
+
+class Measured(Result):
+    """A result that says how sure it is, and shows as a chart in a notebook."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data)
+        self._chart = chart
+        self.method: Literal["exact", "simulated"] = data["method"]
+        self.error: float = data["error"]
+        """A bound if it is exact, and the widest half-width of the 95% intervals if it is simulated."""
+
+    def to_svg(self) -> str:
+        """Its chart."""
+        return str(self._chart)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def _shown(self, summary: str) -> str:
+        return f"<{type(self).__name__}: {summary}; {self.method}, error {self.error:.1g}>"
+
+
+class Odds(Measured):
+    """The odds of a battle. Its rows are the outcomes."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        outcomes = data["outcomes"]
+        self.win: float = outcomes["win"]
+        self.loss: float = outcomes["loss"]
+        self.draw: float = outcomes["draw"]
+        self.stalemate: float = outcomes["stalemate"]
+        self.unfinished: float = outcomes["unfinished"]
+        self.tracks: dict[str, Row] = data["tracks"]
+
+    def __iter__(self) -> Iterator[Row]:
+        for outcome, probability in self._data["outcomes"].items():
+            low, high = self._data["intervals"][outcome]
+            yield {"outcome": outcome, "probability": probability, "low": low, "high": high}
+
+    def __repr__(self) -> str:
+        return self._shown(", ".join(f"{name} {share:.9g}" for name, share in self._data["outcomes"].items() if share))
+
+
+class Distribution(Measured):
+    """What an expression can give. Its rows are its `values`."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        self.mean: float | None = data["mean"]
+        self.values: list[Row] = data["values"]
+        self.stalemate: float = data["stalemate"]
+        self.unfinished: float = data["unfinished"]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.values)
+
+    def __repr__(self) -> str:
+        if len(self.values) == 1 and not self.stalemate and not self.unfinished:
+            return self._shown(repr(self.values[0]["value"]))
+        return self._shown(f"{len(self.values)} values" + ("" if self.mean is None else f", mean {self.mean:.6g}"))
+
+
+class Played(Result):
+    """What happened in one battle. Its rows are its events, with a column for each of their values."""
+
+    def __init__(self, data: dict[str, Any], value: object, changed: dict[str, Any]) -> None:
+        super().__init__(data)
+        self.seed: int | None = None if data["seed"] is None else int(data["seed"])
+        self.number: int | None = data["number"]
+        self.outcome: Literal["win", "loss", "draw", "unfinished"] | None = data.get("outcome")
+        self.events: list[Event] = data["events"]
+        self.tracks: dict[str, Any] = data["tracks"]
+        self.value: Any = value
+        """What it gave."""
+        self.changed = changed
+        """Each `var` argument of a `Function`, by name, as it was left."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Played) and vars(self) == vars(other)
+
+    def __iter__(self) -> Iterator[Row]:
+        for event in self.events:
+            own = {"round": event.get("round"), "kind": event["kind"], "text": event["text"]}
+            yield own | {f"values.{name}" if name in own else name: value for name, value in event["values"].items()}
+
+    def __repr__(self) -> str:
+        left_out = self._data["events_left_out"]
+        ending = [f"({left_out} more events)"] * bool(left_out) + [self.outcome or repr(self.value)]
+        return "\n".join([event["text"] for event in self.events] + ending)
+
+
+class Checked(Result):
+    """The verdicts on a pack's claims, which are its rows. It is true if all hold."""
+
+    def __init__(self, data: dict[str, Any], text: str) -> None:
+        super().__init__(data)
+        self._text = text
+        self.claims: list[Row] = data["claims"]
+        self.findings: list[Row] = data["findings"]
+
+    def __bool__(self) -> bool:
+        return all(claim["verdict"] == "holds" for claim in self.claims)
+
+    def __iter__(self) -> Iterator[Row]:
+        columns = ("text", "verdict", "method", "expects", "failed", "undecided", "place")
+        return ({column: claim[column] for column in columns} for claim in self.claims)
+
+    def __repr__(self) -> str:
+        return self._text or "no claims"
+
+
+class Matrix(Measured):
+    """Every row against every column. Going through it gives each matchup."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        self.names: list[str] = data["names"]
+        self.columns: list[str] = data["columns"]
+        self.win: list[list[float]] = data["win"]
+        self.loss: list[list[float]] = data["loss"]
+        self.draw: list[list[float]] = data["draw"]
+        self.ranking: list[Row] = data["ranking"]
+        self.equilibrium: Row | None = data["equilibrium"]
+
+    def _grids(self) -> list[str]:
+        grids = ("win", "loss", "draw", "stalemate", "length", "metric", "low", "high", "battles")
+        return [grid for grid in grids if grid in self._data]
+
+    def __iter__(self) -> Iterator[Row]:
+        grids = self._grids()
+        for down, row in enumerate(self.names):
+            for across, column in enumerate(self.columns):
+                yield {"row": row, "column": column} | {grid: self._data[grid][down][across] for grid in grids}
+
+    def to_pandas(self, of: str | None = None) -> "pandas.DataFrame":
+        """The grid of the metric if there is one and otherwise of `win`, or of another figure, such as `length`."""
+        import pandas
+
+        of = of or ("metric" if "metric" in self._data else "win")
+        if of not in self._grids():
+            raise InputError(f"this matrix has no `{of}`; it has {', '.join(self._grids())}")
+        return pandas.DataFrame(self._data[of], index=self.names, columns=self.columns)
+
+    def __repr__(self) -> str:
+        return self._shown(f"{len(self.names)} by {len(self.columns)}")
+
+
+class Sweep(Measured):
+    """What some numbers do. Its rows are its points, with a column for each thing that is varied."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        self.names: list[str] = data["names"]
+        self.points: list[Row] = data["points"]
+        self.break_even: list[Row] = data["break_even"]
+        self.breakpoints: list[Row] = data["breakpoints"]
+
+    def __iter__(self) -> Iterator[Row]:
+        columns = ("low", "high", "method", "loss", "draw", "stalemate", "length")
+        for point in self.points:
+            figures = {self._data["metric"]: point["value"]} | {name: point[name] for name in columns if name in point}
+            figures["change"] = point["change"]["value"]
+            names = (f"at.{name}" if name in figures else name for name in self.names)
+            yield dict(zip(names, point["at"], strict=True)) | figures
+
+    def __repr__(self) -> str:
+        return self._shown(f"{self._data['metric']} at {len(self.points)} points of {' and '.join(self.names)}")
+
+
+class Tuned(Result):
+    """The tuner's answer, or else its nearest miss. Its rows are its `changes`. It is true if it is `solved`."""
+
+    def __init__(self, data: dict[str, Any], heading: str, pack: "Pack") -> None:
+        super().__init__(data)
+        self._heading = heading
+        self.solved: bool = data["solved"]
+        self.changes: list[Row] = data["changes"]
+        self.claims: list[Row] = data["claims"]
+        self.pack = pack
+        """The pack with the changes made."""
+
+    def __bool__(self) -> bool:
+        return self.solved
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.changes)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._heading] + [f"  {it['name']}: {it['from']} -> {it['to']}" for it in self.changes])

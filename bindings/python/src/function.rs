@@ -1,0 +1,37 @@
+//! One of a pack's functions, called with Python's values.
+
+use pyo3::prelude::*;
+use tiltyard::{Value, internal};
+
+use crate::errors::Result;
+use crate::play::Throw;
+use crate::values::{object, value};
+
+#[pyclass(frozen, module = "tiltyard._native")]
+pub struct Function(pub tiltyard::Function);
+
+fn values(arguments: &[Bound<PyAny>]) -> Result<Vec<Value>> {
+    (1..).zip(arguments).map(|(count, argument)| value(argument, || format!("argument {count}"))).collect()
+}
+
+#[pymethods]
+impl Function {
+    fn call<'py>(&self, py: Python<'py>, arguments: Vec<Bound<PyAny>>) -> Result<Bound<'py, PyAny>> {
+        let arguments = values(&arguments)?;
+        Ok(object(py, &py.detach(|| self.0.call(&arguments))?)?)
+    }
+
+    fn play(&self, py: Python, arguments: Vec<Bound<PyAny>>, throw: Throw) -> Result<String> {
+        throw.play(
+            py,
+            (self.0.clone(), values(&arguments)?),
+            |(function, arguments), options| function.play(arguments, options),
+            |(function, arguments), roll| function.play_with(arguments, roll),
+        )
+    }
+
+    /// The call as a Tilt expression.
+    fn written(&self, arguments: Vec<Bound<PyAny>>) -> Result<String> {
+        Ok(internal::written(&self.0, &values(&arguments)?)?)
+    }
+}

@@ -1,0 +1,19 @@
+//! The native half of the `tiltyard` Python package. `python/tiltyard` is the half that users see.
+
+mod cluster;
+mod errors;
+mod function;
+mod lab;
+mod pack;
+mod play;
+mod values;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{cluster::Worker, function::Function, pack::Pack, work::Chart};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

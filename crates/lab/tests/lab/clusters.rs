@@ -1,0 +1,75 @@
+//! Work that is shared with other machines comes to just what one machine gives.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use serde_json::json;
+use tiltyard::internal::{self, Battles, Cluster, Player, Tallies};
+use tiltyard::{Effort, OddsOptions, Pack};
+use tiltyard_lab::sweep::Plan;
+use tiltyard_lab::{Delivery, Lab, Lineup, Order};
+
+struct Machines<F> {
+    fill: F,
+    filled: AtomicUsize,
+}
+
+impl<O, A: 'static, F: Fn(O) -> A + Send + Sync> Cluster<O, A> for Machines<F> {
+    fn send(&self, orders: Vec<O>) -> Box<dyn Iterator<Item = A> + '_> {
+        self.filled.fetch_add(orders.len(), Relaxed);
+        Box::new(orders.into_iter().map(&self.fill).collect::<Vec<A>>().into_iter())
+    }
+}
+
+fn machines<F>(fill: F) -> Arc<Machines<F>> {
+    Arc::new(Machines { fill, filled: AtomicUsize::new(0) })
+}
+
+#[test]
+fn a_sweep_whose_pace_changes_midway_is_the_same() {
+    // The third and the fourth point are too large. Those after them fit the usual budget, but not the hurried one.
+    let rules = "param point = 0
+        battle race() {
+          var x = 0.0
+          for step in 1..(if point in 2..3 { 60 } else if point < 2 { 2 } else { 17 }) { x = x * 1.37 + 1d2 * step }
+          return if mod(x, 2.0) < 1 { win } else { loss }
+        }";
+    let (pack, options) = (Pack::from_files([("a.tilt", rules)]).unwrap(), OddsOptions::default());
+    let (theirs, their_options) = (pack.clone(), options.clone());
+    let cluster = machines(move |order: Order| -> Option<Delivery> { order.fill(&theirs, &their_options) });
+    let swept = [Lab::new(&options).unwrap(), Lab::new(&options).unwrap().shared_with(cluster.clone())].map(|lab| {
+        let (lineup, mut points) = (Lineup::default(), Vec::new());
+        let plan = Plan::new(&pack, &lineup, &["point=0..4".into()]).unwrap();
+        let sweep = lab.sweep(&plan, &mut |point| {
+            points.push(json!(point));
+            Ok(())
+        });
+        (json!(sweep.unwrap()), points, lab.reason_to_simulate())
+    });
+    assert_eq!(swept[0], swept[1]);
+    assert_eq!(swept[0].1[4]["method"], "simulated");
+    let unhurried = pack.with_settings(&["point=4"]).unwrap().battle(None, &[""; 0]).unwrap().odds(&options).unwrap();
+    assert_eq!(json!(unhurried)["method"], "exact");
+    assert_eq!(cluster.filled.load(Relaxed), 6, "the last point is sent twice");
+}
+
+#[test]
+fn a_simulation_is_the_same_with_its_errors_and_early_stops() {
+    for body in [
+        "track gain += uniform(0, 1)\n return if 1d6 > 2 { win } else { loss }",
+        "return if 1 // (1d100000 - 1) > 0 { win } else { loss }",
+        "var n = 1d50\n while n < 3 { n = 1d2 }\n return win",
+    ] {
+        let pack = Pack::from_files([("a.tilt", format!("battle b() {{ {body} }}"))]).unwrap();
+        let (call, mut options) = (pack.battle(None, &[""; 0]).unwrap(), OddsOptions::default());
+        (options.effort, options.max_steps) = (Effort::Simulate(3_000_000), 10_000);
+        let alone = call.odds(&options).map_err(|error| (error.to_string(), error.reproduction().cloned()));
+        let (theirs, their_options) = (call.clone(), options.clone());
+        let cluster = machines(move |order: Battles| -> Tallies {
+            Player::new(&theirs, &their_options, &order).unwrap().play(&order).unwrap()
+        });
+        internal::share(&mut options, cluster.clone());
+        assert_eq!(call.odds(&options).map_err(|error| (error.to_string(), error.reproduction().cloned())), alone);
+        assert!(cluster.filled.load(Relaxed) > 0, "{body}");
+    }
+}

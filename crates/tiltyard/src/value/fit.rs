@@ -1,0 +1,92 @@
+//! Checks a host's value against the type that the rules want, and says where in it a mistake is.
+
+use tiltyard_lang::fault::Fault;
+use tiltyard_lang::suggest::{self, counted};
+use tiltyard_lang::{Diagnostic, Program, Type, Value as Tilt};
+
+use crate::{Error, Value};
+
+pub(crate) struct Misfit {
+    /// The way from the whole value to the part that is wrong, such as `[2].hp`.
+    path: String,
+    fault: Fault,
+}
+
+/// A whole float up to this size is surely the number that was meant.
+const LARGEST_WHOLE_FLOAT: f64 = (1u64 << 53) as f64;
+
+impl Misfit {
+    fn within(self, step: String) -> Misfit {
+        Misfit { path: step + &self.path, ..self }
+    }
+
+    /// `name` is that of the whole value.
+    pub fn diagnostic(self, name: &str) -> Diagnostic {
+        Diagnostic::error(format!("in `{name}{}`: {}", self.path, self.fault.title)).note(self.fault.hint)
+    }
+
+    pub fn error(self, name: &str) -> Error {
+        Error::at(&Default::default(), self.diagnostic(name))
+    }
+}
+
+impl From<Fault> for Misfit {
+    fn from(fault: Fault) -> Misfit {
+        Misfit { path: String::new(), fault }
+    }
+}
+
+impl Value {
+    pub(crate) fn as_tilt(&self, ty: &Type, program: &Program) -> Result<Tilt, Misfit> {
+        let refuse = |title: String, hint: String| Err(Fault { title, hint }.into());
+        let expected = |given: String, hint: &str| {
+            refuse(format!("expected {}, but was given {given}", ty.described()), hint.into())
+        };
+        match (self, ty) {
+            (Value::Int(number), _) if Type::Int.fits(ty) => Ok(Tilt::Int(*number).widened(ty)),
+            (Value::Float(number), _) if !number.is_finite() => {
+                expected(format!("`{number}`"), "Tilt's numbers are finite")
+            }
+            (Value::Float(number), Type::Float) => Ok(Tilt::Float(*number)),
+            // Many hosts keep every number as a float.
+            (Value::Float(number), _) if Type::Int.fits(ty) => match number.abs() <= LARGEST_WHOLE_FLOAT {
+                true if number.fract() == 0.0 => Ok(Tilt::Int(*number as i64).widened(ty)),
+                true => expected(format!("`{number}`"), "round it first"),
+                false => expected(format!("`{number:e}`"), "that is too large"),
+            },
+            (Value::Bool(truth), Type::Bool) => Ok(Tilt::Bool(*truth)),
+            (Value::Text(text), _) => Ok(program.named_value(text, ty)?),
+            (Value::List(items), Type::List(list)) if Type::list(list.item.clone(), items.len(), true).fits(ty) => {
+                let item = |(at, item): (usize, &Value)| {
+                    item.as_tilt(&list.item, program).map_err(|misfit| misfit.within(format!("[{at}]")))
+                };
+                items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Tilt::list)
+            }
+            (Value::List(items), _) => expected(format!("a list of {}", counted(items.len(), "item")), ADVICE),
+            (Value::Record(fields), Type::Record(record)) if !record.is_dice() => {
+                let mut given = vec![None; record.fields.len()];
+                for (name, value) in fields {
+                    let Some(at) = record.position(name) else {
+                        return refuse(format!("`{ty}` has no field `{name}`"), suggest::hint(name, record.names()));
+                    };
+                    let value = value.as_tilt(&record.fields[at].ty, program).and_then(|value| {
+                        program.fault_in_field(record, at, &value).map_or(Ok(value), |fault| Err(fault.into()))
+                    });
+                    if given[at].replace(value.map_err(|misfit| misfit.within(format!(".{name}")))?).is_some() {
+                        return refuse(format!("`{name}` is given twice"), "leave one out".into());
+                    }
+                }
+                Ok(program.record(record, given)?)
+            }
+            (Value::Record(_), _) => expected("a record".into(), ADVICE),
+            _ => expected(format!("`{self}`"), ADVICE),
+        }
+    }
+
+    /// For an argument that takes a list of any length.
+    pub(crate) fn length(&self) -> usize {
+        if let Value::List(items) = self { items.len() } else { 0 }
+    }
+}
+
+const ADVICE: &str = "give a value of that type";
