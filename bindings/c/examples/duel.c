@@ -29,7 +29,7 @@ int main(void) {
   puts(events);
 
   double loss;
-  check(tiltyard_odds(duel, fighters, NULL, &odds));
+  check(tiltyard_odds(duel, fighters, NULL, NULL, &odds));
   check(tiltyard_get_float(odds, "outcomes/loss", &loss));
   printf("The Warrior loses %.4f%% of the time.\n", 100 * loss);
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
-use tiltyard::{Dice, Function, OddsOptions, PlayOptions, Played, Value};
+use tiltyard::{Dice, Effort, Function, OddsOptions, PlayOptions, Played, Value};
 
 use crate::pack::TiltyardPack;
 use crate::status::{Failure, TiltyardStatus};
@@ -28,6 +28,28 @@ fn listed(arguments: Option<&TiltyardValue>) -> Result<Vec<Value>, Failure> {
         Some(Value::List(arguments)) => Ok(arguments),
         Some(_) => Err(Failure::input("`arguments` must be a list, such as [\"Warrior\", \"Wizard\"]".into())),
     }
+}
+
+fn odds_options(given: &TiltyardValue) -> Result<OddsOptions, Failure> {
+    let (mut options, given) = (OddsOptions::default(), given.json.as_object());
+    for (name, value) in given.ok_or_else(|| Failure::input("`options` must be a record".into()))? {
+        let unfit = || Failure::input(format!("the option `{name}` cannot be {value}"));
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
+        let whole = || value.as_u64().or(value.as_f64().filter(is_whole).map(|number| number as u64)).ok_or_else(unfit);
+        match name.as_str() {
+            "exact" if value.as_bool().ok_or_else(unfit)? && options.effort == Effort::Usual => {
+                options.effort = Effort::Exact
+            }
+            "exact" => {}
+            "simulate" => options.effort = Effort::Simulate(whole()?),
+            "seed" => options.seed = whole()?,
+            "max_steps" => options.max_steps = whole()?,
+            "threads" => options.threads = whole()?.min(1024) as usize,
+            "detail" => options.detail = serde_json::from_value(value.clone()).map_err(|_| unfit())?,
+            _ => return Err(Failure::input(format!("there is no option `{name}`; tiltyard.h lists them"))),
+        }
+    }
+    Ok(options)
 }
 
 fn with_all_fields(played: Played) -> TiltyardValue {
@@ -92,16 +114,19 @@ pub extern "C" fn tiltyard_play_with(
     })
 }
 
-/// Gives a battle's odds as `odds --json` has them. This can take seconds. `cancel` may be NULL.
+/// Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
+/// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`, and
+/// `detail`, a list. `cancel` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn tiltyard_odds(
     function: Option<&TiltyardFunction>,
     arguments: Option<&TiltyardValue>,
+    options: Option<&TiltyardValue>,
     cancel: Option<&TiltyardCancel>,
     out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
 ) -> TiltyardStatus {
     give_handle(out, || {
-        let mut options = OddsOptions::default();
+        let mut options = options.map_or(Ok(OddsOptions::default()), odds_options)?;
         options.cancel = cancel.map(|cancel| cancel.0.clone());
         Ok(json!(needed(function, "function")?.0.with_arguments(&listed(arguments)?)?.odds(&options)?).into())
     })

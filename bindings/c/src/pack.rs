@@ -21,7 +21,7 @@ pub struct TiltyardFile {
     pub length: usize,
 }
 
-/// Loads a `.tilt` file, a folder of them, or, if there is no pack at that path, the built-in pack of that name.
+/// Loads a `.tilt` file, a folder of them, or, if there is no such folder, the built-in pack of that name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tiltyard_pack_load(
     path: *const c_char,
@@ -66,8 +66,11 @@ pub extern "C" fn tiltyard_pack_with_values(
     out: Option<&mut MaybeUninit<*mut TiltyardPack>>,
 ) -> TiltyardStatus {
     give_handle(out, || {
-        let (pack, values) = (&needed(pack, "pack")?.0, Value::of(&needed(values, "values")?.json)?);
-        let Value::Record(values) = values else {
+        let (pack, values) = (&needed(pack, "pack")?.0, &needed(values, "values")?.json);
+        if let Some((name, _)) = values.as_object().into_iter().flatten().find(|(_, value)| value.is_null()) {
+            return Err(Failure::input(format!("`{name}` cannot be null")));
+        }
+        let Value::Record(values) = Value::of(values)? else {
             return Err(Failure::input("`values` must be a record, such as {\"Warrior.atk\": 30}".into()));
         };
         Ok(TiltyardPack(pack.with_values(values)?))

@@ -122,11 +122,18 @@ static void odds_can_be_cancelled(const TiltyardPack *pack) {
   TiltyardFunction *toss = find(pack, "toss");
   TiltyardCancel *cancel = tiltyard_cancel_new();
   TiltyardValue *odds;
-  OK(tiltyard_odds(toss, NULL, cancel, &odds));
+  TiltyardValue *options = parse("{\"simulate\": 50, \"threads\": 1}");
+  OK(tiltyard_odds(toss, NULL, options, NULL, &odds));
+  EXPECT(has_json(odds, "battles", "50"));
+  tiltyard_value_free(odds);
+  OK(tiltyard_set_int(options, "seed", -1));
+  REFUSED(tiltyard_odds(toss, NULL, options, NULL, &odds), "`seed` cannot be -1");
+  tiltyard_value_free(options);
+  OK(tiltyard_odds(toss, NULL, NULL, cancel, &odds));
   EXPECT(has_json(odds, "outcomes/win", "0.25"));
   tiltyard_value_free(odds);
   tiltyard_cancel(cancel);
-  FAILS(tiltyard_odds(toss, NULL, cancel, &odds), TILTYARD_CANCELLED, "cancelled");
+  FAILS(tiltyard_odds(toss, NULL, NULL, cancel, &odds), TILTYARD_CANCELLED, "cancelled");
   tiltyard_cancel_free(cancel);
   tiltyard_function_free(toss);
 }

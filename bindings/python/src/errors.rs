@@ -3,10 +3,12 @@
 use pyo3::prelude::*;
 use serde_json::{Value as Json, json};
 use tiltyard::{Answer, Dice, ErrorKind, PlayOptions, internal};
+use tiltyard_lab::Showing;
 use tiltyard_lang::Wording;
 
 pub enum Failure {
-    Tiltyard(tiltyard::Error),
+    /// With what was running, if that is one of the lab's many battles.
+    Tiltyard(tiltyard::Error, Option<Box<Showing>>),
     Python(PyErr),
 }
 
@@ -21,27 +23,27 @@ impl Failure {
 
 impl From<tiltyard::Error> for Failure {
     fn from(error: tiltyard::Error) -> Failure {
-        Failure::Tiltyard(error)
+        Failure::Tiltyard(error, None)
     }
 }
 
 impl From<tiltyard_lang::Report> for Failure {
     fn from(report: tiltyard_lang::Report) -> Failure {
-        Failure::Tiltyard(report.into())
+        Failure::Tiltyard(report.into(), None)
     }
 }
 
 impl From<tiltyard_lab::Error> for Failure {
     fn from(error: tiltyard_lab::Error) -> Failure {
         let Some(showing) = error.showing else { return (*error.cause).into() };
-        let call = match showing.wording {
+        let call = match &showing.wording {
             Wording::Battle { name, arguments } => {
                 format!("{}({})", name.as_deref().unwrap_or("the battle of "), arguments.join(", "))
             }
-            Wording::Expression(text) => text,
+            Wording::Expression(text) => text.clone(),
         };
         let settings: String = showing.settings.iter().map(|setting| format!(", with {setting}")).collect();
-        internal::with_note(*error.cause, format!("in {call}{settings}")).into()
+        Failure::Tiltyard(internal::with_note(*error.cause, format!("in {call}{settings}")), Some(showing))
     }
 }
 
@@ -72,8 +74,8 @@ fn keywords(options: &PlayOptions) -> Json {
 
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> PyErr {
-        let error = match failure {
-            Failure::Tiltyard(error) => error,
+        let (error, showing) = match failure {
+            Failure::Tiltyard(error, showing) => (error, showing),
             Failure::Python(error) => return error,
         };
         let class = match error.kind() {
@@ -82,7 +84,7 @@ impl From<Failure> for PyErr {
             _ => "InputError",
         };
         let place = error.place();
-        let details = json!({
+        let mut details = json!({
             "title": error.title(),
             "file": place.as_ref().map(|place| &place.file),
             "line": place.as_ref().map(|place| place.line),
@@ -90,6 +92,11 @@ impl From<Failure> for PyErr {
             "reproduction": error.reproduction().map(keywords),
             "events": error.events(),
         });
+        if let Some(Showing { wording: Wording::Battle { name, arguments }, settings, .. }) = showing.as_deref() {
+            let settings = settings.iter().filter_map(|setting| setting.split_once('='));
+            details["settings"] = settings.map(|(name, value)| (name, json!(value))).collect();
+            (details["battle"], details["arguments"]) = (json!(name), json!(arguments));
+        }
         Python::attach(|py| {
             let class = py.import("tiltyard._errors").and_then(|errors| errors.getattr(class));
             let made = class.and_then(|class| class.call_method1("_of", (error.to_string(), details.to_string())));

@@ -36,14 +36,16 @@ impl Seats<'_> {
             filled.iter().zip(&parameters).filter(|it| it.0 == word).map(|it| it.1).collect()
         };
         let arguments =
-            self.arguments.iter().zip(&stand_ins).map(|(given, word)| argument(pack, taking(word).pop(), given));
+            self.arguments.iter().zip(&stand_ins).map(|(given, word)| argument(pack, taking(word).pop(), None, given));
         let seats = taking("_");
-        let entrants =
-            |given: &[Bound<PyAny>], seat| given.iter().map(|it| argument(pack, seat, it)).collect::<Result<_>>();
+        let entrants = |keyword: &str, given: &[Bound<PyAny>], seat| {
+            let entrant = |(at, given)| argument(pack, seat, Some(&format!("{keyword}[{at}]")), given);
+            given.iter().enumerate().map(entrant).collect::<Result<_>>()
+        };
         Ok(Lineup {
             arguments: arguments.collect::<Result<_>>()?,
-            rows: entrants(&self.rows, seats.first().copied())?,
-            columns: entrants(&self.columns, seats.last().copied())?,
+            rows: entrants("rows", &self.rows, seats.first().copied())?,
+            columns: entrants("columns", &self.columns, seats.last().copied())?,
             battle: self.battle,
             metric: self.metric,
         })

@@ -22,7 +22,8 @@ pub struct Pack(tiltyard::Pack);
 impl Pack {
     fn battle(&self, name: Option<String>, arguments: &[Bound<PyAny>]) -> Result<Subject> {
         let (_, parameters) = internal::program(&self.0).parameters(name.as_deref())?;
-        let arguments = arguments.iter().enumerate().map(|(at, given)| argument(&self.0, parameters.get(at), given));
+        let arguments =
+            arguments.iter().enumerate().map(|(at, given)| argument(&self.0, parameters.get(at), None, given));
         Ok(Subject::Battle(name, arguments.collect::<Result<_>>()?))
     }
 

@@ -56,8 +56,12 @@ fn rolled_by(
 ) -> Result<Played> {
     let stop = Stop::default();
     let played = play(&mut |low, high| {
-        let rolled =
-            (!stop.is_raised()).then(|| roll.py().check_signals().and_then(|()| roll.call1((low, high))?.extract()));
+        let rolled = (!stop.is_raised()).then(|| {
+            let rolled = roll.py().check_signals().and_then(|()| roll.call1((low, high)))?;
+            let advice = "it must give a whole number, as `random.randint` does";
+            let unfit = || Failure::input(format!("`dice` gave {rolled:?} for a roll from {low} to {high}"), advice);
+            rolled.extract().map_err(|_| PyErr::from(unfit()))
+        });
         // A number that is out of range ends the battle.
         rolled.and_then(|rolled| rolled.map_err(|error| stop.raise(error)).ok()).unwrap_or(low.wrapping_sub(1))
     });

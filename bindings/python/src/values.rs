@@ -36,11 +36,19 @@ pub fn value(thing: &Bound<PyAny>, name: impl FnOnce() -> String) -> Result<Valu
     })
 }
 
-/// A battle's argument, as Tilt. Text is Tilt already.
-pub fn argument(pack: &tiltyard::Pack, parameter: Option<&Parameter>, thing: &Bound<PyAny>) -> Result<String> {
-    match (thing.cast::<PyString>(), parameter) {
+/// A battle's argument, as Tilt. A plain `str` is Tilt already. `name` is its name in a message, if not the battle's own.
+pub fn argument(
+    pack: &tiltyard::Pack,
+    parameter: Option<&Parameter>,
+    name: Option<&str>,
+    thing: &Bound<PyAny>,
+) -> Result<String> {
+    match (thing.cast_exact::<PyString>(), parameter) {
         (Ok(text), _) => Ok(text.to_str()?.into()),
-        (_, Some(parameter)) => Ok(internal::argument(pack, parameter, &value(thing, || parameter.name.clone())?)?),
+        (_, Some(parameter)) => {
+            let name = name.unwrap_or(&parameter.name);
+            Ok(internal::argument(pack, parameter, name, &value(thing, || name.into())?)?)
+        }
         // One too many, which whoever counts them will say.
         (_, None) => Ok("0".into()),
     }

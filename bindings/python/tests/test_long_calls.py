@@ -83,13 +83,15 @@ def test_an_error_on_a_worker_is_the_error_that_one_machine_meets(executor):
             PACK.sweep(1, 2, vary="armour=1..20", simulate=100, **how)
         errors.append((str(caught.value), caught.value.reproduction))
     assert errors[0] == errors[1]
+    with pytest.raises(RulesError, match=caught.value.title):
+        PACK.with_settings(caught.value.settings).play(*caught.value.arguments, **caught.value.reproduction)
 
 
 @pytest.mark.parametrize(
     "ask",
     [
         lambda **how: PACK.sweep(1, 2, vary="armour=10..49", simulate=20_000, **how),
-        lambda **how: PACK.odds(1, 2, simulate=1e6, **how),
+        lambda **how: PACK.odds(1, 2, simulate=5e6, **how),
     ],
 )
 def test_a_dask_worker_that_is_killed_midway_loses_nothing(dask, ask, tmp_path):

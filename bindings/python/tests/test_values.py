@@ -85,7 +85,7 @@ def test_a_value_that_does_not_fit_names_its_field(fields, words):
         lambda unit: PACK.odds(unit, [0]),
         lambda unit: PACK.matrix("_", [0], rows=[unit]),
     ):
-        with pytest.raises(InputError, match=words):
+        with pytest.raises(InputError, match=words.replace("`unit", r"`(unit|rows\[0\])")):
             ask(fields)
 
 
@@ -129,3 +129,32 @@ def test_an_error_carries_the_marked_source_and_the_way_to_meet_it_again():
 def test_a_pack_s_warnings_are_warnings():
     with pytest.warns(UserWarning, match="colour"):
         Pack.from_files({"a.tilt": 'record U { hp: int }\ntable us: U from "u.csv"', "u.csv": "hp,colour\n1,red"})
+
+
+def test_a_dict_stays_as_it_is_while_the_row_of_its_name_is_varied(duel):
+    old = duel.tables["fighters"][3]
+    swept = duel.sweep("Rogue", old, vary={"Rogue.hp": [30, 90]})
+    assert [point["win"] for point in swept] == [duel.odds(old | {"hp": hp}, old).win for hp in (30, 90)]
+
+
+def test_a_frame_s_blanks_take_their_defaults_and_its_twins_are_told_apart(duel):
+    frame = pandas.DataFrame([{"name": "Ogre", "hp": 200, "atk": 40}, {"name": "Ogre", "hp": 50}]).set_index("name")
+    matrix = duel.matrix(rows=frame, columns="Wizard")
+    assert matrix.names == ["Ogre", "Ogre (2)"] and matrix.win[1] == [0]
+
+
+@pytest.mark.parametrize(
+    ("ask", "words"),
+    [
+        (lambda duel: duel.matrix(rows=[]), "`rows` is empty"),
+        (lambda duel: duel.tune(vary={"Rogue.hp": (5, 30)}), '"5..30"'),
+        (lambda duel: duel.matrix(metric=len), "`metric` must be Tilt"),
+        (lambda duel: duel.matrix(executor=4), "`executor` must be"),
+        (lambda duel: duel.play("Rogue", "Rogue", dice=random.randrange), "never give `high`"),
+        (lambda duel: duel.play("Rogue", "Rogue", dice=numpy.random.randint), "never give `high`"),
+        (lambda duel: duel.play("Rogue", "Rogue", dice=random.uniform), "must give a whole number"),
+    ],
+)
+def test_a_likely_slip_is_refused(duel, ask, words):
+    with pytest.raises(InputError, match=words):
+        ask(duel)

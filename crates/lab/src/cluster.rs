@@ -101,7 +101,7 @@ impl Lab {
             for block in blocks {
                 for numbers in parts(block) {
                     done = numbers.end;
-                    let jobs = match deliveries.next().flatten() {
+                    let jobs = match deliveries.next().flatten().filter(|it| it.jobs.len() == numbers.len()) {
                         Some(Delivery { jobs, notes }) => {
                             self.notes().merge(notes);
                             jobs.into_iter().map(|(bout, quickest)| Ok((bout.into(), quickest))).collect()

@@ -34,8 +34,6 @@ pub struct Lab {
     options: OddsOptions,
     watcher: Option<Watcher>,
     pool: rayon::ThreadPool,
-    /// Held during a solve with the large budget, since two at once could use up the memory.
-    large_solve: Mutex<()>,
     /// Changes only between blocks of work, so that it does not depend on which thread is quicker.
     is_hurried: AtomicBool,
     notes: Mutex<Notes>,
@@ -72,6 +70,9 @@ pub(crate) struct Sampling {
     pub confidence: Confidence,
 }
 
+/// Held during a solve with the large budget, since two at once could use up the memory.
+static LARGE_SOLVE: Mutex<()> = Mutex::new(());
+
 const USUAL_BATTLES: u64 = 65_536;
 /// After this many trials have been too large, the rest get a small budget, since they are likely to be alike.
 const PATIENCE: usize = 2;
@@ -91,7 +92,6 @@ impl Lab {
             options: options.clone(),
             watcher: None,
             pool: pool.map_err(|error| Error::plain(format!("cannot start the threads: {error}"), "try fewer"))?,
-            large_solve: Mutex::new(()),
             is_hurried: AtomicBool::new(false),
             notes: Mutex::default(),
             cluster: None,
@@ -294,7 +294,7 @@ impl Lab {
         let solve = |budget| solve_unless(routine, budget, self.options.cancel.clone());
         match solve(if is_hurried && !is_exact { HURRIED } else { Budget::USUAL }) {
             Err(Unsolved::TooLarge(_) | Unsolved::SlowCycle(_) | Unsolved::TooFine) if is_exact => {
-                let _alone = self.large_solve.lock();
+                let _alone = LARGE_SOLVE.lock();
                 solve(Budget::LARGE)
             }
             result => result,

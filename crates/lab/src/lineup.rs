@@ -175,7 +175,13 @@ fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, w
         let title = format!("there is nothing to take the place of `{}: {}`", parameter.name, parameter.ty);
         return Err(Error::plain(title, format!("list some values with {flag}{known}")));
     }
-    let (names, entrants) = entrants.into_iter().unzip();
+    let (mut names, entrants): (Vec<String>, _) = entrants.into_iter().unzip();
+    let mut seen = rustc_hash::FxHashMap::default();
+    for name in &mut names {
+        if let count @ 2.. = *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            *name += &format!(" ({count})");
+        }
+    }
     Ok(Seat { position, entrants, names })
 }
 

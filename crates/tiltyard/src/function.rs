@@ -4,18 +4,16 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tiltyard_engine::play::{MAX_EVENTS, MAX_STEPS};
+use tiltyard_engine::play::MAX_STEPS;
 use tiltyard_lang::draws::DiceSource;
-use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
-use tiltyard_lang::math::Binary;
+use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::suggest::{counted, grouped};
-use tiltyard_lang::tree::{Effects, ROUND_TRACKS};
+use tiltyard_lang::tree::Effects;
 use tiltyard_lang::{Diagnostic, Query, Type, Value as Tilt};
 
 use crate::dice::throw_hosted;
-use crate::play::event;
-use crate::value::by_key;
-use crate::{Call, Error, Outcome, Pack, PlayOptions, Played, Value};
+use crate::scribe::Scribe;
+use crate::{Call, Dice, Error, Outcome, Pack, PlayOptions, Played, Value};
 
 /// One of a pack's functions or battles, found once and cheap to call. It can be shared between threads.
 ///
@@ -82,7 +80,8 @@ impl Function {
                 at_body(format!("`{name}` does not finish"), &format!("the limit is {} steps", grouped(MAX_STEPS)))
             }
         };
-        Err(Error::met(&query.sources, diagnostic, Vec::new()))
+        Err(Error::met(&query.sources, diagnostic, Vec::new())
+            .reproduced_by(Some(PlayOptions::new(Dice::Scripted(Vec::new())))))
     }
 
     /// Plays it once, with its log. The same dice play the same battle as they do for a [`Call`].
@@ -126,14 +125,22 @@ impl Function {
         if !program.battles().iter().any(|battle| battle.name == *name) {
             return self.pack.expression(&self.written(arguments)?);
         }
-        let arguments: Vec<String> = self.fitted(arguments)?.1.iter().map(|it| program.argument(it)).collect();
+        let arguments: Vec<String> = self.literals(arguments, true)?;
         self.pack.battle(Some(name), &arguments)
     }
 
     /// The call as a Tilt expression.
     pub(crate) fn written(&self, arguments: &[Value]) -> Result<String, Error> {
-        let literals: Vec<String> = self.fitted(arguments)?.1.iter().map(|it| self.pack.program.literal(it)).collect();
-        Ok(format!("{}({})", self.name, literals.join(", ")))
+        Ok(format!("{}({})", self.name, self.literals(arguments, false)?.join(", ")))
+    }
+
+    fn literals(&self, arguments: &[Value], are_a_battle_s: bool) -> Result<Vec<String>, Error> {
+        let (program, (_, values)) = (&self.pack.program, self.fitted(arguments)?);
+        let literal = |(given, value): (&Value, &Tilt)| match given {
+            Value::Text(_) if are_a_battle_s => program.argument(value),
+            _ => given.literal(value, program),
+        };
+        Ok(arguments.iter().zip(&values).map(literal).collect())
     }
 
     fn query(&self, given: &[Value]) -> Result<Cow<'_, Arc<Query>>, Error> {
@@ -176,11 +183,14 @@ impl Function {
 
 fn play(query: &Query, arguments: Vec<Tilt>, dice: &mut dyn DiceSource, max_steps: u64) -> Result<Played, Error> {
     let function = &query.function;
+    let mut scribe = Scribe::new(query);
+    let mut listener = |reported| scribe.note(reported);
     // A `Call` takes one step to call the function.
     let mut evaluator = Evaluator::new(max_steps.saturating_sub(1), Some(dice));
     evaluator.reads_log = true;
+    evaluator.listener = Some(&mut listener);
     let ended = evaluator.enter(&function.body, function.locals.len(), arguments);
-    let reported = read_reports(query, evaluator.reported)?;
+    let reported = scribe.finish()?;
     match ended {
         Ok((value, locals)) => {
             let arguments = function.locals.iter().zip(&locals).take(function.arguments);
@@ -196,44 +206,4 @@ fn play(query: &Query, arguments: Vec<Tilt>, dice: &mut dyn DiceSource, max_step
         Err(Halt::Fault(span, fault)) => Err(Error::met(&query.sources, fault.at(span), reported.events)),
         Err(_) => Ok(Played { outcome: Some(Outcome::Unfinished), tracks: Vec::new(), ..reported }),
     }
-}
-
-/// The tracks and the events.
-fn read_reports(query: &Query, reported: Vec<Reported>) -> Result<Played, Error> {
-    let (own, all) = (&query.function.tracks, &query.tracks);
-    let counts_rounds = |name: &&str| own.iter().copied().find(|&it| all[it].name == *name && all[it].ty == Type::Int);
-    let rounds = ROUND_TRACKS.iter().find_map(counts_rounds);
-    // By track and by the text of the key.
-    let mut kept: BTreeMap<(usize, Option<String>), (Option<Tilt>, i64)> = BTreeMap::new();
-    let (mut events, mut events_left_out) = (Vec::new(), 0);
-    for report in reported {
-        match report {
-            Reported::Log(..) if events.len() >= MAX_EVENTS => events_left_out += 1,
-            Reported::Log(log, values) => {
-                let round = rounds.and_then(|track| kept.get(&(track, None))).map_or(0, |(_, word)| *word);
-                events.push(event(&log, &values, round));
-            }
-            Reported::Track { track, key, adds, value } => {
-                let (ty, (_, word)) =
-                    (&all[track].ty, kept.entry((track, key.as_ref().map(Tilt::to_string))).or_insert((key, 0)));
-                let new = value.widened(ty).word();
-                let Some(new) = (if adds { Binary::Add.on(ty).apply(*word, new) } else { Some(new) }) else {
-                    let diagnostic =
-                        Diagnostic::error(format!("overflow: the track `{}` is too large", all[track].name));
-                    return Err(Error::met(&query.sources, diagnostic.note("cap what is added with `min`"), events));
-                };
-                *word = new;
-            }
-        }
-    }
-    let tracks = own.iter().map(|&track| {
-        let number = |word: i64| Value::from_tilt(&Tilt::from_word(word, &all[track].ty));
-        let entries = kept.iter().filter(|((own, _), _)| *own == track).map(|(_, entry)| entry);
-        let value = match all[track].key {
-            Some(_) => Value::Record(by_key(entries.filter_map(|(key, word)| Some((key.clone()?, number(*word)))))),
-            None => number(kept.get(&(track, None)).map_or(0, |(_, word)| *word)),
-        };
-        (all[track].name.clone(), value)
-    });
-    Ok(Played { outcome: None, value: None, changed: Vec::new(), tracks: tracks.collect(), events, events_left_out })
 }

@@ -98,14 +98,18 @@ pub fn setting(pack: &Pack, name: &str, value: &crate::Value) -> Result<String, 
     pack.setting(name, value)
 }
 
-/// A host's value as the text of a battle's argument.
-pub fn argument(pack: &Pack, parameter: &Parameter, value: &crate::Value) -> Result<String, Error> {
+/// A host's value as the text of a battle's argument. `name` is its name in a message.
+pub fn argument(pack: &Pack, parameter: &Parameter, name: &str, value: &crate::Value) -> Result<String, Error> {
     let ty = match parameter.ty.as_list().filter(|_| parameter.any_length) {
         Some(list) => Type::list(list.item.clone(), value.length(), true),
         None => parameter.ty.clone(),
     };
-    let value = value.as_tilt(&ty, &pack.program).map_err(|misfit| misfit.error(&parameter.name))?;
-    Ok(pack.program.argument(&value))
+    let fitted = value.as_tilt(&ty, &pack.program).map_err(|misfit| misfit.error(name))?;
+    Ok(if matches!(value, crate::Value::Text(_)) {
+        pack.program.argument(&fitted)
+    } else {
+        value.literal(&fitted, &pack.program)
+    })
 }
 
 /// A call of a function as a Tilt expression.

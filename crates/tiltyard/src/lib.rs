@@ -44,6 +44,7 @@ mod odds;
 mod pack;
 mod play;
 mod replay;
+mod scribe;
 mod value;
 
 pub use analysis::{Effort, Mean, Method, OddsOptions};

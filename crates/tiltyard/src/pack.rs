@@ -33,13 +33,14 @@ pub struct BattleInfo {
 }
 
 impl Pack {
-    /// Loads a `.tilt` file, a folder of them, or, if there is no pack at that path, the built-in pack of that name.
+    /// Loads a `.tilt` file, a folder of them, or, if there is no such folder, the built-in pack of that name. A path
+    /// such as `./duel` never means a built-in pack.
     pub fn load(path: impl AsRef<Path>) -> Result<Pack, Error> {
         let path = path.as_ref();
         match (Folder::find(path), tiltyard_packs::PACKS.iter().find(|pack| path.as_os_str() == pack.name)) {
             (Ok(folder), _) => Pack::in_folder(&folder),
-            (Err(_), Some(built_in)) => Pack::from_files(built_in.files.iter().copied()),
-            (Err(error), None) => Err(error.of_kind(ErrorKind::Pack)),
+            (Err(_), Some(built_in)) if !path.is_dir() => Pack::from_files(built_in.files.iter().copied()),
+            (Err(error), _) => Err(error.of_kind(ErrorKind::Pack)),
         }
     }
 
@@ -56,8 +57,23 @@ impl Pack {
     pub fn from_files<N: Into<String>, C: Into<Vec<u8>>>(
         files: impl IntoIterator<Item = (N, C)>,
     ) -> Result<Pack, Error> {
-        let files: Files = files.into_iter().map(|(name, contents)| (name.into(), contents.into())).collect();
+        let refuse = |title: String, advice: &str| Err(Error::plain(title, advice).of_kind(ErrorKind::Pack));
+        let given = files.into_iter().map(|(name, contents)| -> (String, Vec<u8>) { (name.into(), contents.into()) });
+        let mut files = Files::new();
+        for (name, contents) in given {
+            if name.ends_with(".tilt") && name.contains('/') {
+                return refuse(
+                    format!("`{name}` has a folder in its name"),
+                    "give a .tilt file's name alone, as in `duel.tilt`",
+                );
+            } else if files.insert(name.clone(), contents).is_some() {
+                return refuse(format!("there are two files named `{name}`"), "give each once");
+            }
+        }
         let rules: Vec<String> = files.keys().filter(|name| is_rules(name)).cloned().collect();
+        if rules.is_empty() && !files.is_empty() {
+            return refuse("none of these files holds rules".into(), "the name of one that does ends in `.tilt`");
+        }
         Pack::read(&rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into()))
     }
 

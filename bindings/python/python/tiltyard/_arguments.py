@@ -2,6 +2,7 @@
 
 import dataclasses
 import operator
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -13,7 +14,10 @@ from ._native import Pack
 
 MAX_STEPS = 1_000_000
 
-Dice: TypeAlias = Callable[[int, int], int] | Sequence[int | bool | float]
+Roll: TypeAlias = Callable[[int, int], int]
+Script: TypeAlias = Sequence[int | bool | float]
+Dice: TypeAlias = Roll | Script | random.Random
+Entrants: TypeAlias = str | Iterable[object] | None
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[object]]
 
 
@@ -28,7 +32,7 @@ class How(NamedTuple):
 class Throw(NamedTuple):
     seed: int
     number: int
-    dice: Dice | None
+    dice: Roll | Script | None
     max_steps: int
 
 
@@ -64,34 +68,78 @@ def how(exact: bool, simulate: int | None, seed: int, max_steps: int, threads: i
 def throw(seed: int | None, number: int, dice: Dice | None, max_steps: int) -> Throw:
     if dice is not None and (seed is not None or number != 0):
         raise InputError("give `dice` or a `seed` and `number`, not both")
+    if isinstance(dice, random.Random):
+        dice = dice.randint
+    elif getattr(dice, "__name__", None) in ("randrange", "integers", "randint") and not _is_randint(dice):
+        raise InputError("this `dice` would never give `high`: give a `random.Random`, or a function that can")
     if callable(dice) and max_steps != MAX_STEPS:
         raise InputError("`max_steps` cannot be changed when `dice` is a function")
     seed = Pack.new_seed() if seed is None else whole("seed", seed)
     return Throw(seed, whole("number", number), dice, whole("max_steps", max_steps, 1))
 
 
+def _is_randint(roll: object) -> bool:
+    """numpy has a `randint` too, which leaves `high` out."""
+    return getattr(roll, "__func__", None) is random.Random.randint
+
+
+def text(name: str, given: str | None) -> str | None:
+    if not isinstance(given, str | None):
+        raise InputError(f"`{name}` must be Tilt text or a name, not a {type(given).__name__}")
+    return given
+
+
 def texts(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
-def entrants(given: str | Iterable[object]) -> list[object]:
-    """A table's rows may come as a DataFrame."""
-    if isinstance(given, str | Mapping):
-        return [given]
-    frame: Any = given
-    return list(frame.to_dict("records") if hasattr(frame, "columns") and hasattr(frame, "to_dict") else given)
+def seats(
+    battle: str | None, arguments: Sequence[object], rows: Entrants, columns: Entrants, metric: str | None
+) -> Seats:
+    return Seats(
+        text("battle", battle),
+        arguments,
+        _entrants("rows", rows),
+        _entrants("columns", columns),
+        text("metric", metric),
+    )
+
+
+def _entrants(name: str, given: Entrants) -> list[object]:
+    if given is None:
+        return []
+    given = [given] if isinstance(given, str | Mapping) else given
+    entrants = _records(given) if _is_frame(given) else list[object](given)
+    if not entrants or any(isinstance(entrant, str) and not entrant.strip() for entrant in entrants):
+        raise InputError(f"`{name}` is empty, or has a blank in it; leave it out for the whole table")
+    return entrants
+
+
+def _is_frame(thing: object) -> bool:
+    return hasattr(thing, "columns") and hasattr(thing, "iterrows")
+
+
+def _records(frame: Any) -> list[object]:  # noqa: ANN401
+    """A blank cell takes its field's default, as it does in a sheet."""
+    frame = frame.reset_index() if frame.index.name == "name" else frame
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 
 def varied(vary: Vary) -> list[str]:
     """Each as `--vary` takes it."""
     if isinstance(vary, Mapping):
-        return [f"{name}={_values(name, values)}" for name, values in vary.items()]
+        return [f"{name.removesuffix('=')}={_values(name, values)}" for name, values in vary.items()]
     return texts(vary)
 
 
 def _values(name: str, values: str | Iterable[object]) -> str:
     if isinstance(values, str):
         return values
+    if isinstance(values, tuple) and len(values) == 2:
+        low, high = values
+        raise InputError(
+            f'for the range of `{name}`, write "{low}..{high}"; for just those two values, [{low}, {high}]'
+        )
     if isinstance(values, range) and values:
         return f"{min(values[0], values[-1])}..{max(values[0], values[-1])}:{abs(values.step)}"
     if not isinstance(values, Iterable) or not (listed := [_literal(name, value) for value in values]):
@@ -127,11 +175,11 @@ def plain(thing: Any) -> object:  # noqa: ANN401
         return {field.name: getattr(thing, field.name) for field in dataclasses.fields(thing)}
     if hasattr(thing, "_asdict"):
         return thing._asdict()
-    if hasattr(thing, "columns") and hasattr(thing, "to_dict"):
-        return thing.to_dict("records")
+    if _is_frame(thing):
+        return _records(thing)
     # A pandas row is a record, and a pandas column is a list.
     if isinstance(thing, Mapping) or (hasattr(thing, "keys") and all(isinstance(key, str) for key in thing.keys())):
-        return dict(thing)
+        return dict(thing.dropna() if hasattr(thing, "dropna") else thing)
     if isinstance(thing, Sequence) and not isinstance(thing, bytes | bytearray):
         return list(thing[:1_000_000] if isinstance(thing, range) else thing)
     return thing.tolist() if hasattr(thing, "tolist") else None

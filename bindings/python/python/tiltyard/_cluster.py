@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, Protocol
 
+from ._errors import InputError
 from ._native import Worker
 
 
@@ -12,6 +13,12 @@ class Executor(Protocol):
     """Any `concurrent.futures.Executor`, or a Dask client."""
 
     def submit(self, work: Callable[[bytes, bytes], bytes], job: bytes, order: bytes, /) -> Any: ...  # noqa: ANN401
+
+
+def usable(executor: Executor | None) -> Executor | None:
+    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
+        raise InputError(f"`executor` must be a running executor, such as `ProcessPoolExecutor()`, not {executor!r}")
+    return executor
 
 
 @lru_cache(maxsize=1)

@@ -14,6 +14,10 @@ class Error(Exception):
     column: int | None = None
     reproduction: dict[str, Any] | None = None
     """For an error that the rules met: the keywords with which `play` meets it again."""
+    battle: str | None = None
+    arguments: list[str] | None = None
+    settings: dict[str, str] | None = None
+    """With `battle` and `arguments`: which of the battles of a matrix, a sweep or a claim met it."""
     events: list[dict[str, Any]]
     """For an error in a battle that was played: its log up to the error."""
 

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._arguments import MAX_STEPS, Dice, Seats, Vary, entrants, how, texts, throw, varied, whole
-from ._cluster import Executor
+from ._arguments import MAX_STEPS, Dice, Entrants, Vary, how, seats, text, texts, throw, varied, whole
+from ._cluster import Executor, usable
 from ._errors import InputError
 from ._results import Checked, Distribution, Matrix, Odds, Played, Sweep, Tuned
 
 
 def _read(analysed: tuple[str, object, list[str]]) -> tuple[Any, object]:
-    text, chart, remarks = analysed
+    written, chart, remarks = analysed
+    data = json.loads(written)
+    if isinstance(data, dict) and data.get("stopped_early"):
+        remarks.append(f"The simulation stopped after {data['battles']:,} battles, because {data['stopped_early']}.")
     for remark in remarks:
         warnings.warn(remark, stacklevel=3)
-    return json.loads(text), chart
+    return data, chart
 
 
 class Pack:
@@ -31,7 +34,7 @@ class Pack:
     _core: _native.Pack
     _path: Path | None
 
-    def __init__(self) -> None:
+    def __init__(self, *_: object) -> None:
         raise TypeError("use Pack.load or Pack.from_files")
 
     @staticmethod
@@ -41,19 +44,21 @@ class Pack:
         return pack
 
     def _warned(self) -> "Pack":
-        if text := self._core.warnings():
-            warnings.warn(text.removeprefix("warning: "), stacklevel=3)
+        if found := self._core.warnings():
+            warnings.warn(found.removeprefix("warning: "), stacklevel=3)
         return self
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Pack":
-        """Loads a `.tilt` file, a folder of them, or, if there is no pack there, the built-in pack of that name."""
+        """Loads a `.tilt` file, a folder of them, or, if there is no such folder, the built-in pack of that name."""
         return Pack._of(_native.Pack.load(path), Path(path).absolute() if Path(path).exists() else None)._warned()
 
     @staticmethod
     def from_files(files: Mapping[str, str | bytes]) -> "Pack":
         """Makes a pack of files in memory, by name. With none, it has only what Tilt has built in."""
         contents = {name: it.encode() if isinstance(it, str) else it for name, it in files.items()}
+        if unfit := [name for name, it in contents.items() if not isinstance(it, bytes | bytearray)]:
+            raise InputError(f"give the text or the bytes of `{unfit[0]}`; `Pack.load` reads from a path")
         return Pack._of(_native.Pack.from_files(contents), None)._warned()
 
     def with_settings(self, settings: Mapping[str, object]) -> "Pack":
@@ -88,10 +93,11 @@ class Pack:
         until: str | None = None,
         max_steps: int = MAX_STEPS,
     ) -> Played:
-        """Plays one battle. `dice` is a script, or a function of `low` and `high` such as `random.randint`."""
+        """Plays one battle. `dice` is a script, a `random.Random`, or a function of `low` and `high`."""
         if until is not None and dice is not None:
             raise InputError("`until` looks through a seed's battles, so it takes no `dice`")
-        return Played(*json.loads(self._core.play(battle, arguments, throw(seed, number, dice, max_steps), until)))
+        way = throw(seed, number, dice, max_steps)
+        return Played(*json.loads(self._core.play(text("battle", battle), arguments, way, text("until", until))))
 
     def odds(
         self,
@@ -107,7 +113,7 @@ class Pack:
     ) -> Odds:
         """Who wins, and how often: exact if that fits the budget, and otherwise simulated."""
         way = how(exact, simulate, seed, max_steps, threads)
-        return Odds(*_read(self._core.odds(battle, arguments, texts(detail), way, executor)))
+        return Odds(*_read(self._core.odds(text("battle", battle), arguments, texts(detail), way, usable(executor))))
 
     def eval(
         self,
@@ -122,7 +128,7 @@ class Pack:
     ) -> Distribution:
         """The distribution of a Tilt expression, such as `3d6 + 2` or `damage(Wizard, Warrior)`."""
         way = how(exact, simulate, seed, max_steps, threads)
-        return Distribution(*_read(self._core.eval(expression, way, executor)))
+        return Distribution(*_read(self._core.eval(expression, way, usable(executor))))
 
     def check(
         self,
@@ -136,14 +142,16 @@ class Pack:
     ) -> Checked:
         """Whether its claims hold: all of them, or those that have these words in them."""
         data, _ = _read(self._core.check(texts(claims), how(exact, simulate, seed, max_steps, threads)))
+        if not data[0]["claims"]:
+            warnings.warn("This pack has no claims, so none was checked.", stacklevel=2)
         return Checked(*data)
 
     def matrix(
         self,
         *arguments: object,
         battle: str | None = None,
-        rows: str | Iterable[object] = (),
-        columns: str | Iterable[object] = (),
+        rows: Entrants = None,
+        columns: Entrants = None,
         metric: str | None = None,
         both_seats: bool = False,
         exact: bool = False,
@@ -154,17 +162,17 @@ class Pack:
         executor: Executor | None = None,
     ) -> Matrix:
         """Who beats whom. An argument `"_"` is a seat that the `rows` or the `columns` take in turn."""
-        seats = Seats(battle, arguments, entrants(rows), entrants(columns), metric)
+        lineup = seats(battle, arguments, rows, columns, metric)
         way = how(exact, simulate, seed, max_steps, threads)
-        return Matrix(*_read(self._core.matrix(seats, both_seats, way, executor)))
+        return Matrix(*_read(self._core.matrix(lineup, both_seats, way, usable(executor))))
 
     def sweep(
         self,
         *arguments: object,
         vary: Vary,
         battle: str | None = None,
-        rows: str | Iterable[object] = (),
-        columns: str | Iterable[object] = (),
+        rows: Entrants = None,
+        columns: Entrants = None,
         metric: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
@@ -174,9 +182,9 @@ class Pack:
         executor: Executor | None = None,
     ) -> Sweep:
         """What one or two numbers do, as in `vary={"Warrior.atk": range(10, 41)}` or `vary="Warrior.atk=10..40"`."""
-        seats = Seats(battle, arguments, entrants(rows), entrants(columns), metric)
+        lineup = seats(battle, arguments, rows, columns, metric)
         way = how(exact, simulate, seed, max_steps, threads)
-        return Sweep(*_read(self._core.sweep(seats, varied(vary), way, executor)))
+        return Sweep(*_read(self._core.sweep(lineup, varied(vary), way, usable(executor))))
 
     def tune(
         self,

@@ -63,7 +63,7 @@ class Measured(Result):
         return self.to_svg()
 
     def _shown(self, summary: str) -> str:
-        return f"<{type(self).__name__}: {summary}; {self.method}, error {self.error:.1g}>"
+        return f"<{type(self).__name__}: {summary}; {self.method}, ± {self.error:.1g}>"
 
 
 class Odds(Measured):
@@ -94,6 +94,7 @@ class Distribution(Measured):
     def __init__(self, data: dict[str, Any], chart: object) -> None:
         super().__init__(data, chart)
         self.mean: float | None = data["mean"]
+        self.mean_error: float | None = data["mean_error"]
         self.values: list[Row] = data["values"]
         self.stalemate: float = data["stalemate"]
         self.unfinished: float = data["unfinished"]
@@ -104,7 +105,9 @@ class Distribution(Measured):
     def __repr__(self) -> str:
         if len(self.values) == 1 and not self.stalemate and not self.unfinished:
             return self._shown(repr(self.values[0]["value"]))
-        return self._shown(f"{len(self.values)} values" + ("" if self.mean is None else f", mean {self.mean:.6g}"))
+        error = float("inf") if self.mean_error is None else self.mean_error
+        mean = "" if self.mean is None else f", mean {self.mean:.6g} ± {error:.2g}"
+        return f"<Distribution: {len(self.values)} values{mean}; {self.method}>"
 
 
 class Played(Result):

@@ -71,10 +71,13 @@ pub fn paths(query: &Query, most: usize) -> Option<Vec<Path>> {
     let (mut paths, mut digits) = (Vec::new(), Vec::new());
     while paths.len() < most {
         let mut odometer = Odometer { digits, used: 0, probability: Fraction::one() };
+        let mut reported = Vec::new();
+        let mut listener = |report| reported.push(report);
         let mut tree = Evaluator::new(u64::MAX, Some(&mut odometer));
+        tree.listener = Some(&mut listener);
         let value = tree.run(&query.function, Vec::new()).ok();
         let mut tracks = BTreeMap::<_, (bool, Fraction)>::new();
-        for report in &tree.reported {
+        for report in &reported {
             if let Reported::Track { track, key, adds, value } = report {
                 let (is_set, gain) =
                     tracks.entry((query.tracks[*track].name.clone(), key.as_ref().map(Value::to_string))).or_default();

@@ -55,15 +55,19 @@ fn the_interpreter_matches_the_tree() {
         let mut player = interpreter.player();
         for number in 0..BATTLES {
             let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
+            let mut reported = Vec::new();
+            let mut listener = |report| reported.push(report);
             let mut tree = Evaluator::new(step_limit(number), Some(&mut theirs));
+            tree.listener = Some(&mut listener);
             tree.reads_log = reads_log;
             let (expected, ending) =
                 (tree.run(&query.function, Vec::new()), player.play(&mut ours, step_limit(number)));
-            let Some(tracks) = final_tracks(&query, &tree.reported) else {
+            let steps_left = tree.steps_left;
+            let Some(tracks) = final_tracks(&query, &reported) else {
                 assert!(matches!(&ending, Ending::Failed(failure) if failure.1.title.starts_with("overflow")));
                 continue;
             };
-            let logged = tree.reported.iter().filter_map(|report| match report {
+            let logged = reported.iter().filter_map(|report| match report {
                 Reported::Log(_, values) => Some(values),
                 Reported::Track { .. } => None,
             });
@@ -73,7 +77,7 @@ fn the_interpreter_matches_the_tree() {
                     assert_eq!(ending, Ending::Finished, "battle {number}");
                     assert_eq!(
                         (player.result(), player.tracks(), player.steps),
-                        (value, tracks, step_limit(number) - tree.steps_left)
+                        (value, tracks, step_limit(number) - steps_left)
                     );
                     assert_eq!(ours.step(), theirs.step(), "both made the same number of draws");
                     endings[0] += 1;

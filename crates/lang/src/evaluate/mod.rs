@@ -46,7 +46,7 @@ pub enum Reported {
 pub struct Evaluator<'a> {
     pub steps_left: u64,
     pub reads_log: bool,
-    pub reported: Vec<Reported>,
+    pub listener: Option<&'a mut dyn FnMut(Reported)>,
     dice: Option<&'a mut dyn DiceSource>,
     locals: Vec<Value>,
     claim: Option<claims::Running<'a>>,
@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             steps_left: steps,
             reads_log: false,
-            reported: Vec::new(),
+            listener: None,
             dice,
             locals: Vec::new(),
             claim: None,
@@ -84,6 +84,12 @@ impl<'a> Evaluator<'a> {
             Ok(value) | Err(Jump::Return(value)) => Ok((value, locals)),
             Err(Jump::Halt(halt)) => Err(halt),
             Err(Jump::Break | Jump::Continue) => unreachable!("the checker keeps `break` inside loops"),
+        }
+    }
+
+    fn report(&mut self, reported: Reported) {
+        if let Some(listener) = &mut self.listener {
+            listener(reported);
         }
     }
 
@@ -216,12 +222,12 @@ impl<'a> Evaluator<'a> {
                 let steps_left = std::mem::replace(&mut self.steps_left, crate::limits::CONSTANT_STEPS);
                 let values = self.values(values)?;
                 self.steps_left = steps_left;
-                self.reported.push(Reported::Log(log.clone(), values));
+                self.report(Reported::Log(log.clone(), values));
             }
             Kind::Log(..) => {}
             Kind::Track { track, key, adds, value } => {
                 let (key, value) = (key.as_ref().map(|key| self.value(key)).transpose()?, self.value(value)?);
-                self.reported.push(Reported::Track { track: *track, key, adds: *adds, value });
+                self.report(Reported::Track { track: *track, key, adds: *adds, value });
             }
             Kind::Expect(condition) => self.expect(condition)?,
             _ => unreachable!("every other kind gives a value"),

@@ -83,6 +83,24 @@ impl Value {
         }
     }
 
+    /// Tilt for it, given the value that it was `fitted` to. Only what the host left to the pack follows a change to the
+    /// pack: a row that it named, and a default. A record that merely has a row's name does not.
+    pub(crate) fn literal(&self, fitted: &Tilt, program: &Program) -> String {
+        match (self, fitted) {
+            (Value::Record(given), Tilt::Record(record, fields)) => {
+                let field = |(name, value): &(String, Value)| {
+                    Some(format!("{name}: {}", value.literal(&fields[record.position(name)?], program)))
+                };
+                format!("{}({})", record.name, given.iter().filter_map(field).collect::<Vec<_>>().join(", "))
+            }
+            (Value::List(given), Tilt::List(items)) => {
+                let items = given.iter().zip(items.iter()).map(|(given, item)| given.literal(item, program));
+                format!("[{}]", items.collect::<Vec<_>>().join(", "))
+            }
+            _ => program.literal(fitted),
+        }
+    }
+
     /// For an argument that takes a list of any length.
     pub(crate) fn length(&self) -> usize {
         if let Value::List(items) = self { items.len() } else { 0 }

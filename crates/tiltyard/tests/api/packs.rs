@@ -56,3 +56,15 @@ fn a_pack_reads_nothing_outside_its_folder() {
         assert!(Pack::load(&folder).unwrap_err().to_string().contains("only files inside its own folder"), "{name}");
     }
 }
+
+#[test]
+fn files_in_memory_that_would_be_passed_over_are_refused() {
+    for (names, words) in [
+        (&["duel"][..], "none of these files holds rules"),
+        (&["a.tilt", "rules/b.tilt"], "has a folder in its name"),
+        (&["a.tilt", "a.tilt"], "two files named"),
+    ] {
+        let error = Pack::from_files(names.iter().map(|name| (*name, ""))).unwrap_err();
+        assert!(error.title().contains(words), "{error}");
+    }
+}
