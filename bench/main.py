@@ -7,6 +7,7 @@ from collections.abc import Callable
 import chart
 import exact
 import games
+import inputs
 import lab
 import simulated
 import wild
@@ -29,6 +30,7 @@ PARTS: dict[str, list[Callable[[], None]]] = {
     "simulated": [simulated.beside_vectors, simulated.threads],
     "games": [games.dressed, games.packs, games.starting],
     "lab": [lab.matrix, lab.sweep],
+    "inputs": [inputs.rows, inputs.refusals],
     "wild": [wild.worlds],
 }
 

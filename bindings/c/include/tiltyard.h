@@ -94,9 +94,12 @@ TiltyardStatus tiltyard_play_with(const TiltyardFunction *function,
                                   void *context,
                                   TiltyardValue **out);
 
-// Gives a battle's odds as `odds --json` has them. This can take seconds. `cancel` may be NULL.
+// Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
+// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`, and
+// `detail`, a list. `cancel` may be NULL.
 TiltyardStatus tiltyard_odds(const TiltyardFunction *function,
                              const TiltyardValue *arguments,
+                             const TiltyardValue *options,
                              const TiltyardCancel *cancel,
                              TiltyardValue **out);
 
@@ -107,7 +110,7 @@ void tiltyard_cancel(const TiltyardCancel *cancel);
 
 void tiltyard_cancel_free(TiltyardCancel *cancel);
 
-// Loads a `.tilt` file, a folder of them, or, if there is no pack at that path, the built-in pack of that name.
+// Loads a `.tilt` file, a folder of them, or, if there is no such folder, the built-in pack of that name.
 TiltyardStatus tiltyard_pack_load(const char *path, TiltyardPack **out);
 
 // Makes a pack of `count` files, which are copied.

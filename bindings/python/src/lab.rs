@@ -118,8 +118,9 @@ impl Bench {
         write_to: Option<PathBuf>,
     ) -> Result<Analysed> {
         self.run(py, move |lab, pack| {
-            let tuned =
+            let mut tuned =
                 lab.tune(pack, &Tuning { vary: &vary, claims: &claims, tries, write_to: write_to.as_deref() })?;
+            write_to.iter().try_for_each(|path| tuned.write(path, pack))?;
             Ok((json(&(&tuned, tuned.heading())), Vec::new()))
         })
     }

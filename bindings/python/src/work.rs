@@ -14,8 +14,6 @@ use tiltyard_lab::chart;
 
 use crate::errors::Result;
 
-/// The checker and the evaluator recurse as deep as the rules nest.
-const STACK: usize = 16 << 20;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// Work that has not stopped this long after Ctrl-C is left to end by itself.
 const GRACE: Duration = Duration::from_secs(1);
@@ -68,7 +66,7 @@ pub fn wait_for<T: Send + 'static>(py: Python, work: impl FnOnce(&Stop) -> Resul
     let (stop, (sender, receiver)) = (Stop::default(), channel());
     let theirs = stop.clone();
     std::thread::Builder::new()
-        .stack_size(STACK)
+        .stack_size(tiltyard_lang::limits::STACK)
         .spawn(move || sender.send(work(&theirs)).is_ok())
         .map_err(PyErr::from)?;
     let receiver = Mutex::new(receiver);

@@ -2,11 +2,36 @@
 
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
 use tiltyard::Replay;
 use tiltyard_lab::chart::{self, Chart};
 
 use crate::failure::Failure;
+
+/// Puts off Ctrl-C until some files are written, so that none is left half made and no temporary one is left behind.
+pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    static FLAGS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
+        let (is_free, pending) = (Arc::new(AtomicBool::new(true)), Arc::default());
+        for signal in [SIGINT, SIGTERM] {
+            // Failing that, a file is still replaced all at once.
+            _ = flag::register_conditional_default(signal, is_free.clone())
+                .and_then(|_| flag::register_usize(signal, Arc::clone(&pending), signal as usize));
+        }
+        (is_free, pending)
+    });
+    let (is_free, pending) = &*FLAGS;
+    is_free.store(false, SeqCst);
+    let written = write();
+    is_free.store(true, SeqCst);
+    if let signal @ 1.. = pending.load(SeqCst) {
+        _ = low_level::emulate_default_handler(signal as i32);
+    }
+    written
+}
 
 pub fn save(path: &Path, contents: &str) -> Result<(), Failure> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -17,7 +42,7 @@ pub fn save(path: &Path, contents: &str) -> Result<(), Failure> {
         file.persist(path)?;
         Ok(())
     };
-    write().map_err(|error| {
+    uninterrupted(write).map_err(|error| {
         let why =
             if folder.is_dir() { error.to_string() } else { format!("there is no folder `{}`", folder.display()) };
         Failure::new(format!("cannot write `{}`", path.display()), why)

@@ -27,12 +27,9 @@ fn main() {
     let began = Instant::now();
     let words: Vec<String> = std::env::args().skip(1).collect();
     let (paths, battles) = (rules_of(Path::new(&words[0])), words[1].parse().expect("a count of battles"));
-    let texts: Vec<Vec<u8>> = paths.iter().map(|path| fs::read(path).expect("a .tilt file")).collect();
-    let names = paths.iter().map(|path| path.to_str().expect("a name in UTF-8"));
-    let files: Vec<(&str, &[u8])> = names.zip(texts.iter().map(Vec::as_slice)).collect();
-    let program = Program::check(&files, &mut |sheet| {
-        fs::read(paths[0].with_file_name(sheet)).map_err(|error| error.to_string())
-    });
+    let names: Vec<&str> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+    let program =
+        Program::check(&names, &mut |name| fs::read(paths[0].with_file_name(name)).map_err(|error| error.to_string()));
     let query =
         program.and_then(|program| program.battle(None, &words[2..].iter().map(String::as_str).collect::<Vec<_>>()));
     let query = query.unwrap_or_else(|report| panic!("{}", report.render(false)));

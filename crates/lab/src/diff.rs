@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tiltyard::{Pack, internal};
-use tiltyard_lang::{Program, Value};
+use tiltyard_lang::{Program, Table, Value};
 
 use crate::{Bout, Checked, Figure, Lab, Lineup, Matrix, Result, Setting, Sureness, Unit, Verdict};
 
@@ -103,6 +103,17 @@ fn changes<T: Clone>(
     changes
 }
 
+/// For values of two versions, in which records of one name may have different fields.
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Record(a, _), Value::Record(b, _)) if !a.names().eq(b.names()) => false,
+        (Value::Record(_, a), Value::Record(_, b)) | (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
+    }
+}
+
 /// A record is written out in full, unless it is a table's row, whose changes show under its own name.
 fn comparable(program: &Program, value: Value) -> Setting {
     fn has_record(value: &Value) -> bool {
@@ -136,8 +147,15 @@ impl Moved {
 impl Diff {
     pub fn between(old: &Survey, new: &Survey) -> Diff {
         let [from, to] = [old, new].map(|survey| internal::program(&survey.pack));
-        let numbers = [from, to].map(|program| {
-            program.all_dials().into_iter().map(|it| (it.name, comparable(program, it.value))).collect()
+        let numbers = [(from, to), (to, from)].map(|(program, other)| {
+            let twins: FxHashMap<&str, &Table> =
+                other.tables().iter().map(|it| (it.names.table.as_str(), it)).collect();
+            let may_differ = |table: &Table, row: usize| {
+                let twin = twins.get(table.names.table.as_str());
+                let twin = twin.and_then(|twin| Some(&twin.rows[*twin.names.positions.get(&table.names.names[row])?]));
+                twin.is_none_or(|twin| !is_same(twin, &table.rows[row]))
+            };
+            program.dials_among(&may_differ).into_iter().map(|it| (it.name, comparable(program, it.value))).collect()
         });
         let rules = [from, to].map(|program| {
             program.functions().into_iter().map(|(name, text)| (name.into(), text.to_owned())).collect()

@@ -14,8 +14,13 @@ const FIGURE: [&str; 3] = ["low", "high", "method"];
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 pub fn text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
-    if is_formula { format!("'{text}") } else { text.into() }
+    let guarded = |part: &str| {
+        let first = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        let is_formula = first.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        if is_formula { format!("'{part}") } else { part.into() }
+    };
+    // Where cells are split at semicolons or tabs, what follows one starts a cell too.
+    text.split_inclusive([';', '\t', '\r', '\n']).map(guarded).collect()
 }
 
 /// All its digits, or nothing if it has no value.

@@ -81,13 +81,14 @@ const MOST_REMARKS: usize = 10;
 /// How often a simulation looks whether it has been cancelled.
 const STEPS_BETWEEN_LOOKS: u64 = 10_000_000;
 const LARGEST_BLOCK: usize = 512;
-/// The checker and the evaluator recurse as deep as the rules nest.
-const STACK: usize = 16 << 20;
 
 impl Lab {
     /// Of the options it uses the effort, the seed, the step limit, the number of threads and the way to cancel.
     pub fn new(options: &OddsOptions) -> Result<Lab> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).stack_size(STACK).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(options.threads)
+            .stack_size(tiltyard_lang::limits::STACK)
+            .build();
         Ok(Lab {
             options: options.clone(),
             watcher: None,

@@ -181,7 +181,14 @@ impl Stats {
             );
         }
         if self.names.is_empty() {
-            let params = || program.all_dials().into_iter().filter(Dial::is_param).filter_map(Stat::of_dial).collect();
+            let params = || {
+                program
+                    .dials_among(&|_, _| false)
+                    .into_iter()
+                    .filter(Dial::is_param)
+                    .filter_map(Stat::of_dial)
+                    .collect()
+            };
             stats = if own.is_empty() { params() } else { own };
         }
         if stats.is_empty() {

@@ -43,6 +43,9 @@ pub struct Next {
 /// The search for the next change gives up at this many steps, or at twice the stat if that is more.
 const FURTHEST_STEPS: f64 = 100.0;
 
+/// Each rise has its own copy of the tables, so only so many rows are copied at a time.
+const ROWS_AT_ONCE: usize = 300_000;
+
 impl Lab {
     pub fn weights(&self, pack: &Pack, lineup: &Lineup, stats: &Stats) -> Result<Weights> {
         let question = lineup.question(pack)?;
@@ -52,7 +55,11 @@ impl Lab {
     pub(crate) fn weigh(&self, pack: &Pack, question: &Question, stats: &[Stat]) -> Result<Weights> {
         let base = self.answer_at_once("Matchups", pack, question)?.figure;
         let rises: Vec<_> = stats.iter().flat_map(|it| [(it, -it.step), (it, it.step), (it, it.tenth())]).collect();
-        let changes = self.changes(pack, question, &base, &rises)?;
+        let rows: usize = tiltyard::internal::program(pack).tables().iter().map(|table| table.rows.len()).sum();
+        let mut changes = Vec::new();
+        for rises in rises.chunks(ROWS_AT_ONCE.div_ceil(rows.max(1))) {
+            changes.extend(self.changes(pack, question, &base, rises)?);
+        }
         let sureness = Sureness::of(changes.iter().flatten().chain([&base]));
         let mut weights = Vec::new();
         for (stat, changes) in stats.iter().zip(changes.chunks(3)) {

@@ -69,7 +69,7 @@ impl Report {
         let shown = self.diagnostics.iter().take(limits::MESSAGES);
         let mut parts: Vec<String> = shown.map(|diagnostic| render(&self.sources, diagnostic, colour)).collect();
         if self.diagnostics.len() > parts.len() {
-            parts.push(format!("... and {} more. Mend these first.", self.diagnostics.len() - parts.len()));
+            parts.push(format!("... and at least {} more. Mend these first.", self.diagnostics.len() - parts.len()));
         }
         parts.join("\n\n")
     }
@@ -99,6 +99,7 @@ fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     }
     // Labels in one file must share one id to be drawn together.
     shown.labels.iter_mut().for_each(|label| label.file_id = Span { file: label.file_id.file, start: 0, end: 0 });
+    shown.notes.extend(diagnostic.span().and_then(|span| sources.cell(span, 0)).map(|cell| format!("in {cell}")));
     shown.notes.extend(diagnostic.notes.iter().cloned());
 
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::evaluate::{Evaluator, Halt};
 use crate::fault::Fault;
 use crate::sheet::plain_value;
-use crate::{Program, RecordType, Type, Value, limits, suggest};
+use crate::{Program, RecordType, Type, Value, suggest};
+
+const STEPS_FOR_A_DEFAULT: u64 = 1_000_000;
 
 impl Program {
     /// What a text stands for as a value of this type: itself, an enum's value, dice, or a table's row.
@@ -15,6 +17,8 @@ impl Program {
             Type::Record(record) if !record.is_dice() => {
                 let tables = || self.tables().iter().filter(|table| table.record == *record);
                 let row = tables().find_map(|table| Some(table.rows[*table.names.positions.get(text)?].clone()));
+                let row =
+                    row.or_else(|| tables().find_map(|table| Some(table.rows[table.names.meant_by(text)?].clone())));
                 row.ok_or_else(|| fault(suggest::hint(text, tables().flat_map(|it| &it.names.names).map(|it| &**it))))
             }
             Type::Text | Type::Enum(_) | Type::Record(_) => plain_value(text, ty).map_err(fault),
@@ -38,15 +42,13 @@ impl Program {
             fields.push(match (value, self.scope().default_of(id, position)) {
                 (Some(value), _) => value,
                 (None, None) => return Err(missing("give every field that has no default")),
-                (None, Some(default)) => {
-                    match Evaluator::new(limits::CONSTANT_STEPS, None).run(default, fields.clone()) {
-                        Ok(value) => value,
-                        Err(Halt::Fault(_, fault)) => {
-                            return Err(missing(&format!("its default failed: {}", fault.title)));
-                        }
-                        Err(_) => return Err(missing("its default takes too long")),
+                (None, Some(default)) => match Evaluator::new(STEPS_FOR_A_DEFAULT, None).run(default, fields.clone()) {
+                    Ok(value) => value,
+                    Err(Halt::Fault(_, fault)) => {
+                        return Err(missing(&format!("its default failed: {}", fault.title)));
                     }
-                }
+                    Err(_) => return Err(missing("its default takes too long")),
+                },
             });
         }
         Ok(Value::Record(record.clone(), Arc::new(fields)))

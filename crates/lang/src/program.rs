@@ -2,22 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::check::{Checker, Dial, Scope};
-use crate::sheet::{Sheet, read_csv};
-use crate::syntax::ast::{Declaration, DeclarationKind, SheetName};
-use crate::syntax::parse_file;
+use crate::read::{ReadFile, Written, read};
+use crate::syntax::ast::{Declaration, DeclarationKind};
 use crate::tree::{Function, RowNames};
-use crate::{Diagnostic, RecordType, Report, Sources, Span, Type, Value};
-
-/// A pack as it was written: parsed, but not yet checked.
-#[derive(Debug, Default)]
-pub(crate) struct Written {
-    pub declarations: Vec<Declaration>,
-    pub by_name: FxHashMap<String, usize>,
-    pub sheets: FxHashMap<String, Sheet>,
-}
+use crate::{EnumType, RecordType, Report, Sources, Span, Type, Value};
 
 #[derive(Debug)]
 pub struct Program {
@@ -56,7 +45,7 @@ pub struct Parameter {
 pub struct Query {
     pub function: Arc<Function>,
     /// All the pack's tracks. [`Function::tracks`] says which of them this query can write.
-    pub tracks: Vec<Track>,
+    pub tracks: Arc<Vec<Track>>,
     pub sources: Sources,
 }
 
@@ -78,23 +67,11 @@ pub struct Battle {
     pub help: String,
 }
 
-/// Gives the bytes of the sheet with this name, or says why it cannot.
-type ReadSheet<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
-
 impl Program {
-    /// Checks a pack, given the names and bytes of its `.tilt` files in order.
-    pub fn check(rules: &[(&str, &[u8])], read_sheet: ReadSheet) -> Result<Program, Report> {
-        let mut reader = Reader::default();
-        for (name, bytes) in rules {
-            reader.rules(name, bytes);
-        }
-        let declarations = std::mem::take(&mut reader.written.declarations);
-        declarations.iter().filter_map(Declaration::sheet).for_each(|sheet| reader.sheet(sheet, read_sheet));
-        reader.declare(declarations);
-        if !reader.diagnostics.is_empty() {
-            return Err(Report::new(&reader.sources, reader.diagnostics));
-        }
-        Program::check_written(Arc::new(reader.written), Scope::new(reader.sources))
+    /// Checks a pack, given the names of its `.tilt` files in order.
+    pub fn check(rules: &[&str], read_file: ReadFile) -> Result<Program, Report> {
+        let (written, sources) = read(rules, read_file)?;
+        Program::check_written(Arc::new(written), Scope::new(sources))
     }
 
     fn check_written(written: Arc<Written>, scope: Scope) -> Result<Program, Report> {
@@ -120,12 +97,12 @@ impl Program {
             settings.iter().for_each(|setting| checker.setting(setting));
             Some(())
         })?;
-        Program::check_written(self.written.clone(), scope.restarted())
+        Program::check_written(self.written.clone(), scope.restarted(&self.written))
     }
 
     /// The same pack with these dials turned, and the `NAME=VALUE` that says so for each.
     pub fn with_values(&self, values: &[(&Dial, Value)]) -> Result<(Program, Vec<String>), Report> {
-        let mut scope = self.scope.restarted();
+        let mut scope = self.scope.restarted(&self.written);
         let settings = values.iter().map(|(dial, value)| {
             let setting = format!("{}={}", dial.name, self.argument(value));
             scope.turn(dial, value.clone(), &setting);
@@ -142,7 +119,12 @@ impl Program {
 
     /// Every param, const and cell.
     pub fn all_dials(&self) -> Vec<Dial> {
-        self.ask(|checker| checker.all_dials(self)).map(|(dials, _)| dials).unwrap_or_default()
+        self.dials_among(&|_, _| true)
+    }
+
+    /// The same, but of a table with named rows only the rows that are wanted.
+    pub fn dials_among(&self, is_wanted: &dyn Fn(&Table, usize) -> bool) -> Vec<Dial> {
+        self.ask(|checker| checker.all_dials(self, is_wanted)).map(|(dials, _)| dials).unwrap_or_default()
     }
 
     /// The value of an expression that draws nothing.
@@ -236,6 +218,19 @@ impl Program {
         &self.tables
     }
 
+    /// The name and the text of each `.tilt` file.
+    pub fn rules(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.written.rules.iter().map(|span| (self.sources().name(*span), self.sources().text(*span)))
+    }
+
+    /// The file of each table and chart that has one, and its cells as they were understood: the headings, then the rows.
+    pub fn sheets(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Vec<&str>>)> {
+        (0..self.written.declarations.len()).filter_map(|id| self.written.sheets.get(&id)).map(|sheet| {
+            let rows = [&sheet.headings].into_iter().chain(&sheet.rows);
+            (self.sources().name(sheet.headings[0].span), rows.map(|row| row.iter().map(|cell| &*cell.text).collect()))
+        })
+    }
+
     /// Each function and battle by name, with its text.
     pub fn functions(&self) -> Vec<(&str, &str)> {
         let functions = self.written.declarations.iter().filter_map(|Declaration { name, kind, .. }| match kind {
@@ -265,80 +260,14 @@ impl Program {
 
     /// Whether a declaration or an enum's value has this name, which then hides a row's.
     pub(crate) fn declares(&self, name: &str) -> bool {
-        let is_value = |declaration: &Declaration| matches!(&declaration.kind, DeclarationKind::Enum(values) if values.iter().any(|value| value.text == name));
-        self.written.by_name.contains_key(name) || self.written.declarations.iter().any(is_value)
+        self.written.by_name.contains_key(name) || self.written.enums_by_value.contains_key(name)
     }
 
-    /// The values of a declared enum, or of `Outcome`.
-    pub(crate) fn enum_values(&self, name: &str) -> Vec<String> {
-        match self.written.by_name.get(name).map(|id| &self.written.declarations[*id].kind) {
-            Some(DeclarationKind::Enum(values)) => values.iter().map(|value| value.text.clone()).collect(),
-            _ => crate::EnumType::outcome().values.clone(),
+    /// The enum that names a chart's rows or columns.
+    pub(crate) fn enum_named(&self, name: &str) -> Arc<EnumType> {
+        match self.written.by_name.get(name).and_then(|id| self.scope.declared_type(*id)) {
+            Some(Type::Enum(of)) => of.clone(),
+            _ => EnumType::outcome(),
         }
-    }
-}
-
-#[derive(Default)]
-struct Reader {
-    written: Written,
-    sources: Sources,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Reader {
-    fn text(&mut self, name: &str, bytes: &[u8]) -> Option<(String, Span)> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let good = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let good = good.split('\0').next().unwrap_or(good);
-        // Old Macs end a line with a lone return. Swapping it for a newline moves nothing.
-        let good = if good.contains('\n') { good.into() } else { good.replace('\r', "\n") };
-        let span = self.sources.add(name, &good);
-        if good.len() < bytes.len() {
-            let diagnostic = Diagnostic::error(format!("`{name}` is not UTF-8 text"));
-            self.diagnostics.push(diagnostic.at(span.part(good.len(), good.len()), "from here on; save it as UTF-8"));
-            return None;
-        }
-        Some((good, span))
-    }
-
-    fn rules(&mut self, name: &str, bytes: &[u8]) {
-        if let Some((text, span)) = self.text(name, bytes) {
-            self.written.declarations.extend(parse_file(&text, span, &mut self.diagnostics));
-        }
-    }
-
-    fn sheet(&mut self, sheet: &SheetName, read_sheet: ReadSheet) {
-        let file = &sheet.file.text;
-        if self.written.sheets.contains_key(file) {
-            return;
-        }
-        let cannot_read = |why: String| Diagnostic::error(format!("cannot read `{file}`")).at(sheet.file.span, why);
-        let separator = match file.rsplit('.').next().map(str::to_lowercase).as_deref() {
-            Some("csv") if sheet.tab.is_none() => b',',
-            Some("tsv") if sheet.tab.is_none() => b'\t',
-            _ => {
-                return self
-                    .diagnostics
-                    .push(cannot_read("save the sheet as a .csv or .tsv file, and name that alone".into()));
-            }
-        };
-        let bytes = match read_sheet(file) {
-            Ok(bytes) => bytes,
-            Err(why) => return self.diagnostics.push(cannot_read(why)),
-        };
-        match self.text(file, &bytes).map(|(text, span)| read_csv(&text, span, separator)) {
-            Some(Ok(sheet)) => drop(self.written.sheets.insert(file.clone(), sheet)),
-            Some(Err(diagnostic)) => self.diagnostics.push(diagnostic),
-            None => {}
-        }
-    }
-
-    fn declare(&mut self, declarations: Vec<Declaration>) {
-        for (position, declaration) in declarations.iter().enumerate() {
-            if !matches!(declaration.kind, DeclarationKind::Claim(_)) {
-                self.written.by_name.entry(declaration.name.text.clone()).or_insert(position);
-            }
-        }
-        self.written.declarations = declarations;
     }
 }

@@ -1,15 +1,21 @@
 //! Finds where a param or a cell is written, and what to write there to give it a new value.
 
+use crate::encoding::decode;
 use crate::literal::number_literal;
-use crate::sheet::{Cell, Sheet, simplified};
-use crate::syntax::ast::{self, DeclarationKind, ExprKind, Rows, SheetName};
+use crate::sheet::{self, Cell, Sheet, number, plain_value};
+use crate::syntax::ast::{self, DeclarationKind, ExprKind, Rows};
 use crate::{Diagnostic, Dial, Program, Report, Span, Type, Value};
 
-/// Bytes to replace in one of a pack's files, counted from after any byte-order mark.
+/// Text to replace in one of a pack's files.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
     pub file: String,
-    pub range: std::ops::Range<usize>,
+    /// Which of the changes it makes.
+    pub change: usize,
+    /// Then it cannot be made, and a person must make it.
+    pub is_in_workbook: bool,
+    span: Span,
+    beyond: usize,
     pub text: String,
 }
 
@@ -17,7 +23,30 @@ struct Found {
     span: Span,
     text: String,
     /// For a cell past the end of a short row: how far past, and what separates cells.
-    beyond: Option<(usize, &'static str)>,
+    beyond: Option<(usize, char)>,
+    is_in_workbook: bool,
+}
+
+impl Found {
+    fn in_rules(span: Span, text: String) -> Found {
+        Found { span, text, beyond: None, is_in_workbook: false }
+    }
+}
+
+/// A file with its own edits made, in its own encoding. `None` if that lacks a letter of theirs.
+pub fn edited(name: &str, bytes: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
+    let mut own = edits.iter().filter(|edit| edit.file == name).peekable();
+    if own.peek().is_none() {
+        return Some(bytes.into());
+    }
+    let (mut decoded, mut text, mut done) = (decode(bytes).ok()?, String::new(), 0);
+    for edit in own {
+        text += decoded.text.get(done..edit.span.start as usize)?;
+        text += &edit.text;
+        done = edit.span.end as usize;
+    }
+    decoded.text = text + &decoded.text[done..];
+    decoded.encoded()
 }
 
 /// Where something cannot be rewritten, and what to do about it.
@@ -27,9 +56,9 @@ impl Program {
     /// The edits that give these dials these values and change nothing else, in order.
     pub fn edits(&self, changes: &[(&Dial, Value)]) -> Result<Vec<Edit>, Report> {
         let (mut found, mut refusals) = (Vec::new(), Vec::new());
-        for (dial, value) in changes {
+        for (change, (dial, value)) in changes.iter().enumerate() {
             match self.find(dial, value) {
-                Ok(edit) => found.push(edit),
+                Ok(edit) => found.push((change, edit)),
                 Err((span, advice)) => refusals
                     .push(Diagnostic::error(format!("a new `{}` cannot be written back", dial.name)).at(span, advice)),
             }
@@ -37,14 +66,32 @@ impl Program {
         if !refusals.is_empty() {
             return Err(Report::new(self.sources(), refusals));
         }
-        found.sort_by_key(|edit| (edit.span, edit.beyond));
-        let edits = found.iter().enumerate().map(|(count, Found { span, text, beyond })| {
-            let earlier = found[..count].last().filter(|earlier| earlier.span == *span).and_then(|it| it.beyond);
-            let gap = beyond.map(|(cells, separator)| separator.repeat(cells - earlier.map_or(0, |(cells, _)| cells)));
-            let (file, range) = (self.sources().name(*span).into(), span.start as usize..span.end as usize);
-            Edit { file, range, text: gap.unwrap_or_default() + text }
+        found.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end, edit.beyond));
+        let edits = found.iter().enumerate().map(|(count, (change, Found { span, text, beyond, is_in_workbook }))| {
+            let earlier = found[..count]
+                .iter()
+                .rev()
+                .take_while(|(_, it)| it.span.start == span.start)
+                .find(|(_, it)| it.span == *span);
+            let earlier = earlier.and_then(|(_, it)| it.beyond).map_or(0, |(cells, _)| cells);
+            let gap = beyond.map(|(cells, separator)| String::from(separator).repeat(cells - earlier));
+            let (file, text) = (self.sources().name(*span).into(), gap.unwrap_or_default() + text);
+            Edit {
+                file,
+                change: *change,
+                is_in_workbook: *is_in_workbook,
+                span: *span,
+                beyond: beyond.map_or(0, |(cells, _)| cells),
+                text,
+            }
         });
         Ok(edits.collect())
+    }
+
+    /// Such as `duel.tilt:12`, or `book.xlsx[Units], row 3, column B`.
+    pub fn place_of(&self, edit: &Edit) -> String {
+        let cell = self.sources().cell(edit.span, edit.beyond);
+        cell.map_or_else(|| self.sources().place(edit.span), |cell| format!("{}, {cell}", edit.file))
     }
 
     fn find(&self, dial: &Dial, value: &Value) -> Result<Found, Refusal> {
@@ -70,42 +117,37 @@ impl Program {
                 [row, field, rest @ ..],
                 Some(Type::Record(record)),
             ) => {
-                let (sheet, field) = (self.sheet(name), &record.fields[*field]);
+                let (sheet, field) = (&self.written().sheets[&dial.constant()], &record.fields[*field]);
                 let column = sheet.column(&field.name).ok_or_else(|| {
                     (name.file.span, format!("add a column `{}` to this sheet; its cells may be blank", field.name))
                 })?;
-                let above = sheet.rows.iter().map(|row| &row[column]);
-                let is_percent = above.clone().any(|cell| cell.text.ends_with('%'));
-                self.in_cell(name, &sheet.rows[*row][column], (&field.ty, rest), value, is_percent)
+                self.in_cell(sheet, (*row, column), (&field.ty, rest), value)
             }
-            (DeclarationKind::Chart { rows, columns, sheet: name, .. }, [row, column, rest @ ..], Some(item)) => {
-                let sheet = self.sheet(name);
+            (DeclarationKind::Chart { rows, columns, .. }, [row, column, rest @ ..], Some(item)) => {
+                let sheet = &self.written().sheets[&dial.constant()];
                 let heading = |of: &ast::Name, at: usize, headings: Vec<&Cell>| {
-                    let wanted = &self.enum_values(&of.text).swap_remove(at);
-                    let exact = headings.iter().position(|cell| cell.text == *wanted);
-                    exact.or_else(|| headings.iter().position(|cell| simplified(&cell.text) == simplified(wanted)))
+                    let of = Type::Enum(self.enum_named(&of.text));
+                    headings
+                        .iter()
+                        .position(|cell| plain_value(&cell.text, &of).is_ok_and(|it| it.word() as usize == at))
                 };
                 let row = heading(rows, *row, sheet.rows.iter().map(|row| &row[0]).collect()).ok_or_else(elsewhere)?;
                 let column = heading(columns, *column, sheet.headings[1..].iter().collect()).ok_or_else(elsewhere)?;
                 let ty = item.as_list().map_or(item, |list| &list.item);
-                self.in_cell(name, &sheet.rows[row][column + 1], (ty, rest), value, false)
+                self.in_cell(sheet, (row, column + 1), (ty, rest), value)
             }
             _ => Err(elsewhere()),
         }
-    }
-
-    fn sheet(&self, name: &SheetName) -> &Sheet {
-        &self.written().sheets[&name.file.text]
     }
 
     fn in_rules(&self, written: &ast::Expr, ty: &Type, path: &[usize], value: &Value) -> Result<Found, Refusal> {
         let formula = || (written.span, "this is worked out, and would be lost; vary what it is made from".to_owned());
         match (&written.kind, ty, path) {
             (_, _, []) if is_plain(written, ty) => {
-                let text = in_style(value, self.sources().text(written.span), false);
+                let text = in_style(value, self.sources().text(written.span));
                 let is_qualified = matches!(written.kind, ExprKind::Field(..));
                 let text = if is_qualified { self.literal(value) } else { text };
-                Ok(Found { span: written.span, text, beyond: None })
+                Ok(Found::in_rules(written.span, text))
             }
             (ExprKind::List(items), Type::List(list), [at, rest @ ..]) if *at < items.len() => {
                 self.in_rules(&items[*at], &list.item, rest, value)
@@ -120,11 +162,10 @@ impl Program {
                 let (end, comma) = fields.last().map_or((written.span.end - 1, ""), |last| (last.value.span.end, ", "));
                 match given {
                     Some(given) => self.in_rules(&given.value, &field.ty, rest, value),
-                    None if rest.is_empty() => Ok(Found {
-                        span: Span { start: end, end, ..written.span },
-                        text: format!("{comma}{}: {}", field.name, number_literal(value, false)),
-                        beyond: None,
-                    }),
+                    None if rest.is_empty() => {
+                        let text = format!("{comma}{}: {}", field.name, number_literal(value, false));
+                        Ok(Found::in_rules(Span { start: end, end, ..written.span }, text))
+                    }
                     None => Err(formula()),
                 }
             }
@@ -134,34 +175,50 @@ impl Program {
 
     fn in_cell(
         &self,
-        sheet: &SheetName,
-        cell: &Cell,
+        sheet: &Sheet,
+        (row, column): (usize, usize),
         (ty, path): (&Type, &[usize]),
         value: &Value,
-        is_percent_column: bool,
     ) -> Result<Found, Refusal> {
-        let raw = self.sources().text(cell.span);
-        let inner = if raw.starts_with('"') { cell.span.part(1, raw.len() - 1) } else { cell.span };
+        let cell = &sheet.rows[row][column];
+        let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, cell));
+        let is_quoted = raw.starts_with('"');
+        let inner = if is_quoted { cell.span.part(1, raw.len() - 1) } else { cell.span };
+        let content = self.sources().text(inner);
         let part = match (ty, path) {
-            (_, []) => Some(inner),
-            (Type::List(_), [at]) if !cell.text.is_empty() => {
-                let lengths: Vec<usize> = self.sources().text(inner).split(',').map(str::len).collect();
-                let start = lengths.iter().take(*at).map(|length| length + 1).sum();
-                lengths.get(*at).map(|length| inner.part(start, start + length))
-            }
+            (_, []) => Some(self.sources().trimmed(inner)),
+            (Type::List(list), [at]) => sheet::items(content, &list.item, habit).ok().and_then(|items| {
+                let start = items.get(*at)?.as_ptr().addr() - content.as_ptr().addr();
+                Some(inner.part(start, start + items[*at].len()))
+            }),
             _ => None,
         };
         let span =
             part.ok_or((cell.span, "it is only a part of what this cell holds; change it by hand".to_owned()))?;
-        let span = self.sources().trimmed(span);
         let old = self.sources().text(span);
-        let text = in_style(value, old, old.is_empty() && is_percent_column);
-        // A sheet's column has its type from the record, so a float there need not look like one.
-        let text = text.strip_suffix(".0").filter(|_| !old.contains('.')).map_or(text.clone(), String::from);
-        let separator = if sheet.file.text.to_lowercase().ends_with(".tsv") { "\t" } else { "," };
-        Ok(Found { span, text, beyond: (cell.beyond > 0).then_some((cell.beyond, separator)) })
+        let mut others = sheet
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| *at != row && path.is_empty())
+            .map(|(_, row)| &*row[column].text);
+        let text = match value {
+            Value::Int(_) | Value::Float(_) => number::write(value, old, others.take(MOST_MODELS), habit),
+            Value::Bool(truth) => sheet::truth_like(
+                *truth,
+                [old].into_iter().chain(&mut others).find(|it| !it.is_empty()).unwrap_or_default(),
+            ),
+            _ => value.to_string(),
+        };
+        let separator = char::from(sheet.dialect.separator);
+        let text = if text.contains(separator) && !is_quoted { format!("\"{text}\"") } else { text };
+        let beyond = (cell.beyond > 0).then_some((cell.beyond.into(), separator));
+        Ok(Found { span, text, beyond, is_in_workbook: sheet.dialect.is_workbook })
     }
 }
+
+/// How many of a column's cells are looked at for its style.
+const MOST_MODELS: usize = 200;
 
 fn is_plain(written: &ast::Expr, ty: &Type) -> bool {
     match (&written.kind, ty) {
@@ -177,12 +234,12 @@ fn is_plain(written: &ast::Expr, ty: &Type) -> bool {
 }
 
 /// The value written as the old one was: as a percentage, or with its thousands marked.
-fn in_style(value: &Value, old: &str, as_percent: bool) -> String {
+fn in_style(value: &Value, old: &str) -> String {
     match value {
         Value::Int(number) if old.contains('_') => {
             let sign = if *number < 0 { "-" } else { "" };
             format!("{sign}{}", crate::suggest::grouped(number.unsigned_abs()).replace(',', "_"))
         }
-        _ => number_literal(value, as_percent || old.ends_with('%')),
+        _ => number_literal(value, old.ends_with('%')),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::sheet::{self, Dialect};
+
 /// A range of bytes in one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -25,19 +27,36 @@ impl Span {
 #[derive(Debug)]
 struct Source {
     name: String,
-    text: String,
+    text: Arc<str>,
+    /// If it is a sheet.
+    dialect: Option<Dialect>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    files: Vec<Arc<Source>>,
+    files: Arc<Vec<Arc<Source>>>,
 }
 
 impl Sources {
     /// Adds a text and gives the span of all of it.
     pub fn add(&mut self, name: &str, text: &str) -> Span {
-        self.files.push(Arc::new(Source { name: name.into(), text: text.into() }));
-        Span { file: self.files.len() as u32 - 1, start: 0, end: text.len() as u32 }
+        let span = self.next_span(text);
+        Arc::make_mut(&mut self.files).push(Arc::new(Source { name: name.into(), text: text.into(), dialect: None }));
+        span
+    }
+
+    /// The span of a text that is about to be added.
+    pub(crate) fn next_span(&self, text: &str) -> Span {
+        Span { file: self.files.len() as u32, start: 0, end: text.len() as u32 }
+    }
+
+    pub(crate) fn add_sheet(&mut self, name: String, text: Arc<str>, dialect: Dialect) {
+        Arc::make_mut(&mut self.files).push(Arc::new(Source { name, text, dialect: Some(dialect) }));
+    }
+
+    /// Such as "row 3, column B", if it is in a sheet. The cell may lie `beyond` the end of a short row.
+    pub fn cell(&self, span: Span, beyond: usize) -> Option<String> {
+        sheet::position(self.whole_text(span), self.files[span.file as usize].dialect?, span, beyond)
     }
 
     pub fn name(&self, span: Span) -> &str {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::draws::Draw;
 use crate::math::{Binary, Comparison, Unary};
+pub use crate::spelling::RowNames;
 use crate::{Span, Type, Value};
 
 /// A track by one of these names counts a battle's rounds.
@@ -97,7 +98,7 @@ pub enum Kind {
         inclusive: bool,
         body: Box<Expr>,
     },
-    /// The loops that the checker writes for a list's methods take no steps.
+    /// The loops that the checker writes for a list's methods take no steps, unless they nest past [`crate::limits::FREE_TURNS`].
     ForList {
         item: LocalId,
         list: Box<Expr>,
@@ -181,13 +182,6 @@ pub struct Log {
     pub words: Vec<String>,
     /// Each value's source text.
     pub names: Vec<String>,
-}
-
-#[derive(Debug, Default)]
-pub struct RowNames {
-    pub table: String,
-    pub names: Vec<Arc<str>>,
-    pub positions: rustc_hash::FxHashMap<Arc<str>, usize>,
 }
 
 /// The `in LOW..HIGH` of a field or a param.
@@ -369,9 +363,41 @@ impl Place {
 }
 
 impl Log {
+    /// About how many bytes an event takes. It decides which events a replay holds, so it must stay as it is.
+    pub fn size(&self, values: &[Value]) -> usize {
+        fn size(value: &Value) -> usize {
+            let own = match value {
+                Value::Text(text) => text.len(),
+                Value::Enum(of, position) => of.values[*position].len(),
+                Value::Record(record, _) => record.name.len() + record.names().map(str::len).sum::<usize>(),
+                _ => 0,
+            };
+            32 + own + value.parts().iter().map(size).sum::<usize>()
+        }
+        let words = self.words.iter().chain(&self.names).map(String::len);
+        self.kind.len() + words.chain(values.iter().map(size)).sum::<usize>()
+    }
+
     pub fn text(&self, values: &[Value]) -> String {
         let rest = values.iter().zip(&self.words[1..]).map(|(value, words)| format!("{value}{words}"));
         std::iter::once(self.words[0].clone()).chain(rest).collect()
+    }
+}
+
+/// How much of a battle's log has been kept.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Kept {
+    events: usize,
+    size: usize,
+}
+
+impl Kept {
+    pub fn is_full(&self) -> bool {
+        self.events >= crate::limits::EVENTS || self.size >= crate::limits::LOG
+    }
+
+    pub fn add(&mut self, log: &Log, values: &[Value]) {
+        (self.events, self.size) = (self.events + 1, self.size + log.size(values));
     }
 }
 

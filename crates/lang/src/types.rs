@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use crate::Span;
+use crate::spelling::RowNames;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -22,10 +23,11 @@ pub enum Type {
     Unknown,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct EnumType {
     pub name: String,
     pub values: Vec<String>,
+    spellings: RowNames,
 }
 
 #[derive(Debug)]
@@ -54,21 +56,36 @@ pub struct ListType {
     pub keys: Option<Arc<EnumType>>,
 }
 
-static OUTCOME: LazyLock<Arc<EnumType>> = LazyLock::new(|| {
-    Arc::new(EnumType { name: "Outcome".into(), values: ["win", "loss", "draw"].map(String::from).into() })
-});
+static OUTCOME: LazyLock<Arc<EnumType>> =
+    LazyLock::new(|| Arc::new(EnumType::new("Outcome".into(), ["win", "loss", "draw"].map(String::from).into())));
 
 /// Unrolled dice are a record, so that everything that can hold or compare a record can do so with them.
 static DICE: LazyLock<Arc<RecordType>> =
     LazyLock::new(|| RecordType::built_in("Dice", &["count", "sides", "bonus"], Type::Int));
 
+impl PartialEq for EnumType {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.name == other.name && self.values == other.values)
+    }
+}
+
 impl EnumType {
+    pub fn new(name: String, values: Vec<String>) -> Self {
+        let spellings = RowNames::new(name.clone(), values.iter().map(|value| value.as_str().into()).collect());
+        EnumType { name, values, spellings }
+    }
+
     pub fn outcome() -> Arc<EnumType> {
         OUTCOME.clone()
     }
 
     pub fn position(&self, value: &str) -> Option<usize> {
-        self.values.iter().position(|name| name == value)
+        self.spellings.positions.get(value).copied()
+    }
+
+    /// The same, or else the only value that is like it in any case or spacing.
+    pub(crate) fn meant_by(&self, value: &str) -> Option<usize> {
+        self.spellings.meant_by(value)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

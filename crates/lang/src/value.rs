@@ -90,6 +90,16 @@ impl Value {
         }
     }
 
+    /// Whether its parts must be copied before one is changed.
+    pub(crate) fn is_shared(&self) -> bool {
+        matches!(self, Value::Record(_, parts) | Value::List(parts) if Arc::strong_count(parts) > 1)
+    }
+
+    /// Whether a list's items may have to change to become of this type.
+    pub(crate) fn widens_as_an_item(ty: &Type) -> bool {
+        matches!(ty, Type::Float | Type::List(_)) || ty.is_dice()
+    }
+
     /// This value as one of a type that it fits.
     pub fn widened(self, ty: &Type) -> Value {
         match (&self, ty) {
@@ -97,9 +107,7 @@ impl Value {
             (Value::Int(_) | Value::Measured(_), _) if ty.is_dice() => {
                 Value::Record(RecordType::dice(), Arc::new(vec![Value::Int(0), Value::Int(0), self]))
             }
-            (Value::List(items), Type::List(list))
-                if matches!(list.item, Type::Float | Type::List(_)) || list.item.is_dice() =>
-            {
+            (Value::List(items), Type::List(list)) if Value::widens_as_an_item(&list.item) => {
                 Value::list(items.iter().map(|item| item.clone().widened(&list.item)).collect())
             }
             _ => self,

@@ -23,7 +23,7 @@ mod widgets;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use address::Address;
 use axum::serve::ListenerExt;
@@ -35,8 +35,6 @@ use watch::Watched;
 const USUAL_PORTS: std::ops::Range<u16> = 7117..7137;
 /// How many jobs may run at once. The others wait.
 const JOBS: usize = 3;
-/// The checker and the evaluator recurse as deep as the rules nest.
-const STACK: usize = 16 << 20;
 
 pub struct Studio {
     path: PathBuf,
@@ -47,6 +45,8 @@ pub struct Studio {
     notice: Mutex<Option<Markup>>,
     wild: Mutex<Option<games::wild::Running>>,
     turns: Semaphore,
+    /// Held during an action, which may be writing files, so that Ctrl-C waits for it.
+    acting: RwLock<()>,
 }
 
 /// Listens on this computer alone.
@@ -70,6 +70,7 @@ impl Studio {
             notice: Mutex::default(),
             wild: Mutex::default(),
             turns: Semaphore::new(JOBS),
+            acting: RwLock::default(),
         })
     }
 
@@ -79,7 +80,11 @@ impl Studio {
         let routes = server::routes(studio.clone(), listener.local_addr()?.port());
         listener.set_nonblocking(true)?;
         let mut runtime = tokio::runtime::Builder::new_current_thread();
-        let runtime = runtime.enable_all().max_blocking_threads(JOBS + 8).thread_stack_size(STACK).build()?;
+        let runtime = runtime
+            .enable_all()
+            .max_blocking_threads(JOBS + 8)
+            .thread_stack_size(tiltyard_lang::limits::STACK)
+            .build()?;
         let served = runtime.block_on(async {
             // A job's small messages would otherwise wait for one another.
             let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
@@ -89,6 +94,7 @@ impl Studio {
             }
         });
         runtime.shutdown_background();
+        let _no_more_actions = studio.acting.write();
         served.and(games::wild::save_running(&studio).map_err(io::Error::other))
     }
 }

@@ -90,7 +90,8 @@ async fn act(
         Page::named(&name).and_then(|page| Some((page, page.actions.iter().find(|(name, _)| *name == action)?)));
     let Some((page, (_, action))) = found else { return missing() };
     aside(move || {
-        let visit = Visit::new(studio, page, &query.unwrap_or_default());
+        let _acting = studio.acting.read();
+        let visit = Visit::new(studio.clone(), page, &query.unwrap_or_default());
         let next = action(&visit, &Address::of(page.path, &form)).unwrap_or_else(|problem| {
             visit.tell(problem.render());
             visit.address.clone()

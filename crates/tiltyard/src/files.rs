@@ -4,12 +4,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use tiltyard_lang::suggest;
+use tiltyard_lang::{limits, suggest};
 
 use crate::Error;
-
-/// Far more than any rules or sheet, and little enough to read at once.
-const LARGEST_FILE: u64 = 64 << 20;
 
 pub struct Folder {
     pub path: PathBuf,
@@ -74,23 +71,25 @@ impl Folder {
         if !self.path.canonicalize().is_ok_and(|folder| path.starts_with(folder)) {
             return Err(format!("{outside}, and this is a link to one outside"));
         }
-        read_file(&path, LARGEST_FILE)
+        read_file(&path, limits::FILE as u64)
     }
 }
 
 pub fn read_file(path: &Path, largest: u64) -> Result<Vec<u8>, String> {
     // Opening a pipe or a device could wait for ever.
-    if !fs::metadata(path).map_err(|error| reason(&error))?.is_file() {
+    let (file, too_large) = (fs::metadata(path).map_err(|error| reason(&error))?, || {
+        format!("it is too large: the limit is {} MB", largest >> 20)
+    });
+    if !file.is_file() {
         return Err("this is not an ordinary file".into());
+    } else if file.len() > largest {
+        return Err(too_large());
     }
     let mut bytes = Vec::new();
     fs::File::open(path)
         .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
         .map_err(|error| reason(&error))?;
-    if bytes.len() as u64 > largest {
-        return Err(format!("it is too large: the limit is {} MB", largest >> 20));
-    }
-    Ok(bytes)
+    if bytes.len() as u64 > largest { Err(too_large()) } else { Ok(bytes) }
 }
 
 fn names_in(folder: &Path) -> io::Result<Vec<String>> {

@@ -23,11 +23,12 @@
 //!
 //! # Features
 //!
-//! Both are on by default, and neither changes any result. Without them the crate needs no Cranelift and no executable
+//! All are on by default, and none changes any result. Without them the crate needs no Cranelift and no executable
 //! memory, and starts no thread.
 //!
 //! - `compiler` simulates with machine code instead of the interpreter.
 //! - `threads` simulates on all cores.
+//! - `workbooks` reads sheets from `.xlsx` and `.ods` files.
 #![warn(missing_docs)]
 
 mod analysis;

@@ -81,22 +81,12 @@ impl Pack {
         Pack::read(&folder.rules, |name| folder.read(name))
     }
 
-    fn read(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
-        Pack::check(names, read).map_err(|error| error.of_kind(ErrorKind::Pack))
-    }
-
-    fn check(names: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
-        let rules = names.iter().map(|name| {
-            read(name)
-                .map(|bytes| (name.clone(), bytes))
-                .map_err(|why| Error::plain(format!("cannot read `{name}`"), why))
-        });
-        let (mut files, mut sheets) = (rules.collect::<Result<Files, Error>>()?, Files::new());
-        let rules: Vec<_> = files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
+    fn read(rules: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+        let (rules, mut files) = (rules.iter().map(String::as_str).collect::<Vec<_>>(), Files::new());
         let program = Program::check(&rules, &mut |name| {
-            read(name).inspect(|bytes| _ = sheets.insert(name.into(), bytes.clone()))
-        })?;
-        files.append(&mut sheets);
+            read(name).inspect(|bytes| _ = files.insert(name.into(), bytes.clone()))
+        })
+        .map_err(|report| Error::from(report).of_kind(ErrorKind::Pack))?;
         Ok(Pack { program: Arc::new(program), files: Arc::new(files), settings: Vec::new() })
     }
 

@@ -60,7 +60,7 @@ pub struct Played {
     /// The tracks' last values, if it finished. One that has keys is a record of them.
     #[serde(serialize_with = "as_object")]
     pub tracks: Vec<(String, Value)>,
-    /// The log, up to 100,000 events.
+    /// The log, up to 100,000 events or 50 MB.
     pub events: Vec<Event>,
     /// How many events came after those.
     pub events_left_out: u64,

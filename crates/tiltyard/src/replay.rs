@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tiltyard_lang::suggest::grouped;
 
 use crate::call::Subject;
 use crate::{Answer, Call, Dice, Error, Pack, PlayOptions, Played};
@@ -30,7 +33,33 @@ struct Stored {
     tracks: Json,
     events: Vec<Json>,
     events_left_out: u64,
-    files: BTreeMap<String, String>,
+    files: BTreeMap<String, StoredFile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredFile {
+    Text(String),
+    /// A workbook, or text that is not UTF-8.
+    Bytes {
+        base64: String,
+    },
+}
+
+impl StoredFile {
+    fn of(bytes: &[u8]) -> StoredFile {
+        String::from_utf8(bytes.into())
+            .map_or_else(|_| StoredFile::Bytes { base64: STANDARD.encode(bytes) }, StoredFile::Text)
+    }
+
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, Error> {
+        match self {
+            StoredFile::Text(text) => Ok(text.clone().into()),
+            StoredFile::Bytes { base64 } => STANDARD
+                .decode(base64)
+                .map_err(|_| Error::plain("this replay is damaged", format!("its `{name}` is not base64"))),
+        }
+    }
 }
 
 /// Numbers are text here, since a tool that reformats JSON may round those of 64 bits.
@@ -61,6 +90,7 @@ impl Replay {
         let Subject::Battle { name, arguments } = &call.subject else {
             return Err(Error::plain("only a battle can be recorded", "this is an expression"));
         };
+        refuse_long(options.max_steps)?;
         let played = call.play(options)?;
         let stored = Stored {
             format: FORMAT.into(),
@@ -81,14 +111,11 @@ impl Replay {
             tracks: tracks(&played),
             events: played.events.iter().map(json).collect(),
             events_left_out: played.events_left_out,
-            // A pack's files were checked to be UTF-8 when it was loaded.
-            files: call
-                .pack
-                .files()
-                .map(|(name, bytes)| (name.into(), String::from_utf8_lossy(bytes).into()))
-                .collect(),
+            files: call.pack.files().map(|(name, bytes)| (name.into(), StoredFile::of(bytes))).collect(),
         };
-        Ok((Replay(stored), played))
+        let replay = Replay(stored);
+        refuse_large(replay.to_json().as_bytes(), "this battle's record")?;
+        Ok((replay, played))
     }
 
     /// The file's text.
@@ -116,6 +143,7 @@ impl Replay {
             version: u64,
         }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        refuse_large(bytes, name)?;
         let foreign = |why: String| {
             Error::plain(
                 format!("{name} is not a replay"),
@@ -151,7 +179,9 @@ impl Replay {
             }
         };
         let options = PlayOptions { dice, max_steps: parsed(&stored.max_steps, "max_steps")? };
-        let call = Pack::from_files(stored.files.clone())?
+        refuse_long(options.max_steps)?;
+        let files = stored.files.iter().map(|(name, file)| Ok((name, file.bytes(name)?)));
+        let call = Pack::from_files(files.collect::<Result<Vec<_>, Error>>()?)?
             .with_settings(&stored.settings)?
             .battle(Some(&stored.battle), &stored.arguments)?;
         let played = match call.play(&options) {
@@ -197,8 +227,34 @@ impl Replay {
     }
 }
 
-/// Room for a pack's largest sheets and a full log.
-const LARGEST: u64 = 512 << 20;
+const LARGEST: u64 = 128 << 20;
+/// A value takes far more memory than it does text. A list or an object counts as five.
+const MOST_VALUES: usize = 5_000_000;
+/// The file says how long to play for, and it may come from anyone.
+const MOST_STEPS: u64 = 100_000_000;
+
+fn refuse_long(max_steps: u64) -> Result<(), Error> {
+    let why = || format!("the most is {} steps, and this is {}", grouped(MOST_STEPS), grouped(max_steps));
+    if max_steps <= MOST_STEPS { Ok(()) } else { Err(Error::plain("this step limit is too high for a replay", why())) }
+}
+
+fn refuse_large(json: &[u8], name: &str) -> Result<(), Error> {
+    let (mut values, mut is_text, mut bytes) = (0, false, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_text = !is_text,
+            b',' if !is_text => values += 1,
+            b'[' | b'{' if !is_text => values += 5,
+            _ => {}
+        }
+    }
+    if values <= MOST_VALUES && json.len() as u64 <= LARGEST {
+        return Ok(());
+    }
+    let why = format!("the limit is {} MB, or {} values", LARGEST >> 20, grouped(MOST_VALUES as u64));
+    Err(Error::plain(format!("{name} is too large for a replay"), why))
+}
 
 fn json(thing: &impl Serialize) -> Json {
     serde_json::to_value(thing).unwrap_or_default()

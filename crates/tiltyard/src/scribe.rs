@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tiltyard_engine::play::MAX_EVENTS;
 use tiltyard_lang::evaluate::Reported;
 use tiltyard_lang::math::{Binary, Word};
-use tiltyard_lang::tree::{ROUND_TRACKS, TrackId};
+use tiltyard_lang::tree::{Kept, ROUND_TRACKS, TrackId};
 use tiltyard_lang::{Diagnostic, Query, Type, Value as Tilt};
 
 use crate::play::event;
@@ -18,6 +17,7 @@ pub(crate) struct Scribe<'q> {
     /// By track and by the text of the key.
     kept: BTreeMap<(TrackId, Option<String>), (Option<Tilt>, Word)>,
     events: Vec<Event>,
+    logged: Kept,
     events_left_out: u64,
     overflowed: Option<TrackId>,
 }
@@ -28,15 +28,24 @@ impl<'q> Scribe<'q> {
         let counts_rounds =
             |name: &&str| own.iter().copied().find(|&it| all[it].name == *name && all[it].ty == Type::Int);
         let rounds = ROUND_TRACKS.iter().find_map(counts_rounds);
-        Scribe { query, rounds, kept: BTreeMap::new(), events: Vec::new(), events_left_out: 0, overflowed: None }
+        Scribe {
+            query,
+            rounds,
+            kept: BTreeMap::new(),
+            events: Vec::new(),
+            logged: Kept::default(),
+            events_left_out: 0,
+            overflowed: None,
+        }
     }
 
     pub fn note(&mut self, reported: Reported) {
         match reported {
             _ if self.overflowed.is_some() => {}
-            Reported::Log(..) if self.events.len() >= MAX_EVENTS => self.events_left_out += 1,
+            Reported::Log(..) if self.logged.is_full() => self.events_left_out += 1,
             Reported::Log(log, values) => {
                 let round = self.rounds.and_then(|track| self.kept.get(&(track, None))).map_or(0, |(_, word)| *word);
+                self.logged.add(&log, &values);
                 self.events.push(event(&log, &values, round));
             }
             Reported::Track { track, key, adds, value } => {

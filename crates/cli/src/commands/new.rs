@@ -25,7 +25,7 @@ pub fn run(new: &New) -> Result<Done, Failure> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         io::Write::write_all(&mut fs::File::create_new(path)?, bytes)
     };
-    pack.files().try_for_each(write).map_err(|error| Failure::new(title, error))?;
+    crate::files::uninterrupted(|| pack.files().try_for_each(write)).map_err(|error| Failure::new(title, error))?;
 
     let files: Vec<&str> = pack.files().map(|(name, _)| name).collect();
     if new.json {

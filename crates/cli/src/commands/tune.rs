@@ -19,17 +19,20 @@ pub fn run(tune: &Tune) -> Result<Done, Failure> {
         write_to: tune.write.then_some(&tune.pack),
     };
     let mut tuned = lab.tune(&pack, &tuning).map_err(|error| commands.failure(error))?;
+    if tune.write {
+        crate::files::uninterrupted(|| tuned.write(&tune.pack, &pack)).map_err(|error| commands.failure(error))?;
+    }
     commands.fill_in(&mut tuned.claims, &mut []);
     Ok(Done { passed: tuned.solved, ..how.done(&tuned, |csv| csv.tuned(&tuned), || text(&tuned, tune.write))? })
 }
 
 fn text(tuned: &Tuned, writes: bool) -> String {
     let is_unchanged = tuned.changes.is_empty();
-    let mut table = Table::aligned("lrlr");
-    tuned
-        .changes
-        .iter()
-        .for_each(|it| table.row([printable(&it.name), it.from.to_string(), "→".into(), it.to.to_string()]));
+    let mut table = Table::aligned("lrlrl");
+    tuned.changes.iter().for_each(|it| {
+        let place = faint(&printable(it.place.as_deref().unwrap_or_default()));
+        table.row([printable(&it.name), it.from.to_string(), "→".into(), it.to.to_string(), place])
+    });
     let claims: String = tuned.claims.iter().map(show::claims::claim).collect();
 
     let spoiled = tuned
@@ -58,6 +61,9 @@ fn text(tuned: &Tuned, writes: bool) -> String {
     let notes = if notes.is_empty() { String::new() } else { format!("\n{}\n", faint(&notes.join(" "))) };
     let written = match &tuned.written[..] {
         [] if writes && !tuned.solved => "Nothing was written.\n".into(),
+        [] if writes && !is_unchanged => {
+            "Nothing was written, because Tiltyard leaves a workbook as it is. Make these changes yourself.\n".into()
+        }
         [] => String::new(),
         files => printable(&format!("Wrote {}.", listed(files.iter().map(String::as_str)).replace('`', ""))) + "\n",
     };

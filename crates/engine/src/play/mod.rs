@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tiltyard_lang::draws::{DiceSource, are_valid_weights};
 use tiltyard_lang::fault::Fault;
 use tiltyard_lang::math::{Word, float};
-use tiltyard_lang::tree::Log;
+use tiltyard_lang::tree::{Kept, Log};
 use tiltyard_lang::{Span, Value, limits};
 
 use crate::Routine;
@@ -16,8 +16,6 @@ use code::{At, Code, Instruction};
 
 /// The step limit, unless another is asked for.
 pub const MAX_STEPS: u64 = 1_000_000;
-/// The most events that are kept of one battle. A battle that never ends would otherwise fill the memory.
-pub const MAX_EVENTS: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
@@ -50,7 +48,7 @@ pub struct Player<'i> {
     pub results: Vec<Word>,
     pub keyed: Keyed,
     pub events: Vec<Event>,
-    /// How many events came after the first [`MAX_EVENTS`].
+    /// How many events came after those that there was room for.
     pub events_left_out: u64,
     pub steps: u64,
 }
@@ -83,7 +81,7 @@ impl Player<'_> {
         let (routine, code) = (self.routine, self.code);
         let (instructions, registers) = (&code.instructions[..], &mut self.registers[..]);
         let (mut steps_left, mut log_steps_left) = (max_steps, max_steps.saturating_add(limits::CONSTANT_STEPS));
-        let mut next = 0;
+        let (mut next, mut kept) = (0, Kept::default());
 
         macro_rules! at {
             ($register:expr) => {
@@ -163,9 +161,11 @@ impl Player<'_> {
                 }
                 Instruction::Steps(count) => count_down!(steps_left, count),
                 Instruction::LogSteps(count) => count_down!(log_steps_left, count),
-                Instruction::Log { .. } if self.events.len() == MAX_EVENTS => self.events_left_out += 1,
+                Instruction::Log { .. } if kept.is_full() => self.events_left_out += 1,
                 Instruction::Log { log, round, list, count } => {
-                    self.events.push(event(routine, log, at!(round), &list!(list, count).collect::<Vec<_>>()));
+                    let event = event(routine, log, at!(round), &list!(list, count).collect::<Vec<_>>());
+                    kept.add(&event.log, &event.values);
+                    self.events.push(event);
                 }
                 Instruction::Jump(to) => next = to as usize,
                 Instruction::JumpIfLess { a, b, to } => jump_if(at!(a) < at!(b), &mut next, to),

@@ -127,6 +127,13 @@ impl Region {
             for (number, path) in waiting.paths.drain(..).enumerate() {
                 let terms = terms(waiting.keys.get(number), count);
                 if self.points[point].is_node {
+                    // The edge's terms are copied once more, into its rule.
+                    let bytes = 2 * count * size_of::<Term>();
+                    solver
+                        .meter
+                        .take(bytes)
+                        .map_err(|stop| stop.suspecting(Blame::among(&waiting.keys, &self.points[point].kept)))?;
+                    self.walk.bytes += bytes;
                     fan.terms.extend(terms);
                     fan.edges.push(Edge { node: point, weight: path.weight });
                     fan.trails.extend(self.walk.trails.is_kept.then_some(path.trail));

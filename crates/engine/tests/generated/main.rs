@@ -23,7 +23,7 @@ fn seeds(usual: u64) -> Range<u64> {
 }
 
 fn checked(source: &str) -> Program {
-    Program::check(&[("test.tilt", source.as_bytes())], &mut |_| Err(String::new()))
+    Program::check(&["test.tilt"], &mut |_| Ok(source.into()))
         .unwrap_or_else(|report| panic!("{}\n{source}", report.render(false)))
 }
 

@@ -55,6 +55,8 @@ pub(super) struct Attempt {
 
 /// An `expect` that has more ways to go than this stays undecided.
 const MOST_ATTEMPTS: usize = 64;
+/// Comparisons of plain numbers serve only to explain a miss, so after this many they are not kept.
+const MOST_PLAIN_SEEN: usize = 10_000;
 /// The miss of an `expect` whose comparisons give no hint of how to mend it.
 const BLIND_MISS: f64 = 1.0;
 
@@ -76,8 +78,17 @@ impl Verdict {
     }
 }
 
+impl Seen {
+    fn is_measured(&self) -> bool {
+        self.sides.iter().any(|(traced, _)| !traced.sources.is_empty())
+    }
+}
+
 impl Attempt {
     pub fn answer(&mut self, seen: Seen) -> bool {
+        if self.seen.len() >= MOST_PLAIN_SEEN && seen.answer.is_clear && !seen.is_measured() {
+            return seen.answer.is_true;
+        }
         let answer = seen.answer.is_true != self.flipped.contains(&self.seen.len());
         self.seen.push(seen);
         answer
@@ -163,8 +174,7 @@ impl Judge<'_> {
             }
             next = attempt.later().next_back().map(|(number, seen)| (attempt.and_flip(number), seen.answer.to_flip));
         }
-        let is_measured = |seen: &Seen| seen.sides.iter().any(|(traced, _)| !traced.sources.is_empty());
-        for (number, seen) in first.later().rev().skip(1).filter(|(_, seen)| is_measured(seen)).take(MOST_ATTEMPTS) {
+        for (number, seen) in first.later().rev().skip(1).filter(|(_, seen)| seen.is_measured()).take(MOST_ATTEMPTS) {
             let distance = seen.answer.to_flip;
             if cheapest.is_none_or(|cost| distance < cost) && self.guess(vec![number], condition).0 == Some(true) {
                 cheapest = Some(distance);

@@ -148,7 +148,11 @@ impl<'j> Judge<'j> {
             Err(Halt::Fault(span, fault)) => fault.at(span),
             Err(Halt::Unfinished) => Diagnostic::error("this takes too long to run").at(
                 query.function.body.span,
-                format!("the limit is {} loop turns and calls, outside what it measures", grouped(STEPS)),
+                format!(
+                    "the limit is {} loop turns and calls, or {} operations, outside what it measures",
+                    grouped(STEPS),
+                    grouped(tiltyard_lang::limits::WORK)
+                ),
             ),
         };
         let values: Vec<String> =

@@ -28,7 +28,7 @@ pub struct Tuning<'t> {
     pub claims: &'t [String],
     /// How many settings to try before giving up. With none, the search also ends after some minutes' work.
     pub tries: Option<usize>,
-    /// The pack's path, if an answer is to be written into its files.
+    /// The pack's path, if an answer is to be written into its files, so that what cannot be is refused before the search.
     pub write_to: Option<&'t Path>,
 }
 
@@ -59,6 +59,9 @@ pub struct Change {
     pub name: String,
     pub from: Setting,
     pub to: Setting,
+    /// Where to make it, if it was to be written and must be made by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
     #[serde(skip)]
     dial: Dial,
 }
@@ -164,10 +167,7 @@ impl Lab {
                 "write one, as in `claim \"it is close\" { expect odds(duel(Warrior, Wizard)).win in 45%..55% }`";
             return Err(Error::plain("this pack has no claims to tune for", advice));
         }
-        let folder = tuning
-            .write_to
-            .map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial)))
-            .transpose()?;
+        tuning.write_to.map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial))).transpose()?;
 
         let mut claims = Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0 };
         // On all threads, this first hearing also learns whether the battles are too large to solve.
@@ -184,12 +184,11 @@ impl Lab {
             name: axis.dial.name.clone(),
             from: axis.setting(axis.home),
             to: axis.setting(index),
+            place: None,
             dial: axis.dial.clone(),
         });
         let changes: Vec<Change> = changes.collect();
         let spoiled = if solved && !changes.is_empty() { self.spoiled(pack, &tuned, &checked)? } else { Vec::new() };
-        let written =
-            folder.filter(|_| solved).map(|folder| patch::write(&folder, pack, &tuned, &changes)).transpose()?;
         let is_exact = checked.iter().all(|claim| claim.sureness.simulated == 0);
         Ok(Tuned {
             solved,
@@ -198,7 +197,7 @@ impl Lab {
             seed: seed.to_string(),
             tries: claims.tries,
             broken: claims.broken,
-            written: written.unwrap_or_default(),
+            written: Vec::new(),
             spoiled,
             changes,
             claims: checked,

@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 use tiltyard::{Pack, internal};
-use tiltyard_lang::Dial;
+use tiltyard_lang::{Dial, edited};
 
-use super::Change;
+use super::{Change, Tuned};
 use crate::{Error, Result, Setting};
-
-const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The pack's folder, if these dials can be written back there. It is asked before the search, so that none is wasted.
 pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial>) -> Result<PathBuf> {
@@ -35,25 +33,49 @@ pub fn write_settings(path: &Path, pack: &Pack, settings: &[String]) -> Result<V
         for (dial, new) in old?.into_iter().zip(new?).filter(|(old, new)| old.value != new.value) {
             changes.retain(|earlier| !earlier.dial.overlaps(&dial));
             let (from, to) = (Setting::plain(dial.value.clone()), Setting::plain(new.value));
-            changes.push(Change { name: dial.name.clone(), from, to, dial });
+            changes.push(Change { name: dial.name.clone(), from, to, place: None, dial });
         }
     }
-    write(&folder(path, pack, changes.iter().map(|change| &change.dial))?, pack, &tried, &changes)
+    let folder = folder(path, pack, changes.iter().map(|change| &change.dial))?;
+    if find_by_hand(pack, &mut changes)? {
+        let places = changes.iter().map(|it| format!("{}: {}", it.place.as_deref().unwrap_or_default(), it.to));
+        let advice = format!("change these yourself:\n{}", places.collect::<Vec<_>>().join("\n"));
+        return Err(Error::plain("nothing was written, because Tiltyard leaves a workbook as it is", advice));
+    }
+    write(&folder, pack, &tried, &changes)
+}
+
+impl Tuned {
+    /// Writes an answer into the files that the pack at `path` was read from. If any of it goes into a workbook, nothing
+    /// is written, and each change gets its place instead.
+    pub fn write(&mut self, path: &Path, pack: &Pack) -> Result<()> {
+        let folder = folder(path, pack, self.changes.iter().map(|change| &change.dial))?;
+        if self.solved && !find_by_hand(pack, &mut self.changes)? {
+            let tuned = internal::with_values(pack, &values(&self.changes))?;
+            self.written = write(&folder, pack, &tuned, &self.changes)?;
+        }
+        Ok(())
+    }
+}
+
+fn values(changes: &[Change]) -> Vec<(&Dial, tiltyard_lang::Value)> {
+    changes.iter().map(|change| (&change.dial, change.to.value.clone())).collect()
+}
+
+/// Says whether they must be made by hand, and if so notes where. Rewriting a workbook would leave its formulas' saved
+/// values stale.
+fn find_by_hand(pack: &Pack, changes: &mut [Change]) -> Result<bool> {
+    let edits = internal::program(pack).edits(&values(changes))?;
+    let is_by_hand = edits.iter().any(|edit| edit.is_in_workbook);
+    for edit in edits.iter().filter(|_| is_by_hand) {
+        changes[edit.change].place = Some(internal::program(pack).place_of(edit));
+    }
+    Ok(is_by_hand)
 }
 
 /// Gives the names of the files that changed.
-pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
-    let values: Vec<_> = changes.iter().map(|change| (&change.dial, change.to.value.clone())).collect();
-    let edits = internal::program(pack).edits(&values)?;
-    let files = pack.files().map(|(name, old)| {
-        let (mut new, start) = (old.to_vec(), if old.starts_with(MARK) { MARK.len() } else { 0 });
-        for edit in edits.iter().rev().filter(|edit| edit.file == name) {
-            new.splice(start + edit.range.start..start + edit.range.end, edit.text.bytes());
-        }
-        (name, old, new)
-    });
-    let mut files: Vec<_> = files.collect();
-
+fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
+    let edits = internal::program(pack).edits(&values(changes))?;
     let settings: Vec<String> = changes.iter().map(|change| format!("{} = {}", change.name, change.to)).collect();
     let refuse = |why: String| {
         Error::plain(
@@ -61,6 +83,12 @@ pub fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Re
             format!("the new values are {}", settings.join(", ")),
         )
     };
+    let files = pack.files().map(|(name, old)| {
+        let new =
+            edited(name, old, &edits).ok_or_else(|| refuse(format!("`{name}` cannot hold them as it is encoded")))?;
+        Ok((name, old, new))
+    });
+    let mut files = files.collect::<Result<Vec<_>>>()?;
     let numbers =
         |pack: &Pack| internal::program(pack).all_dials().into_iter().map(|dial| dial.value).collect::<Vec<_>>();
     let reread = Pack::from_files(files.iter().map(|(name, _, new)| (*name, new.clone())));

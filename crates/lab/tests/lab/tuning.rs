@@ -17,8 +17,8 @@ fn settings(tuned: &Tuned) -> Vec<String> {
 fn duel_with(claim: &str, sheet: Option<String>) -> Pack {
     let duel = duel();
     let more = [Some(("claim.tilt", claim.into())), sheet.map(|sheet| ("fighters.csv", sheet.into_bytes()))];
-    Pack::from_files(duel.files().map(|(name, bytes)| (name, bytes.to_vec())).chain(more.into_iter().flatten()))
-        .unwrap()
+    let files = duel.files().map(|(name, bytes)| (name, bytes.to_vec())).chain(more.into_iter().flatten());
+    Pack::from_files(files.collect::<std::collections::BTreeMap<_, _>>()).unwrap()
 }
 
 const CLOSE: &str = "claim \"close\" { expect odds(duel(Warrior, Wizard)).win in 45%..55% }";

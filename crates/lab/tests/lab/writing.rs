@@ -3,7 +3,7 @@
 use std::fs;
 
 use tiltyard::Pack;
-use tiltyard_lab::{Result, Tuning};
+use tiltyard_lab::{Result, Tuning, write_settings};
 
 use crate::{assert_refused, lab, words};
 
@@ -13,7 +13,8 @@ fn written(files: &[(&str, &str)], vary: &[&str], condition: &str) -> (Result<Ve
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     fs::write(folder.path().join("claim.tilt"), format!("claim \"it\" {{ expect {condition} }}")).unwrap();
     let tuning = Tuning { vary: &words(vary), write_to: Some(folder.path()), ..Tuning::default() };
-    let tuned = lab().tune(&Pack::load(folder.path()).unwrap(), &tuning);
+    let pack = Pack::load(folder.path()).unwrap();
+    let tuned = lab().tune(&pack, &tuning).and_then(|mut tuned| tuned.write(folder.path(), &pack).map(|()| tuned));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len() + 1, "no other file is left behind");
     (
         tuned.map(|tuned| tuned.written),
@@ -88,6 +89,58 @@ fn a_file_that_changed_meanwhile_is_not_overwritten() {
     let pack = Pack::load(&path).unwrap();
     fs::write(&path, format!("# newer\n{rules}")).unwrap();
     let tuning = Tuning { vary: &words(&["n"]), write_to: Some(&path), ..Tuning::default() };
-    assert_refused(lab().tune(&pack, &tuning), "has changed since it was read");
+    assert_refused(lab().tune(&pack, &tuning).unwrap().write(&path, &pack), "has changed since it was read");
     assert!(fs::read_to_string(&path).unwrap().starts_with("# newer\nparam n = 1"));
+}
+
+const UNITS: &str = "record R { name: text, hp: int = 0, crit: float = 0, flies: bool = false }\ntable rs: R from ";
+
+#[test]
+fn a_sheet_keeps_its_encoding_separator_line_ends_and_number_style() {
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.chars().map(|letter| letter as u8).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    let settings = words(&["Aé.hp=25000", "Aé.crit=1.125", "Aé.flies=false", "B.crit=0.5", "B.flies=true"]);
+    for (before, after) in [
+        (
+            "Units\r\nname;hp;crit;flies\r\nAé;1.200;12,5\u{a0}%;WAHR\r\nB;7\r\n",
+            "Units\r\nname;hp;crit;flies\r\nAé;25.000;112,5\u{a0}%;FALSCH\r\nB;7;50\u{a0}%;WAHR\r\n",
+        ),
+        (
+            "name,hp,crit,flies\rAé,900,0.10,Yes\rB,\"1,200.00\",0.25,No",
+            "name,hp,crit,flies\rAé,\"25,000\",1.125,No\rB,\"1,200.00\",0.50,Yes",
+        ),
+        (
+            "sep=;\nname;hp;crit;flies\nAé;1 200;1,5;1\nB;7;2;0",
+            "sep=;\nname;hp;crit;flies\nAé;25 000;1,1250;0\nB;7;0,5;1",
+        ),
+    ] {
+        for encoded in encodings {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("r.tilt"), format!("{UNITS}\"rs.csv\"")).unwrap();
+            fs::write(folder.path().join("rs.csv"), encoded(before)).unwrap();
+            write_settings(folder.path(), &Pack::load(folder.path()).unwrap(), &settings).unwrap();
+            let written = fs::read(folder.path().join("rs.csv")).unwrap();
+            assert!(written == encoded(after), "{:?}", String::from_utf8_lossy(&written));
+        }
+    }
+}
+
+#[test]
+fn a_workbook_is_left_as_it_is_and_its_cells_are_listed() {
+    let (folder, book) =
+        (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/../tiltyard/tests/fixtures/units.xlsx"));
+    let rules = "param n = 1\nclaim \"it\" { expect Zoë.max_hp == 9 and n == 2 }
+        record R { name: text, max_hp: int }\ntable units: R from \"u.xlsx\"";
+    fs::write(folder.path().join("r.tilt"), rules).unwrap();
+    fs::copy(book, folder.path().join("u.xlsx")).unwrap();
+    let pack = Pack::load(folder.path()).unwrap();
+    let mut tuned = lab().tune(&pack, &Tuning { vary: &words(&["Zoë.max_hp=9", "n=2"]), ..Tuning::default() }).unwrap();
+    tuned.write(folder.path(), &pack).unwrap();
+    let places: Vec<_> = tuned.changes.iter().map(|change| change.place.as_deref().unwrap()).collect();
+    assert_eq!((places, tuned.written.len()), (vec!["u.xlsx[Units], row 6, column C", "r.tilt:1"], 0));
+    assert_eq!(Pack::load(folder.path()).unwrap().files().collect::<Vec<_>>(), pack.files().collect::<Vec<_>>());
+    assert_refused(write_settings(folder.path(), &pack, &words(&["Imp.max_hp=3"])), "row 4, column C: 3");
 }

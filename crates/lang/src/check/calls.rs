@@ -137,6 +137,7 @@ impl Checker<'_> {
             (Kind::Local(a), Kind::Local(b)) => a == b,
             _ => false,
         };
+        self.spend(places.len() * places.len());
         for (count, place) in places.iter().enumerate() {
             for earlier in &places[..count] {
                 if place

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::Checker;
 use super::constants::Constant;
-use crate::sheet::Cell;
-use crate::syntax::ast::{Name, SheetName, TypeName};
-use crate::{EnumType, Span, Type, Value, suggest};
+use super::{Checker, Id};
+use crate::sheet::{Cell, plain_value};
+use crate::syntax::ast::{Name, TypeName};
+use crate::{Diagnostic, EnumType, Span, Type, Value, suggest};
 
 impl Checker<'_> {
-    pub(super) fn chart(&mut self, rows: &Name, columns: &Name, cell: &TypeName, name: &SheetName) -> Option<Constant> {
+    pub(super) fn chart(&mut self, id: Id, rows: &Name, columns: &Name, cell: &TypeName) -> Option<Constant> {
         let (down, across, ty) = (self.heading_enum(rows), self.heading_enum(columns), self.type_of(cell));
         let (down, across) = down.zip(across).filter(|_| !ty.is_unknown())?;
-        let sheet = &self.written.sheets[&name.file.text];
+        let sheet = self.written.sheets.get(&id)?;
+        self.diagnostics.extend(sheet.warnings.iter().cloned());
         let corner = sheet.headings[0].span;
         let rows = self.match_headings(&down, "row", sheet.rows.iter().map(|row| &row[0]), corner);
         let columns = self.match_headings(&across, "column", sheet.headings.iter().skip(1), corner)?;
@@ -21,10 +22,13 @@ impl Checker<'_> {
         for (row, row_name) in rows?.into_iter().zip(down.names()) {
             let mut values = Vec::new();
             for (column, column_name) in columns.iter().zip(across.names()) {
+                if self.has_had_enough() {
+                    return None;
+                }
                 let (cell, place) = (&sheet.rows[row][column + 1], format!("[{row_name}, {column_name}]"));
                 values.extend(match cell.text.is_empty() && ty.as_list().is_none() {
                     true => self.error(format!("the cell `{place}` is blank"), cell.span, "a chart needs every cell"),
-                    false => self.cell(cell, &ty, &place),
+                    false => self.cell(sheet, (row, column + 1), &ty, &place),
                 });
             }
             grid.push(Value::list(values));
@@ -49,19 +53,32 @@ impl Checker<'_> {
         corner: Span,
     ) -> Option<Vec<usize>> {
         let mut found: Vec<Option<(usize, Span)>> = vec![None; of.values.len()];
-        let mut all_known = true;
-        for (position, heading) in headings.enumerate().filter(|(_, heading)| !heading.text.is_empty()) {
-            let Some(value) = self.cell(heading, &Type::Enum(of.clone()), &format!("{line} heading")) else {
-                all_known = false;
-                continue;
-            };
-            if let Some((_, first)) = found[value.word() as usize].replace((position, heading.span)) {
-                self.report_twice(&Name { text: heading.text.clone(), span: heading.span }, first);
+        let mut unknown = Vec::new();
+        for (position, heading) in
+            headings.enumerate().filter(|(_, it)| !it.text.is_empty() && !it.text.starts_with("# "))
+        {
+            if self.has_had_enough() || unknown.len() > crate::limits::MISTAKES {
+                break;
+            }
+            match plain_value(&heading.text, &Type::Enum(of.clone())) {
+                Ok(value) => {
+                    if let Some((_, first)) = found[value.word() as usize].replace((position, heading.span)) {
+                        self.report_twice(&Name { text: heading.text.to_string(), span: heading.span }, first);
+                    }
+                }
+                Err(hint) => unknown.push((heading, hint)),
             }
         }
         let missing: Vec<&str> =
             of.names().zip(&found).filter(|(_, found)| found.is_none()).map(|(name, _)| name).collect();
-        if all_known && !missing.is_empty() {
+        for (heading, hint) in &unknown {
+            let title = format!("the {line} `{}` is no value of `{}`", heading.text, of.name);
+            self.report(match missing.is_empty() {
+                true => Diagnostic::warning(title).at(heading.span, "it is left out; start it with `# ` to say so"),
+                false => Diagnostic::error(title).at(heading.span, hint),
+            });
+        }
+        if unknown.is_empty() && !missing.is_empty() {
             let label = format!("it needs a {line} for each value of `{}`", of.name);
             self.complain(format!("this chart has no {line} for {}", suggest::listed(missing)), corner, label);
         }

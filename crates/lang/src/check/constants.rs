@@ -34,11 +34,10 @@ impl Checker<'_> {
                         checker.scalar(id, *is_param, ty.as_ref(), value)?
                     }
                     DeclarationKind::Table { row, rows } => checker.table(id, row, rows)?,
-                    DeclarationKind::Chart { rows, columns, cell, sheet } => {
-                        checker.chart(rows, columns, cell, sheet)?
-                    }
+                    DeclarationKind::Chart { rows, columns, cell, .. } => checker.chart(id, rows, columns, cell)?,
                     _ => return None,
                 };
+                checker.keep(constant.ty.size(), checker.declaration(id).name.span)?;
                 checker.apply_settings(id, &mut constant.value);
                 Some(constant)
             },
@@ -98,9 +97,11 @@ impl Checker<'_> {
                 "draw inside a battle or a function",
             );
         }
-        let mut evaluator = Evaluator::new(self.constant_steps, None);
+        self.afford(1, body.span)?;
+        let mut evaluator = Evaluator::new(self.budget.steps, None);
+        evaluator.work_left = self.budget.work;
         let result = evaluator.enter(body, locals, arguments);
-        self.constant_steps = evaluator.steps_left;
+        (self.budget.steps, self.budget.work) = (evaluator.steps_left, evaluator.work_left);
         match result {
             Ok((value, _)) => Some(value),
             Err(Halt::Fault(span, fault)) if (body.span.start..body.span.end).contains(&span.start) => {
@@ -108,6 +109,7 @@ impl Checker<'_> {
             }
             Err(Halt::Fault(span, fault)) => self.refuse(fault.at(span).at(body.span, "while working this out")),
             Err(Halt::Stopped) => unreachable!("only a claim has a referee"),
+            Err(Halt::Unfinished) if self.budget.work == 0 => self.afford(1, body.span).and(None),
             Err(Halt::Unfinished) => {
                 let label =
                     format!("the limit is {} steps for all of a pack's constants", grouped(limits::CONSTANT_STEPS));

@@ -7,7 +7,7 @@ use super::settings::{Setting, Target};
 use super::{Checker, Id, Scope};
 use crate::syntax::ast::DeclarationKind;
 use crate::tree::Bounds;
-use crate::{Program, Type, Value};
+use crate::{Program, Table, Type, Value};
 
 /// One param or cell, with its value in the pack that it came from.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ impl Dial {
 impl Scope {
     pub fn turn(&mut self, dial: &Dial, value: Value, setting: &str) {
         let span = self.sources.add("--set", setting);
-        self.settings.push(Setting { target: dial.target.clone(), value, span });
+        Arc::make_mut(&mut self.settings).add(Setting { target: dial.target.clone(), value, span });
     }
 }
 
@@ -71,7 +71,7 @@ impl Checker<'_> {
     }
 
     /// Every param, const and cell. A record is taken field by field, unless it is another table's row.
-    pub fn all_dials(&mut self, program: &Program) -> Option<Vec<Dial>> {
+    pub fn all_dials(&mut self, program: &Program, is_wanted: &dyn Fn(&Table, usize) -> bool) -> Option<Vec<Dial>> {
         let mut open: Vec<(Target, usize)> = Vec::new();
         for (constant, declaration) in self.declarations() {
             let lists = match declaration.kind {
@@ -89,7 +89,10 @@ impl Checker<'_> {
             let is_own_row = target.path.len() == usize::from(is_table);
             match &target.ty {
                 Type::List(list) if lists > 0 => {
-                    open.extend((0..list.capacity).rev().map(|at| (target.item(at, list.item.clone()), lists - 1)));
+                    let name = &self.declaration(target.constant).name.text;
+                    let table = program.tables().iter().find(|table| table.names.table == *name);
+                    let rows = (0..list.capacity).rev().filter(|row| table.is_none_or(|table| is_wanted(table, *row)));
+                    open.extend(rows.map(|at| (target.item(at, list.item.clone()), lists - 1)));
                 }
                 Type::Record(record) if !record.is_dice() && (is_own_row || record.name_field().is_none()) => {
                     let fields = (0..record.fields.len()).rev().filter(|at| record.name_field() != Some(*at));
@@ -115,7 +118,7 @@ impl Checker<'_> {
             let table = program.tables().iter().find(|table| depth == 0 && table.names.table == name);
             let keys = match (&declaration.kind, ty.as_list()) {
                 (DeclarationKind::Chart { rows, columns, .. }, _) if depth < 2 => {
-                    Some(program.enum_values(&[rows, columns][depth].text).swap_remove(at))
+                    Some(program.enum_named(&[rows, columns][depth].text).values[at].clone())
                 }
                 (_, list) => list.and_then(|list| Some(list.keys.as_ref()?.values[at].clone())),
             };

@@ -4,7 +4,7 @@ use super::methods::has_order;
 use super::{Checker, nothing, truth};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Effects, Expr, Kind, ListChange, ListRead, LocalId, Place};
-use crate::{ListType, Span, Type, Value};
+use crate::{ListType, Span, Type, Value, limits};
 
 /// `item => body`, checked.
 struct Lambda {
@@ -31,13 +31,17 @@ impl Checker<'_> {
         };
         let method = name.text.as_str();
         let is_test = matches!(method, "filter" | "any" | "all" | "count");
+        let around = self.body.method_turns;
+        self.body.method_turns = around.max(1).saturating_mul(list.capacity);
         let lambda = self.lambda(
             item,
             body,
             &list.item,
             is_test,
             hint.and_then(Type::as_list).filter(|_| method == "map").map(|list| &list.item),
-        )?;
+        );
+        self.body.method_turns = around;
+        let lambda = lambda?;
         let effects = items.effects | lambda.body.effects;
         let whole = match method {
             "filter" => self.filtered(items, list, lambda, span),
@@ -106,11 +110,9 @@ impl Checker<'_> {
     }
 
     fn each(&mut self, item: LocalId, items: Expr, body: Expr, span: Span) -> Expr {
-        self.made(
-            Kind::ForList { item, list: Box::new(items), body: Box::new(body), takes_steps: false },
-            Type::Nothing,
-            span,
-        )
+        let capacity = items.ty.as_list().map_or(0, |list| list.capacity);
+        let takes_steps = self.body.method_turns.saturating_mul(capacity) > limits::FREE_TURNS;
+        self.made(Kind::ForList { item, list: Box::new(items), body: Box::new(body), takes_steps }, Type::Nothing, span)
     }
 
     /// Runs the statements, and gives the variable that they have filled, as a value of type `ty`.

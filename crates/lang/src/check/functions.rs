@@ -181,6 +181,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn include_tracks(&mut self, tracks: &[TrackId]) {
+        self.spend(tracks.len() * (1 + self.body.tracks.len() / 16));
         for track in tracks {
             if !self.body.tracks.contains(track) {
                 self.body.tracks.push(*track);

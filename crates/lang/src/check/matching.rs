@@ -100,6 +100,7 @@ impl Checker<'_> {
             (self.compare(Comparison::Equal, value.clone(), case, span), word, word)
         };
         if let Some((low, high)) = low.zip(high).filter(|(low, high)| low <= high) {
+            self.spend(uncovered.0.len());
             uncovered.cover(low, high);
         }
         test

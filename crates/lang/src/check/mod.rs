@@ -4,8 +4,10 @@
 //! needed while it is being checked depends on itself. After a mistake the checker carries on with a stand-in of type
 //! `Unknown`, which fits everywhere, so that it reports every mistake once.
 
+mod budget;
 mod builtins;
 mod calls;
+mod cells;
 mod charts;
 mod claims;
 mod constants;
@@ -25,6 +27,7 @@ mod names;
 mod operators;
 mod outside;
 mod records;
+mod rows;
 mod settings;
 mod statements;
 mod tables;
@@ -35,7 +38,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::program::Written;
+use crate::read::Written;
 use crate::syntax::ast::{Declaration, DeclarationKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
 use crate::{Diagnostic, Report, Severity, Sources, Span, Track, Type, Value, limits};
@@ -66,9 +69,9 @@ type Memory<K, T> = FxHashMap<K, Progress<T>>;
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub sources: Sources,
-    pub tracks: Vec<Track>,
+    pub tracks: Arc<Vec<Track>>,
     pub claims: Vec<(Span, Arc<Function>)>,
-    settings: Vec<settings::Setting>,
+    settings: Arc<settings::Settings>,
     types: Memory<Id, Type>,
     constants: Memory<Id, constants::Constant>,
     row_names: Memory<Id, Arc<RowNames>>,
@@ -86,14 +89,20 @@ impl Scope {
         Scope { sources, ..Scope::default() }
     }
 
-    /// Keeps the settings and forgets all that might depend on them.
-    pub fn restarted(&self) -> Scope {
-        Scope { settings: self.settings.clone(), ..Scope::new(self.sources.clone()) }
+    /// Keeps the settings and forgets all that might depend on them. The names in a sheet cannot.
+    pub(crate) fn restarted(&self, written: &Written) -> Scope {
+        let mut row_names = self.row_names.clone();
+        row_names.retain(|id, _| written.sheets.contains_key(id));
+        Scope { settings: self.settings.clone(), row_names, ..Scope::new(self.sources.clone()) }
     }
 
     /// The value and the type of a param, a const, a table or a chart.
     pub fn constant(&self, id: Id) -> Option<(&Value, &Type)> {
         self.constants.get(&id)?.done().map(|constant| (&constant.value, &constant.ty))
+    }
+
+    pub fn declared_type(&self, id: Id) -> Option<&Type> {
+        self.types.get(&id)?.done()
     }
 
     pub fn default_of(&self, record: Id, field: usize) -> Option<&Arc<Function>> {
@@ -121,6 +130,8 @@ struct Body<'a> {
     result: Option<Type>,
     /// For each loop that is open, whether it has a `break`.
     loops: Vec<bool>,
+    /// How often the `=>` that is being checked can run, times those around it. 0 outside any.
+    method_turns: usize,
     tracks: Vec<TrackId>,
     shrunk: &'a [String],
     /// The whole numbers that a fixed variable can hold, where that is plain to see.
@@ -147,7 +158,7 @@ pub struct Checker<'a> {
     depth: usize,
     /// The functions that are being checked, outermost first.
     calling: Vec<Id>,
-    constant_steps: u64,
+    budget: budget::Budget,
     /// Set while a function that nothing calls is checked with lists of no particular length.
     ignores_lengths: bool,
 }
@@ -161,7 +172,7 @@ impl<'a> Checker<'a> {
             diagnostics: Vec::new(),
             depth: 0,
             calling: Vec::new(),
-            constant_steps: limits::CONSTANT_STEPS,
+            budget: budget::Budget::default(),
             ignores_lengths: false,
         }
     }
@@ -244,6 +255,8 @@ impl<'a> Checker<'a> {
         if self.depth >= limits::DEPTH {
             return self.refuse(too_deep(span));
         }
+        // Each name is looked for among the variables in reach.
+        self.afford(budget::NODE + self.body.visible.len() / 4, span)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -252,7 +265,11 @@ impl<'a> Checker<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.body.is_broken |= diagnostic.severity == Severity::Error;
-        self.diagnostics.push(diagnostic);
+        // Once the checker has given up, what it has skipped would look like more mistakes.
+        if !self.has_had_enough() {
+            self.budget.mistakes += usize::from(diagnostic.severity == Severity::Error);
+            self.diagnostics.push(diagnostic);
+        }
     }
 
     fn refuse<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {

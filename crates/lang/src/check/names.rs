@@ -1,5 +1,6 @@
 //! Finds what a bare name means: a variable, a constant, an enum value or a table's row, in that order.
 
+use super::budget::GUESS;
 use super::{Checker, Id, Progress, types};
 use crate::syntax::ast::{self, DeclarationKind, Name};
 use crate::tree::{Expr, Kind, LocalId};
@@ -74,19 +75,16 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        let owners = self.declarations().filter(|(_, declaration)| {
-            matches!(&declaration.kind, DeclarationKind::Enum(values) if values.iter().any(|value| value.text == name))
-        });
-        match owners.collect::<Vec<_>>()[..] {
+        match *self.written.enums_by_value.get(name).map_or(&[][..], Vec::as_slice) {
             [] => {}
-            [(id, _)] => {
+            [id] => {
                 return self
                     .declared_type(id, span)
                     .and_then(|ty| self.value_of_enum(&ty, &Name { text: name.into(), span }, span));
             }
             _ if hint == Some(&Type::Unknown) => return None,
-            [(_, first), (_, second), ..] => {
-                let (first, second) = (&first.name.text, &second.name.text);
+            [first, second, ..] => {
+                let [first, second] = [first, second].map(|id| &self.declaration(id).name.text);
                 return self.error(
                     format!("`{name}` is a value of both `{first}` and `{second}`"),
                     span,
@@ -129,7 +127,8 @@ impl<'a> Checker<'a> {
     }
 
     fn guess(&mut self, name: &str, hint: Option<&Type>, span: Span) -> String {
-        let tables = self.named_tables(None, span);
+        let tables = self.tables_to_guess_from(None, span);
+        self.spend(GUESS * self.written.enums_by_value.len());
         let locals = || self.body.visible.iter().rev().map(|&local| &self.body.locals[local]);
         let has_field = |ty: &Type| matches!(ty, Type::Record(record) if record.position(name).is_some());
         if let Some(owner) = locals().rfind(|local| has_field(&local.ty)) {

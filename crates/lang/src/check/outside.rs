@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::budget::GUESS;
 use super::{Checker, Id};
 use crate::fault::Fault;
 use crate::suggest::{self, counted};
@@ -19,6 +20,19 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// With each name spelt as its table spells it.
+    pub fn respelt(&self, value: Value) -> Value {
+        match (self, &value) {
+            (Limit::Names(rows), Value::Text(name)) => {
+                rows.meant_by(name).map_or(value, |row| Value::Text(rows.names[row].clone()))
+            }
+            (Limit::Names(_), Value::List(items)) => {
+                Value::list(items.iter().map(|item| self.respelt(item.clone())).collect())
+            }
+            _ => value,
+        }
+    }
+
     /// What is wrong with a value, or with any item of it.
     pub fn fault(&self, value: &Value) -> Option<Fault> {
         match (self, value) {
@@ -90,10 +104,15 @@ impl Checker<'_> {
 
     /// Reports a value that is outside its limit.
     pub(super) fn admit(&mut self, limit: &Limit, value: &Value, span: Span) -> Option<()> {
-        limit.fault(value).map_or(Some(()), |fault| self.refuse(fault.at(span)))
+        let Some(fault) = limit.fault(value) else { return Some(()) };
+        if let Limit::Names(rows) = limit {
+            self.spend(GUESS * rows.names.len());
+        }
+        self.refuse(fault.at(span))
     }
 
     pub(super) fn no_such_row<T>(&mut self, rows: &RowNames, name: &str, span: Span) -> Option<T> {
+        self.spend(GUESS * rows.names.len());
         self.error(
             Fault::no_row(&rows.table, name).title,
             span,

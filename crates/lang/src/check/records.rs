@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Checker, Id};
 use crate::syntax::ast::{Argument, DeclarationKind, FieldDeclaration, Name};
 use crate::tree::{Expr, Function, Kind};
-use crate::{RecordType, Span, Type, suggest};
+use crate::{RecordType, Span, Type, limits, suggest};
 
 impl Checker<'_> {
     /// Checks all of a record's defaults and ranges, also those that nothing uses.
@@ -29,6 +29,7 @@ impl Checker<'_> {
             (id, (id, position)),
             used_at,
             |checker| {
+                checker.afford(limits::WORK_TO_KEEP * position, written.span)?;
                 for earlier in &record.fields[..position] {
                     checker.add_local(&earlier.name, earlier.ty.clone(), false, earlier.span);
                 }
@@ -40,6 +41,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn field_position(&mut self, ty: &Type, name: &Name) -> Option<(usize, Type)> {
+        if let Type::Record(record) = ty {
+            self.spend(record.fields.len() / 4);
+        }
         let label = match ty {
             Type::Unknown => return None,
             Type::Record(record) => match record.position(&name.text) {
@@ -57,6 +61,7 @@ impl Checker<'_> {
     pub(super) fn construct(&mut self, record: Arc<RecordType>, arguments: &[Argument], span: Span) -> Expr {
         let ty = Type::Record(record.clone());
         let Some(given) = self.given_fields(&record, arguments) else { return self.stand_in(ty, span) };
+        self.spend(record.fields.len() * (4 + given.len() / 8));
         let absent = (0..record.fields.len()).filter(|position| given.iter().all(|(given, _)| given != position));
         let (defaulted, missing): (Vec<usize>, Vec<usize>) =
             absent.partition(|&position| record.fields[position].has_default);

@@ -1,5 +1,9 @@
 //! `--set`: changing a param, a table's cell or column, or a chart's cell without touching the files.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::{Checker, Id};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::{Span, Type, Value, suggest};
@@ -9,6 +13,27 @@ pub struct Setting {
     pub target: Target,
     pub value: Value,
     pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// In the order given.
+    all: Vec<Setting>,
+    /// Positions in `all`, by constant and by row.
+    by_row: FxHashMap<(Id, usize), Vec<usize>>,
+}
+
+impl Settings {
+    pub fn add(&mut self, setting: Setting) {
+        if let Some(row) = setting.target.path.first() {
+            self.by_row.entry((setting.target.constant, *row)).or_default().push(self.all.len());
+        }
+        self.all.push(setting);
+    }
+
+    fn of_row(&self, table: Id, row: usize) -> impl Iterator<Item = &Setting> {
+        self.by_row.get(&(table, row)).into_iter().flatten().map(|at| &self.all[*at])
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,6 +61,7 @@ impl Checker<'_> {
     pub fn setting(&mut self, text: &str) {
         let whole = self.scope.sources.add("--set", text);
         let setting = self.apart(|checker| {
+            checker.afford(1, whole)?;
             let Some(equals) = text.find('=') else {
                 return checker.error("a setting needs a name and a value", whole, "as in `Warrior.atk=30`");
             };
@@ -46,7 +72,10 @@ impl Checker<'_> {
             let value = checker.work_out(&value, "a setting")?;
             Some(targets.into_iter().map(move |target| Setting { value: value.clone(), target, span }))
         });
-        self.scope.settings.extend(setting.into_iter().flatten());
+        for setting in setting.into_iter().flatten() {
+            self.spend(super::budget::NODE);
+            Arc::make_mut(&mut self.scope.settings).add(setting);
+        }
     }
 
     /// The one param or cell that is named at `span`, or each cell of a column such as `fighters.hp`.
@@ -182,24 +211,23 @@ impl Checker<'_> {
         Some(Target { path, ..Target::whole(constant, ty) })
     }
 
-    fn settings_of(&self, constant: Id) -> impl Iterator<Item = &Setting> {
-        self.scope.settings.iter().filter(move |setting| setting.target.constant == constant)
-    }
-
     /// The fields of a table's row that are set, with their values.
     pub(super) fn changed_cells(&self, table: Id, row: usize) -> Vec<(usize, Value)> {
-        let cells =
-            self.settings_of(table).filter(|setting| setting.target.path.len() == 2 && setting.target.path[0] == row);
+        let cells = self.scope.settings.of_row(table, row).filter(|setting| setting.target.path.len() == 2);
         cells.map(|setting| (setting.target.path[1], setting.value.clone())).collect()
     }
 
-    pub(super) fn has_settings_inside_cells(&self, table: Id) -> bool {
-        self.settings_of(table).any(|setting| setting.target.path.len() > 2)
+    pub(super) fn has_settings_inside_cells(&self, table: Id, row: usize) -> bool {
+        self.scope.settings.of_row(table, row).any(|setting| setting.target.path.len() > 2)
     }
 
     /// Changes the parts of a cell that are set, such as the items of a list, and says whether any are.
     pub(super) fn change_inside_cell(&self, table: Id, cell: [usize; 2], value: &mut Value) -> bool {
-        let inside = self.settings_of(table).filter(|it| it.target.path.len() > 2 && it.target.path[..2] == cell);
+        let inside = self
+            .scope
+            .settings
+            .of_row(table, cell[0])
+            .filter(|it| it.target.path.len() > 2 && it.target.path[..2] == cell);
         let changed = inside.filter_map(|setting| {
             let mut path = setting.target.path[2..].iter();
             path.try_fold(&mut *value, |part, &at| part.parts_mut().get_mut(at))
@@ -210,7 +238,8 @@ impl Checker<'_> {
 
     pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {
         let mut lost = Vec::new();
-        for setting in self.settings_of(constant) {
+        self.spend(self.scope.settings.all.len() / 4);
+        for setting in self.scope.settings.all.iter().filter(|setting| setting.target.constant == constant) {
             match setting.target.path.iter().try_fold(&mut *value, |part, &position| part.parts_mut().get_mut(position))
             {
                 Some(part) => *part = setting.value.clone(),
@@ -224,9 +253,11 @@ impl Checker<'_> {
 
     /// Comes last, because a range may itself depend on a param that was set.
     pub(super) fn admit_settings(&mut self) {
-        for Setting { target: Target { limited_by: (id, field, ty), .. }, value, span } in self.scope.settings.clone() {
-            if let Some(limit) = self.limit(id, field, &ty) {
-                self.admit(&limit, &value, span);
+        for Setting { target: Target { limited_by: (id, field, ty), .. }, value, span } in
+            &self.scope.settings.clone().all
+        {
+            if let Some(limit) = self.limit(*id, *field, ty) {
+                self.admit(&limit, value, *span);
             }
         }
     }

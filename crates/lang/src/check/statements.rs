@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::control::Want;
 use super::{Checker, operators};
 use crate::math::Unary;
+use crate::suggest::grouped;
 use crate::syntax::ast::{self, ExprKind, Name, Operator, StatementKind, TypeName};
 use crate::tree::{Effects, Expr, Kind, Log, Place, Step};
-use crate::{Diagnostic, Span, Track, Type};
+use crate::{Diagnostic, Span, Track, Type, limits};
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, written: &ast::Statement) -> Expr {
@@ -164,6 +165,10 @@ impl Checker<'_> {
     }
 
     fn log(&mut self, kind: &Name, words: &[String], written: &[ast::Expr], span: Span) -> Expr {
+        if let Some(extra) = written.get(limits::FIELDS) {
+            let label = format!("the limit is {}", grouped(limits::FIELDS as u64));
+            self.complain("this log shows too many values", extra.span, label);
+        }
         let values: Vec<Expr> = written.iter().map(|value| self.value(value, None)).collect();
         for value in values.iter().filter(|value| value.effects.has(Effects::ACTS)) {
             let what = if value.effects.has(Effects::DRAWS) { "draw" } else { "change, log or track anything" };
@@ -182,6 +187,7 @@ impl Checker<'_> {
         written: &ast::Expr,
         span: Span,
     ) -> Option<Expr> {
+        self.spend(self.scope.tracks.len());
         let known = self.scope.tracks.iter().find(|track| track.name == name.text).map(|track| track.key.clone());
         let key = key.map(|key| Box::new(self.value(key, known.as_ref().and_then(Option::as_ref))));
         let key_type = key.as_ref().map(|key| key.ty.clone());
@@ -202,7 +208,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let tracks = &mut self.scope.tracks;
+        let tracks = Arc::make_mut(&mut self.scope.tracks);
         let track = tracks.iter().position(|track| track.name == name.text).unwrap_or_else(|| {
             tracks.push(Track { name: name.text.clone(), ty: Type::Int, key: key_type });
             tracks.len() - 1
@@ -214,7 +220,7 @@ impl Checker<'_> {
             Some(_) => return self.error("a track can only be added to or set", span, "write `+=`, `-=` or `=`"),
         };
         if value.ty == Type::Float {
-            self.scope.tracks[track].ty = Type::Float;
+            Arc::make_mut(&mut self.scope.tracks)[track].ty = Type::Float;
         }
         Some(self.made(Kind::Track { track, key, adds: op.is_some(), value: Box::new(value) }, Type::Nothing, span))
     }

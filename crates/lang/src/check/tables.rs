@@ -2,21 +2,24 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::constants::Constant;
 use super::{Checker, Id};
-use crate::sheet::{Cell, Sheet, plain_value, simplified};
-use crate::suggest::{self, counted};
-use crate::syntax::ast::{self, DeclarationKind, ExprKind, Name, Rows, TypeName};
-use crate::tree::{Expr, Kind, RowNames};
-use crate::{Diagnostic, RecordType, Span, Type, Value};
+use crate::sheet::{Cell, Sheet};
+use crate::spelling::{folded, simplified};
+use crate::suggest;
+use crate::syntax::ast::{self, Name, Rows, TypeName};
+use crate::tree::{Expr, Kind};
+use crate::{Diagnostic, RecordType, Type, Value, limits};
 
 impl Checker<'_> {
     pub(super) fn table(&mut self, id: Id, row: &TypeName, rows: &Rows) -> Option<Constant> {
         let ty = self.type_of(row);
         let values = match (rows, &ty) {
             (_, Type::Unknown) => return None,
-            (Rows::Sheet(sheet), Type::Record(record)) if !record.is_dice() => {
-                self.sheet_rows(id, record, &self.written.sheets[&sheet.file.text])?
+            (Rows::Sheet(_), Type::Record(record)) if self.written.sheets.contains_key(&id) => {
+                self.sheet_rows(id, record, &self.written.sheets[&id])?
             }
             (Rows::Sheet(_), _) => {
                 return self.error(
@@ -40,7 +43,7 @@ impl Checker<'_> {
     fn written_row(&mut self, id: Id, row: usize, written: &ast::Expr, ty: &Type) -> Option<Value> {
         let mut expr = self.expr_as(written, ty);
         let mut changed = self.changed_cells(id, row);
-        if self.has_settings_inside_cells(id) {
+        if self.has_settings_inside_cells(id, row) {
             for (field, mut value) in self.work_out(&expr, "a table's row")?.parts().iter().cloned().enumerate() {
                 changed.extend(self.change_inside_cell(id, [row, field], &mut value).then_some((field, value)));
             }
@@ -60,36 +63,44 @@ impl Checker<'_> {
             return None;
         }
         let columns = self.match_columns(record, sheet)?;
-        let rows: Vec<_> =
-            (0..).zip(&sheet.rows).map(|(row, cells)| self.sheet_row(record, &columns, cells, (id, row))).collect();
+        self.diagnostics.extend(sheet.warnings.iter().cloned());
+        if sheet.rows.is_empty() {
+            self.report(
+                Diagnostic::warning("this sheet has no rows")
+                    .at(sheet.headings[0].span, "they go under these headings"),
+            );
+        }
+        let mut rows = Vec::with_capacity(sheet.rows.len());
+        while let Some(cells) = sheet.rows.get(rows.len()) {
+            self.afford(limits::WORK_TO_KEEP * columns.len(), cells[0].span)?;
+            rows.push(self.sheet_row(record, &columns, sheet, (id, rows.len())));
+        }
         rows.into_iter().collect()
     }
 
     /// The column of each field, if it has one.
     fn match_columns(&mut self, record: &RecordType, sheet: &Sheet) -> Option<Vec<Option<usize>>> {
-        let columns: Vec<_> = record.names().map(|field| sheet.column(field)).collect();
+        let columns = sheet.columns(record.names());
         let mut missing: Vec<&str> =
             record.names().zip(&columns).filter(|(_, column)| column.is_none()).map(|(name, _)| name).collect();
-        for (column, Cell { text, span, .. }) in
-            sheet.headings.iter().enumerate().filter(|(column, _)| !columns.contains(&Some(*column)))
-        {
+        let taken: FxHashMap<String, usize> =
+            columns.iter().flatten().map(|at| (simplified(&sheet.headings[*at].text), *at)).collect();
+        let unmatched = sheet.headings.iter().enumerate().filter(|(column, _)| !columns.contains(&Some(*column)));
+        for (_, Cell { text, span, .. }) in unmatched {
             let title = format!("the column `{text}` matches no field of `{}`", record.name);
-            let first = sheet.column(text).filter(|first| columns.contains(&Some(*first)));
-            if let Some(first) = first {
-                self.report_twice(&Name { text: text.clone(), span: *span }, sheet.headings[first].span);
-            } else if let Some(meant) = suggest::nearest(text, missing.iter().copied()) {
-                self.complain(title, *span, format!("did you mean `{meant}`?"));
+            if self.has_had_enough() {
+                return None;
+            } else if let Some(&first) = taken.get(&simplified(text)) {
+                self.report_twice(&Name { text: text.to_string(), span: *span }, sheet.headings[first].span);
+            } else if text.starts_with("# ") || &**text == "#" {
+                // The designer has said that it is not for the rules.
+            } else if let Some(meant) = meant_by(text, &missing) {
+                self.complain(title, *span, format!("did you mean `{meant}`? If not, start it with `# `"));
                 missing.retain(|field| *field != meant);
-            } else if text.contains([';', '\t']) {
-                return self.error(
-                    "this sheet's cells are not separated by commas",
-                    *span,
-                    "save it with commas, or with tabs as a .tsv file",
-                );
-            } else if !text.is_empty() {
-                self.report(Diagnostic::warning(title).at(*span, "it is left out"));
-            } else if sheet.rows.iter().any(|row| !row[column].text.is_empty()) {
-                self.report(Diagnostic::warning("this column has no heading").at(*span, "it is left out"));
+            } else {
+                let warning = Diagnostic::warning(title).at(*span, "it is left out; start it with `# ` to say so");
+                let defaulted = format!("the sheet has no column for {}", suggest::listed(missing.iter().copied()));
+                self.report(if missing.is_empty() { warning } else { warning.note(defaulted) });
             }
         }
         for field in record.fields.iter().filter(|field| !field.has_default && missing.contains(&field.name.as_str())) {
@@ -104,24 +115,30 @@ impl Checker<'_> {
         &mut self,
         record: &Arc<RecordType>,
         columns: &[Option<usize>],
-        cells: &[Cell],
+        sheet: &Sheet,
         (table, row): (Id, usize),
     ) -> Option<Value> {
         let (id, changed) = (self.written.by_name[&record.name], self.changed_cells(table, row));
         let mut values = Vec::with_capacity(columns.len());
         let mut is_whole = true;
         for (position, field) in record.fields.iter().enumerate() {
-            let cell = columns[position]
-                .map(|column| &cells[column])
-                .filter(|cell| !(cell.text.is_empty() && field.has_default));
+            let cell =
+                columns[position].filter(|column| !(sheet.rows[row][*column].text.is_empty() && field.has_default));
             let mut value = match (changed.iter().rfind(|(changed, _)| *changed == position), cell) {
                 (Some((_, value)), _) => Some(value.clone()),
-                (None, Some(cell)) => self.cell(cell, &field.ty, &field.name).filter(|value| {
-                    self.limit(id, position, &field.ty).and_then(|limit| self.admit(&limit, value, cell.span)).is_some()
+                (None, Some(column)) => self.cell(sheet, (row, column), &field.ty, &field.name).and_then(|value| {
+                    let limit = self.limit(id, position, &field.ty)?;
+                    let value = limit.respelt(value);
+                    self.admit(&limit, &value, sheet.rows[row][column].span).map(|()| value)
                 }),
-                (None, None) if is_whole => self.default(record, position, field.span).and_then(|default| {
-                    self.run(&default.body, default.locals.len(), values.clone(), "a default that a table uses")
-                }),
+                (None, None) if is_whole => {
+                    self.default(record, position, field.span).and_then(|default| match &default.body.kind {
+                        Kind::Constant(value) => Some(value.clone()),
+                        _ => {
+                            self.run(&default.body, default.locals.len(), values.clone(), "a default that a table uses")
+                        }
+                    })
+                }
                 (None, None) => None,
             };
             value.iter_mut().for_each(|value| _ = self.change_inside_cell(table, [row, position], value));
@@ -130,146 +147,13 @@ impl Checker<'_> {
         }
         is_whole.then(|| Value::Record(record.clone(), Arc::new(values)))
     }
+}
 
-    /// What a cell holds. `column` names it in a message.
-    pub(super) fn cell(&mut self, cell: &Cell, ty: &Type, column: &str) -> Option<Value> {
-        let Some(list) = ty.as_list() else { return self.cell_item(&cell.text, cell.span, ty, column) };
-        let items: Vec<&str> =
-            if cell.text.is_empty() { Vec::new() } else { cell.text.split(',').map(str::trim).collect() };
-        if !Type::list(list.item.clone(), items.len(), true).fits(ty) {
-            let label = format!(
-                "it takes {} {}, with commas between them",
-                if list.exact { "exactly" } else { "up to" },
-                list.capacity
-            );
-            return self.error(format!("this `{column}` has {}", counted(items.len(), "item")), cell.span, label);
-        }
-        items
-            .into_iter()
-            .map(|item| self.cell_item(item, cell.span, &list.item, column))
-            .collect::<Option<_>>()
-            .map(Value::list)
-    }
-
-    fn cell_item(&mut self, text: &str, span: Span, ty: &Type, column: &str) -> Option<Value> {
-        if text.is_empty() {
-            return self.error(format!("this `{column}` is blank"), span, "fill it in, or give the field a default");
-        }
-        let hint = match ty {
-            Type::Record(record) if !record.is_dice() => match self.loosely_named_row(text, ty, span) {
-                Some(row) => return self.row_value(row, span).map(|row| row.value),
-                None => suggest::hint(
-                    text,
-                    self.named_tables(Some(ty), span)
-                        .iter()
-                        .flat_map(|(_, rows)| rows.names.iter().map(|name| &**name)),
-                ),
-            },
-            _ => match plain_value(text, ty) {
-                Ok(value) => return Some(value),
-                Err(hint) => hint,
-            },
-        };
-        let text: String = text.chars().take(60).collect();
-        self.error(format!("`{column}` must be {}, not `{text}`", ty.described()), span, hint)
-    }
-
-    /// The names of a table's rows, if they have any. They are read without working out the rows where that can be
-    /// done, so that a row may name another of its own table.
-    pub(super) fn row_names(&mut self, id: Id, used_at: Span) -> Option<Arc<RowNames>> {
-        let declaration = self.declaration(id);
-        let DeclarationKind::Table { row, rows } = &declaration.kind else { return None };
-        self.once(
-            |scope| &mut scope.row_names,
-            (id, id),
-            used_at,
-            |checker| {
-                let names: Vec<Name> = match (checker.type_of(row), rows) {
-                    (Type::Unknown, _) => return None,
-                    (Type::Record(record), Rows::Sheet(sheet)) if record.name_field().is_some() => {
-                        let sheet = &checker.written.sheets[&sheet.file.text];
-                        let Some(column) = sheet.column("name") else {
-                            return record.fields[record.name_field()?].has_default.then(Arc::default);
-                        };
-                        sheet
-                            .rows
-                            .iter()
-                            .map(|row| Name { text: row[column].text.clone(), span: row[column].span })
-                            .collect()
-                    }
-                    (Type::Record(record), Rows::Written(rows)) if record.name_field().is_some() => {
-                        rows.iter().map(|row| checker.written_name(row, &record)).collect::<Option<_>>()?
-                    }
-                    _ => Vec::new(),
-                };
-                checker.report_repeats(names.iter().filter(|name| !name.text.is_empty()));
-                let names: Vec<Arc<str>> = names.into_iter().map(|name| name.text.into()).collect();
-                let positions = names.iter().cloned().zip(0..).collect();
-                Some(Arc::new(RowNames { table: declaration.name.text.clone(), names, positions }))
-            },
-        )
-    }
-
-    fn written_name(&mut self, row: &ast::Expr, record: &Arc<RecordType>) -> Option<Name> {
-        if let ExprKind::Call(_, fields) | ExprKind::Method(_, _, fields) = &row.kind
-            && let Some(name) =
-                fields.iter().find(|field| field.label.as_ref().is_some_and(|label| label.text == "name"))
-            && let ExprKind::Text(text) = &name.value.kind
-        {
-            return Some(Name { text: text.clone(), span: name.value.span });
-        }
-        let expr = self.expr_as(row, &Type::Record(record.clone()));
-        let value = self.work_out(&expr, "a table's row")?;
-        Some(Name { text: value.parts()[record.name_field()?].to_string(), span: row.span })
-    }
-
-    /// The tables with named rows, or only those whose rows are of type `ty`.
-    pub(super) fn named_tables(&mut self, ty: Option<&Type>, used_at: Span) -> Vec<(Id, Arc<RowNames>)> {
-        let mut tables = Vec::new();
-        for (id, declaration) in self.declarations() {
-            if let DeclarationKind::Table { row: TypeName::Named(row), .. } = &declaration.kind
-                && ty.is_none_or(|ty| matches!(ty, Type::Record(record) if record.name == row.text))
-                && !matches!(self.scope.row_names.get(&id), Some(super::Progress::Started))
-            {
-                let was_broken = self.body.is_broken;
-                tables.extend(self.row_names(id, used_at).map(|rows| (id, rows)));
-                self.body.is_broken = was_broken;
-            }
-        }
-        tables
-    }
-
-    /// The one row of type `ty` with this name, or failing that, with this name in another case or spacing.
-    pub(super) fn loosely_named_row(&mut self, name: &str, ty: &Type, span: Span) -> Option<(Id, usize)> {
-        let tables = self.named_tables(Some(ty), span);
-        let mut found: Vec<_> =
-            tables.iter().filter_map(|(id, rows)| Some((*id, *rows.positions.get(name)?))).collect();
-        if found.is_empty() {
-            let name = simplified(name);
-            for (id, rows) in &tables {
-                found.extend(
-                    (0..).zip(&rows.names).filter(|(_, other)| simplified(other) == name).map(|(row, _)| (*id, row)),
-                );
-            }
-        }
-        self.only_row(name, &found, span)
-    }
-
-    pub(super) fn only_row(&mut self, name: &str, found: &[(Id, usize)], span: Span) -> Option<(Id, usize)> {
-        if let [(first, _), (second, _), ..] = found {
-            let [first, second] = [first, second].map(|id| &self.declaration(*id).name.text);
-            let title = format!("`{name}` could be a row of `{first}` or of `{second}`");
-            self.complain(title, span, format!("rename one, or write `{first}[\"{name}\"]`"));
-        }
-        found.first().copied()
-    }
-
-    pub(super) fn row_value(&mut self, (table, row): (Id, usize), used_at: Span) -> Option<Constant> {
-        let table = self.constant(table, used_at)?;
-        Some(Constant {
-            value: table.value.parts()[row].clone(),
-            ty: table.ty.as_list()?.item.clone(),
-            is_tunable: true,
-        })
-    }
+/// The field that a heading is a slip for, or that it names along with a unit or the like, as `HP (max)` does.
+fn meant_by<'f>(heading: &str, fields: &[&'f str]) -> Option<&'f str> {
+    let simple: Vec<String> = fields.iter().map(|field| simplified(field)).collect();
+    let bare = folded(heading.split(['(', '[', '/']).next().unwrap_or_default());
+    let bare: String = bare.chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let near = suggest::nearest(&simplified(heading), simple.iter().map(String::as_str)).unwrap_or(&bare);
+    simple.iter().position(|field| field == near).map(|at| fields[at])
 }

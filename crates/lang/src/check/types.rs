@@ -64,7 +64,7 @@ impl Checker<'_> {
                 DeclarationKind::Enum(values) if !values.is_empty() => {
                     checker.report_repeats(values);
                     let values = values.iter().map(|value| value.text.clone()).collect();
-                    Some(Type::Enum(Arc::new(EnumType { name: name.text.clone(), values })))
+                    Some(Type::Enum(Arc::new(EnumType::new(name.text.clone(), values))))
                 }
                 DeclarationKind::Record(fields) if !fields.is_empty() => {
                     checker.report_repeats(fields.iter().map(|field| &field.name));

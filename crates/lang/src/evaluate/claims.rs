@@ -4,11 +4,14 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, Flow, Halt, Jump, binary, fail};
+use super::{Evaluator, Flow, Halt, Jump, binary, extent, fail};
 use crate::fault::Fault;
 use crate::math::{Binary, Comparison, Unary, Word};
 use crate::tree::{Argument, Effects, Expr, Function, Kind, ListRead, LocalId, Measure};
-use crate::{Ask, Span, Trial, Type, Value};
+use crate::{Ask, Span, Trial, Type, Value, limits};
+
+/// A measured number takes this much more time and memory than a plain one.
+const MEASURED_WORK: usize = 64;
 
 /// An open loop's variable, and its value in this turn.
 pub type Turn = (LocalId, Value);
@@ -39,13 +42,14 @@ pub(super) struct Running<'a> {
     function: &'a Function,
     referee: &'a mut dyn Referee,
     turns: Vec<Turn>,
-    spare_steps: u64,
+    /// Steps and work.
+    spare: (u64, u64),
 }
 
 /// Runs a claim or a metric within so many steps. Also gives the loops that were open if it halted.
 pub fn run_claim(function: &Function, referee: &mut dyn Referee, steps: u64) -> (Result<Value, Halt>, Vec<Turn>) {
-    let claim = Some(Running { function, referee, turns: Vec::new(), spare_steps: steps });
-    let mut evaluator = Evaluator { claim, ..Evaluator::new(steps, None) };
+    let claim = Some(Running { function, referee, turns: Vec::new(), spare: (steps, limits::WORK) });
+    let mut evaluator = Evaluator { claim, work_left: limits::WORK, ..Evaluator::new(steps, None) };
     (evaluator.run(function, Vec::new()), std::mem::take(&mut evaluator.running().turns))
 }
 
@@ -72,17 +76,23 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn expect(&mut self, condition: &Expr) -> Flow<()> {
-        let Evaluator { claim: Some(Running { function, referee, turns, spare_steps }), locals, steps_left, .. } = self
+        let Evaluator {
+            claim: Some(Running { function, referee, turns, spare }), locals, steps_left, work_left, ..
+        } = self
         else {
             unreachable!("the checker keeps `expect` inside claims")
         };
         let mut is_first = true;
         let mut run = |referee: &mut dyn Referee| {
-            let steps = if std::mem::take(&mut is_first) { &mut *steps_left } else { &mut *spare_steps };
-            let claim = Some(Running { function, referee, turns: turns.clone(), spare_steps: 0 });
-            let mut again = Evaluator { claim, ..Evaluator::new(*steps, None) };
+            let (steps, work) = if std::mem::take(&mut is_first) {
+                (&mut *steps_left, &mut *work_left)
+            } else {
+                (&mut spare.0, &mut spare.1)
+            };
+            let claim = Some(Running { function, referee, turns: turns.clone(), spare: (0, 0) });
+            let mut again = Evaluator { claim, work_left: *work, ..Evaluator::new(*steps, None) };
             let result = again.enter(condition, locals.len(), locals.clone());
-            *steps = again.steps_left;
+            (*steps, *work) = (again.steps_left, again.work_left);
             Ok(result?.0.word() != 0)
         };
         referee.expect(condition.span, turns, &mut run).map_err(Jump::Halt)
@@ -140,6 +150,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value with every measured number in it made plain.
     pub(super) fn settled(&mut self, value: Value, ty: &Type, span: Span) -> Flow {
+        self.spend(if self.claim.is_some() { extent(&value, ty) } else { 0 })?;
         if self.claim.is_none() || !value.is_measured() {
             return Ok(value);
         }
@@ -160,6 +171,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn measured_unary(&mut self, op: Unary, a: &Value, span: Span) -> Flow {
+        self.spend(MEASURED_WORK)?;
         self.running().referee.unary(op, a, span).map_err(Jump::Halt)
     }
 
@@ -173,12 +185,17 @@ impl<'a> Evaluator<'a> {
             {
                 self.compare(comparison, sides).map(Value::Bool)
             }
-            _ if is_measured => self.running().referee.binary(op, a, b, span).map_err(Jump::Halt),
+            _ if is_measured => {
+                self.spend(MEASURED_WORK)?;
+                self.running().referee.binary(op, a, b, span).map_err(Jump::Halt)
+            }
             _ => binary(op, a.word(), b.word(), ty, span),
         }
     }
 
     fn compare(&mut self, comparison: Comparison, sides: [(&Value, Span); 2]) -> Flow<bool> {
+        let is_measured = sides.iter().any(|(side, _)| matches!(side, Value::Measured(_)));
+        self.spend(if is_measured { 2 * MEASURED_WORK } else { 8 })?;
         let Running { referee, turns, .. } = self.running();
         referee.compare(Compared { comparison, sides, turns }).map_err(Jump::Halt)
     }

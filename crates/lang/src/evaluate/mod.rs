@@ -4,15 +4,19 @@
 //! running a battle against it.
 
 mod claims;
+mod lists;
 
 use std::sync::Arc;
 
-use crate::draws::{DiceSource, Draw, are_valid_weights};
+use crate::draws::{DiceSource, Draw};
 use crate::fault::Fault;
 use crate::math::{Binary, Word};
-use crate::tree::{Argument, Expr, Function, Kind, ListChange, ListRead, Log, Place, Step, TrackId};
-use crate::{Span, Type, Value};
+use crate::tree::{Argument, Expr, Function, Kind, Log, Place, Step, TrackId};
+use crate::{Span, Type, Value, limits};
 pub use claims::{Compared, Condition, Referee, Turn, run_claim};
+
+/// Far more than the steps of any real battle do on average.
+const WORK_IN_A_STEP: u64 = 1_000;
 
 /// Why a run ended without a value.
 #[derive(Debug, PartialEq)]
@@ -45,6 +49,8 @@ pub enum Reported {
 
 pub struct Evaluator<'a> {
     pub steps_left: u64,
+    /// Running out of this is as running out of steps.
+    pub work_left: u64,
     pub reads_log: bool,
     pub listener: Option<&'a mut dyn FnMut(Reported)>,
     dice: Option<&'a mut dyn DiceSource>,
@@ -58,6 +64,7 @@ impl<'a> Evaluator<'a> {
     pub fn new(steps: u64, dice: Option<&'a mut dyn DiceSource>) -> Self {
         Evaluator {
             steps_left: steps,
+            work_left: steps.saturating_mul(WORK_IN_A_STEP).max(limits::WORK),
             reads_log: false,
             listener: None,
             dice,
@@ -74,6 +81,7 @@ impl<'a> Evaluator<'a> {
 
     /// Gives the value of `body` and the last values of its variables.
     pub fn enter(&mut self, body: &Expr, locals: usize, mut given: Vec<Value>) -> Result<(Value, Vec<Value>), Halt> {
+        self.work_left = self.work_left.saturating_sub(locals as u64);
         given.resize(locals, Value::Nothing);
         let caller = std::mem::replace(&mut self.locals, given);
         self.depth += 1;
@@ -98,6 +106,12 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
+    fn spend(&mut self, work: usize) -> Flow<()> {
+        let left = std::mem::take(&mut self.work_left).checked_sub(work as u64);
+        self.work_left = left.ok_or(Jump::Halt(Halt::Unfinished))?;
+        Ok(())
+    }
+
     fn word(&mut self, expr: &Expr) -> Flow<Word> {
         match self.value(expr)? {
             value @ Value::Measured(_) => Ok(self.settled(value, &expr.ty, expr.span)?.word()),
@@ -115,6 +129,7 @@ impl<'a> Evaluator<'a> {
 
     fn value(&mut self, expr: &Expr) -> Flow {
         let span = expr.span;
+        self.spend(1)?;
         Ok(match &expr.kind {
             Kind::Constant(value) => value.clone(),
             Kind::Local(local) => self.locals[*local].clone(),
@@ -130,7 +145,11 @@ impl<'a> Evaluator<'a> {
                     None => return fail(span, Fault::no_row(&rows.table, &name)),
                 }
             }
-            Kind::Widen(value) => self.value(value)?.widened(&expr.ty),
+            Kind::Widen(value) => {
+                let value = self.value(value)?;
+                self.spend(work_to_widen(&value, &expr.ty))?;
+                value.widened(&expr.ty)
+            }
             Kind::Unary(op, a) => match self.value(a)? {
                 a @ Value::Measured(_) => self.measured_unary(*op, &a, span)?,
                 a => match op.apply(a.word()) {
@@ -144,6 +163,7 @@ impl<'a> Evaluator<'a> {
             }
             Kind::Equal(a, b) => {
                 let (left, right) = (self.value(a)?, self.value(b)?);
+                self.spend(extent(&left, &a.ty))?;
                 Value::Bool(self.are_equal(&left, &right, span)?)
             }
             Kind::Not(a) => Value::Bool(!self.holds(a)?),
@@ -152,6 +172,7 @@ impl<'a> Evaluator<'a> {
             Kind::Record { given, defaults } => self.record(&expr.ty, given, defaults)?,
             Kind::With(base, given) => {
                 let mut record = self.value(base)?;
+                self.spend(work_to_make(record.parts().len()))?;
                 for (field, value) in given {
                     record.parts_mut()[*field] = self.value(value)?;
                 }
@@ -161,12 +182,15 @@ impl<'a> Evaluator<'a> {
                 value if bounds.contains(&value) => value,
                 value => return fail(span, Fault::out_of_bounds(bounds, &value)),
             },
-            Kind::List(items) => Value::list(self.values(items)?),
-            Kind::Repeat(item) => Value::list(vec![self.value(item)?; capacity(&expr.ty)]),
-            Kind::Read(method, parts) => {
-                let parts = self.values(parts)?;
-                self.read_measured_list(*method, &parts, expr)?.map_or_else(|| read_list(*method, &parts, expr), Ok)?
+            Kind::List(items) => {
+                self.spend(work_to_make(items.len()))?;
+                Value::list(self.values(items)?)
             }
+            Kind::Repeat(item) => {
+                self.spend(work_to_make(capacity(&expr.ty)))?;
+                Value::list(vec![self.value(item)?; capacity(&expr.ty)])
+            }
+            Kind::Read(method, parts) => self.read_list(*method, parts, expr)?,
             Kind::Measure(measure, parts) => self.measure(*measure, parts, expr)?,
             Kind::Change(method, place, arguments) => self.change_list(*method, place, arguments, span)?,
             Kind::Draw(draw, a, b) => {
@@ -219,7 +243,7 @@ impl<'a> Evaluator<'a> {
             Kind::Return(value) => return Err(Jump::Return(self.value(value)?)),
             Kind::Log(log, values) if self.reads_log => {
                 // Reading the log must not change the battle, so its calls are not steps.
-                let steps_left = std::mem::replace(&mut self.steps_left, crate::limits::CONSTANT_STEPS);
+                let steps_left = std::mem::replace(&mut self.steps_left, limits::CONSTANT_STEPS);
                 let values = self.values(values)?;
                 self.steps_left = steps_left;
                 self.report(Reported::Log(log.clone(), values));
@@ -274,6 +298,9 @@ impl<'a> Evaluator<'a> {
                 Step::Field(field) => *field,
                 Step::Index(index) => in_range(indices.next().copied().unwrap_or(0), value.parts().len(), index.span)?,
             };
+            if value.is_shared() {
+                self.work_left = self.work_left.saturating_sub(work_to_make(value.parts().len()) as u64);
+            }
             value = &mut value.parts_mut()[position];
         }
         Ok(value)
@@ -281,6 +308,7 @@ impl<'a> Evaluator<'a> {
 
     fn record(&mut self, ty: &Type, given: &[(usize, Expr)], defaults: &[(usize, Arc<Function>)]) -> Flow {
         let Type::Record(record) = ty else { unreachable!("only a record has fields") };
+        self.spend(work_to_make(record.fields.len()))?;
         let mut fields = vec![Value::Nothing; record.fields.len()];
         for (field, value) in given {
             fields[*field] = self.value(value)?;
@@ -325,51 +353,30 @@ impl<'a> Evaluator<'a> {
         if !draw.is_valid(a, b) {
             return fail(span, Fault::draw(draw, a, b));
         }
+        self.spend(if draw == Draw::Dice { a as usize } else { 0 })?;
         self.ask(span, |dice| draw.take(a, b, dice))
     }
+}
 
-    fn pick(&mut self, list: &Expr, weights: Option<&Expr>, span: Span) -> Flow {
-        let list = self.value(list)?;
-        let count = list.parts().len() as Word;
-        let Some(weights) = weights else {
-            return Ok(list.parts()[self.draw(Draw::Pick, count, 0, span)? as usize].clone());
-        };
-        let weights: Vec<f64> = self.value(weights)?.parts().iter().filter_map(Value::number).collect();
-        if weights.len() as Word != count {
-            return fail(span, Fault::weight_count(count, weights.len() as Word));
-        }
-        if !are_valid_weights(&weights) {
-            return fail(span, Fault::weights(&weights));
-        }
-        Ok(list.parts()[self.ask(span, |dice| dice.weighted(&weights))?].clone())
-    }
+/// For a record or a list of so many parts.
+fn work_to_make(parts: usize) -> usize {
+    limits::WORK_TO_KEEP * (parts + 4)
+}
 
-    fn change_list(&mut self, method: ListChange, place: &Place, arguments: &[Expr], span: Span) -> Flow {
-        let indices = self.indices(place)?;
-        let mut arguments = self.values(arguments)?;
-        if matches!(method, ListChange::Insert | ListChange::Remove) {
-            arguments[0] = self.settled(arguments[0].clone(), &Type::Int, span)?;
-        }
-        let length = self.reach(place, &indices)?.parts().len();
-        let position = match method {
-            ListChange::Push | ListChange::Insert if length == capacity(&place.ty) => {
-                return fail(span, Fault::full(length as Word));
-            }
-            ListChange::Push | ListChange::Clear => length,
-            ListChange::Insert => in_range(arguments[0].word(), length + 1, span)
-                .or_else(|_| fail(span, Fault::insertion(arguments[0].word(), length as Word)))?,
-            ListChange::Remove => in_range(arguments[0].word(), length, span)?,
-            ListChange::Pop => length.checked_sub(1).map_or_else(|| fail(span, Fault::empty("pop")), Ok)?,
-            ListChange::TakeRandom => self.draw(Draw::Pick, length as Word, 0, span)? as usize,
-        };
-        let items = self.reach(place, &indices)?.parts_mut();
-        match method {
-            ListChange::Push | ListChange::Insert => items.insert(position, arguments.pop().unwrap_or_default()),
-            ListChange::Clear => items.clear(),
-            ListChange::Remove | ListChange::Pop | ListChange::TakeRandom => return Ok(items.remove(position)),
-        }
-        Ok(Value::Nothing)
+fn work_to_widen(value: &Value, ty: &Type) -> usize {
+    match ty.as_list().filter(|list| Value::widens_as_an_item(&list.item)) {
+        Some(list) => value
+            .parts()
+            .iter()
+            .fold(work_to_make(0), |work, item| work + limits::WORK_TO_KEEP + work_to_widen(item, &list.item)),
+        None if ty.is_dice() => work_to_make(3),
+        None => 0,
     }
+}
+
+/// At most how many numbers there are to look at in it.
+fn extent(value: &Value, ty: &Type) -> usize {
+    ty.as_list().map_or(ty.size(), |list| value.parts().len().saturating_mul(list.item.size()))
 }
 
 fn capacity(ty: &Type) -> usize {
@@ -385,45 +392,4 @@ fn in_range(index: Word, length: usize, span: Span) -> Flow<usize> {
 
 fn binary(op: Binary, a: Word, b: Word, ty: &Type, span: Span) -> Flow {
     op.apply(a, b).map_or_else(|| fail(span, Fault::binary(op, a, b)), |result| Ok(Value::from_word(result, ty)))
-}
-
-fn read_list(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
-    let items = parts[0].parts();
-    let fold = |op: Binary, first: Value, rest: &[Value]| {
-        rest.iter()
-            .try_fold(first, |so_far, item| binary(op.on(&expr.ty), so_far.word(), item.word(), &expr.ty, expr.span))
-    };
-    match (method, items.split_first()) {
-        (ListRead::Len, _) => Ok(Value::Int(items.len() as i64)),
-        (ListRead::Sum, _) => fold(Binary::Add, Value::from_word(0, &expr.ty), items),
-        (ListRead::Min, Some((first, rest))) => fold(Binary::Min, first.clone(), rest),
-        (ListRead::Max, Some((first, rest))) => fold(Binary::Max, first.clone(), rest),
-        (ListRead::Min | ListRead::Max, None) => fail(expr.span, Fault::empty("choose from")),
-        (ListRead::Count, _) => Ok(Value::Int(items.iter().filter(|item| **item == parts[1]).count() as i64)),
-        (ListRead::Sorted, _) => {
-            let mut items = items.to_vec();
-            items.sort_by(Value::compare);
-            Ok(Value::list(items))
-        }
-        (ListRead::Indices, _) => Ok(Value::list(
-            (0..items.len())
-                .map(|index| {
-                    Value::from_word(index as Word, &expr.ty.as_list().map_or(Type::Int, |list| list.item.clone()))
-                })
-                .collect(),
-        )),
-        (ListRead::IndexOf, _) => match items.iter().position(|item| *item == parts[1]) {
-            Some(index) => Ok(Value::from_word(index as Word, &expr.ty)),
-            None => fail(
-                expr.span,
-                Fault::absent(Some(&parts[1]).filter(|item| !matches!(item, Value::Record(..) | Value::List(_)))),
-            ),
-        },
-        (ListRead::Order, _) => {
-            let mut order: Vec<usize> = (0..items.len()).collect();
-            order.sort_by(|a, b| items[*a].compare(&items[*b]));
-            Ok(Value::list(order.into_iter().map(|index| Value::Int(index as i64)).collect()))
-        }
-        (ListRead::Reversed, _) => Ok(Value::list(items.iter().rev().cloned().collect())),
-    }
 }

@@ -1,78 +1,171 @@
-//! Reads comma- and tab-separated text.
+//! Splits text into rows of cells.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::{Cell, Sheet};
-use crate::suggest::counted;
-use crate::{Diagnostic, Span};
+use super::Cell;
+use crate::spelling::{composed, is_invisible};
+use crate::suggest::grouped;
+use crate::{Diagnostic, Span, limits};
 
-pub fn read_csv(text: &str, span: Span, separator: u8) -> Result<Sheet, Diagnostic> {
-    let mut rows = cells(text, span, separator)?.into_iter().filter(|row| row.iter().any(|cell| !cell.text.is_empty()));
-    let Some(headings) = rows.next() else {
-        return Err(
-            Diagnostic::error("this sheet is empty").at(span.part(0, 0), "its first row should name the columns")
-        );
-    };
-    let squared = |mut row: Vec<Cell>| {
-        // A row that is too long has most likely slipped, and its numbers would be misread.
-        let spills = row.iter().skip(headings.len()).any(|cell| !cell.text.is_empty());
-        let last = row[row.len() - 1].span;
-        if spills {
-            let title = format!(
-                "this row has {}, but there are {}",
-                counted(row.len(), "cell"),
-                counted(headings.len(), "column")
-            );
-            return Err(
-                Diagnostic::error(title).at(row[0].span.to(last), "a cell with a comma in it needs double quotes")
-            );
-        }
-        row.truncate(headings.len());
-        let (span, missing) = (Span { start: last.end, ..last }, headings.len() - row.len());
-        row.extend((1..=missing).map(|beyond| Cell { text: String::new(), span, beyond }));
-        Ok(row)
-    };
-    let rows = rows.map(squared).collect::<Result<_, _>>()?;
-    Ok(Sheet { headings, rows })
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    pub separator: u8,
+    /// Then every text is in quotes, and nothing else is.
+    pub is_workbook: bool,
 }
 
-fn cells(text: &str, span: Span, separator: u8) -> Result<Vec<Vec<Cell>>, Diagnostic> {
-    let mut reader = ReaderBuilder::new().delimiter(separator).build();
-    let mut content = vec![0; text.len() + 1];
-    let (mut rows, mut row) = (Vec::new(), Vec::new());
-    let (mut start, mut at, mut filled) = (0, 0, 0);
-    loop {
-        let (result, read, written) = reader.read_field(&text.as_bytes()[at..], &mut content[filled..]);
-        (at, filled) = (at + read, filled + written);
-        let record_end = match result {
-            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => continue,
-            ReadFieldResult::End => return Ok(rows),
-            ReadFieldResult::Field { record_end } => record_end,
-        };
-        let raw = &text[start..at - usize::from(!record_end)];
-        let trimmed = raw.trim();
-        let lead = if trimmed.is_empty() {
-            raw.len() - raw.trim_start_matches(['\r', '\n']).len()
-        } else {
-            raw.len() - raw.trim_start().len()
-        };
-        let lead = if record_end && trimmed.is_empty() { 0 } else { lead };
-        let place = span.part(start + lead, start + lead + trimmed.len());
-        if trimmed.starts_with('"') && (trimmed.len() == 1 || !trimmed.ends_with('"')) {
-            let label = "a quoted cell starts and ends with \", with no blank before it";
-            return Err(Diagnostic::error("this cell's quotes do not match").at(place, label));
-        }
-        // The reader leaves the quotes on a cell that has a blank before them.
-        let kept = String::from_utf8_lossy(&content[..filled]);
-        let unquoted = if raw.trim_start_matches(['\r', '\n']).starts_with([' ', '\t']) {
-            kept.trim().trim_matches('"')
-        } else {
-            &kept
-        };
-        row.push(Cell { text: unquoted.trim().into(), span: place, beyond: 0 });
-        (start, filled) = (at, 0);
-        if record_end {
-            rows.push(std::mem::take(&mut row));
+pub struct Row {
+    pub cells: Vec<Cell>,
+    /// As a spreadsheet numbers it.
+    pub number: usize,
+    /// The first cell whose quotes do not match.
+    pub misquoted: Option<Span>,
+}
+
+pub struct Rows<'t> {
+    text: &'t str,
+    span: Span,
+    dialect: Dialect,
+    reader: Reader,
+    content: Vec<u8>,
+    at: usize,
+    number: usize,
+}
+
+/// The separator that Excel's `sep=` line names, and where the line ends.
+pub fn declared_separator(text: &str) -> Option<(u8, usize)> {
+    let line = text.split_inclusive('\n').next()?;
+    let (word, rest) = line.trim_start_matches('"').split_at_checked(4)?;
+    let (separator, rest) = rest.as_bytes().split_first()?;
+    let is_bare = rest.iter().all(|byte| b"\"\r\n,;".contains(byte));
+    let is_fit = separator.is_ascii() && !b"\"\r\n".contains(separator);
+    (word.eq_ignore_ascii_case("sep=") && is_bare && is_fit).then_some((*separator, line.len()))
+}
+
+impl<'t> Rows<'t> {
+    pub fn new(text: &'t str, span: Span, dialect: Dialect) -> Self {
+        let reader = ReaderBuilder::new().delimiter(dialect.separator).build();
+        let at = declared_separator(text).filter(|_| !dialect.is_workbook).map_or(0, |(_, end)| end);
+        Rows { text, span, dialect, reader, content: vec![0; 256], at, number: 1 }
+    }
+
+    /// Reads on to the end of a field. Gives the length of its content, and whether it ends its row.
+    fn field(&mut self) -> Option<(usize, bool)> {
+        let mut filled = 0;
+        loop {
+            let (result, read, written) =
+                self.reader.read_field(&self.text.as_bytes()[self.at..], &mut self.content[filled..]);
+            (self.at, filled) = (self.at + read, filled + written);
+            match result {
+                ReadFieldResult::InputEmpty => {}
+                ReadFieldResult::OutputFull => self.content.resize(2 * self.content.len(), 0),
+                ReadFieldResult::End => return None,
+                ReadFieldResult::Field { record_end } => return Some((filled, record_end)),
+            }
         }
     }
+
+    fn row(&mut self) -> Option<Result<Row, Diagnostic>> {
+        let mut row = Row { cells: Vec::new(), number: 0, misquoted: None };
+        loop {
+            let start = self.at;
+            let (filled, ends_row) = self.field()?;
+            let raw = &self.text[start..self.at - usize::from(!ends_row)];
+            // The line ends before a row's first cell are the rest of the last row's, and those of empty rows.
+            let breaks = if row.cells.is_empty() { raw.len() - raw.trim_start_matches(['\r', '\n']).len() } else { 0 };
+            self.number += raw[..breaks].matches('\n').count();
+            let (start, raw) = (start + breaks, &raw[breaks..]);
+            let trimmed = raw.trim();
+            let lead = if trimmed.is_empty() { 0 } else { raw.len() - raw.trim_start().len() };
+            let span = self.span.part(start + lead, start + lead + trimmed.len());
+            let is_quoted = trimmed.starts_with('"');
+            let inner = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            if is_quoted && inner.is_none_or(|inner| inner.split("\"\"").any(|part| part.contains('"'))) {
+                if trimmed.contains('\n') {
+                    return Some(Err(misquoted(span)));
+                }
+                row.misquoted.get_or_insert(span);
+            }
+            if filled > limits::CELL {
+                let label = format!("the limit is {} KB", limits::CELL >> 10);
+                return Some(Err(Diagnostic::error("this cell is too long").at(span, label)));
+            }
+            // The reader leaves the quotes on a cell that has a blank before them.
+            let content = match inner.filter(|_| lead > 0) {
+                Some(inner) => inner.replace("\"\"", "\"").into(),
+                None => String::from_utf8_lossy(&self.content[..filled]),
+            };
+            let text = composed(content.trim_matches(|letter: char| letter.is_whitespace() || is_invisible(letter)));
+            row.cells.push(Cell {
+                text: text.into(),
+                span,
+                beyond: 0,
+                is_typed: self.dialect.is_workbook && !is_quoted,
+            });
+            if row.cells.len() > limits::COLUMNS {
+                let label = format!("the limit is {} columns", grouped(limits::COLUMNS as u64));
+                return Some(Err(Diagnostic::error("this row is too long").at(span, label)));
+            }
+            if ends_row {
+                row.number = self.number;
+                self.number += usize::from(raw.ends_with('\n'));
+                return Some(Ok(row));
+            }
+        }
+    }
+}
+
+/// Leaves out the rows that are all blank.
+impl Iterator for Rows<'_> {
+    type Item = Result<Row, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        std::iter::from_fn(|| self.row()).find(|row| !row.as_ref().is_ok_and(|row| row.filled().next().is_none()))
+    }
+}
+
+impl Row {
+    pub fn filled(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| !cell.text.is_empty())
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| &cell.text)
+    }
+
+    pub fn span(&self) -> Span {
+        self.cells[0].span.to(self.cells[self.cells.len() - 1].span)
+    }
+
+    /// A blank stands in for a cell that a short row lacks.
+    pub fn cell(&self, column: usize) -> Cell {
+        self.cells.get(column).cloned().unwrap_or_else(|| {
+            let (whole, beyond) = (self.span(), (column + 1 - self.cells.len()) as u16);
+            Cell { text: "".into(), span: Span { start: whole.end, ..whole }, beyond, is_typed: false }
+        })
+    }
+}
+
+pub fn misquoted(span: Span) -> Diagnostic {
+    let label = "a quoted cell starts and ends with \", has no blank before it, and has each \" inside it doubled";
+    Diagnostic::error("this cell's quotes do not match").at(span, label)
+}
+
+/// Where a span starts as a spreadsheet would say it, such as "row 3, column B". One that is not just a cell has only a row.
+pub fn position(text: &str, dialect: Dialect, span: Span, beyond: usize) -> Option<String> {
+    let mut rows = Rows::new(text, Span::default(), dialect);
+    let Some(row) = std::iter::from_fn(|| rows.row()?.ok()).find(|row| row.span().end >= span.start) else {
+        return (!text.is_empty()).then(|| format!("row {}", rows.number));
+    };
+    let column = row.cells.iter().position(|cell| cell.span.start <= span.start && span.end <= cell.span.end);
+    let is_past_the_end = |column: &usize| span.start == span.end && !row.cells[*column].text.is_empty();
+    Some(match column.filter(|column| beyond > 0 || !is_past_the_end(column)) {
+        Some(column) => format!("row {}, column {}", row.number, letters(column + beyond)),
+        None => format!("row {}", row.number),
+    })
+}
+
+fn letters(column: usize) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }

@@ -1,7 +1,7 @@
 //! Text to tokens. There are no keywords here: the parser decides by its place what a word is, so that new keywords
 //! never take a name away from a designer.
 
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -38,7 +38,13 @@ const SYMBOLS: [&str; 31] = [
 ];
 
 /// Spellings from other languages, and what Tilt has for them.
-const HABITS: [(&str, &str); 12] = [
+const HABITS: [(&str, &str); 23] = [
+    ("===", "write `==`"),
+    ("!==", "write `!=`"),
+    ("<>", "write `!=`"),
+    (":=", "write `let name = value`, or `var` if it will change"),
+    ("++", "write `+= 1`"),
+    ("/*", "a comment starts with `#`, and ends with its line"),
     ("&&", "write `and`"),
     ("||", "write `or`"),
     ("~=", "write `!=`"),
@@ -50,7 +56,12 @@ const HABITS: [(&str, &str); 12] = [
     ("'", "text goes in double quotes: \"Warrior\""),
     ("“", "use straight quotes: \""),
     ("”", "use straight quotes: \""),
+    ("„", "use straight quotes: \""),
+    ("‘", "text goes in straight double quotes: \"Warrior\""),
+    ("’", "text goes in straight double quotes: \"Warrior\""),
     ("−", "use a plain minus: -"),
+    ("–", "use a plain minus: -"),
+    ("×", "write `*`"),
 ];
 
 struct Lexer<'a, 'd> {
@@ -59,20 +70,22 @@ struct Lexer<'a, 'd> {
     at: usize,
     tokens: Vec<Token<'a>>,
     open: Vec<&'a str>,
+    /// Each is a mistake that the parser will report, and took a search to the end of its line.
+    unclosed_logs: usize,
     diagnostics: &'d mut Vec<Diagnostic>,
 }
 
 /// The tokens of `text`, which stands at `span`. A line end is a token only where it ends a statement.
 pub fn lex<'a>(text: &'a str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token<'a>> {
-    let mut lexer = Lexer { text, span, at: 0, tokens: Vec::new(), open: Vec::new(), diagnostics };
-    while let Some(first) = lexer.rest().chars().next() {
+    let mut lexer = Lexer { text, span, at: 0, tokens: Vec::new(), open: Vec::new(), unclosed_logs: 0, diagnostics };
+    while let Some(first) = lexer.rest().chars().next().filter(|_| lexer.diagnostics.len() <= limits::MISTAKES) {
         let rest = lexer.rest();
         match first {
             '\n' => lexer.line_end(),
             '#' => lexer.at += rest.find('\n').unwrap_or(rest.len()),
             '"' => lexer.quoted(),
             '0'..='9' => lexer.number(),
-            _ if first.is_whitespace() || first == '\u{feff}' => lexer.at += first.len_utf8(),
+            _ if first.is_whitespace() || crate::spelling::is_invisible(first) => lexer.at += first.len_utf8(),
             _ if is_word_part(first) => lexer.push(Kind::Word, word_length(rest)),
             _ => lexer.symbol(first),
         }
@@ -91,7 +104,7 @@ pub fn are_same_rules(a: &str, b: &str) -> bool {
 }
 
 fn is_word_part(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
 }
 
 fn word_length(text: &str) -> usize {
@@ -204,12 +217,16 @@ impl<'a> Lexer<'a, '_> {
 
     fn quoted(&mut self) {
         let is_log = matches!(self.tokens.as_slice(), [.., log, kind] if log.text == "log" && kind.kind == Kind::Word);
-        let line = self.rest().split('\n').next().unwrap_or("");
+        let rest = self.rest();
         // In a log, a value in braces may have quotes of its own.
-        let closing = is_log.then(|| closing_quote(line, true)).flatten().or_else(|| closing_quote(line, false));
-        match closing {
+        let with_values = (is_log && self.unclosed_logs <= limits::MISTAKES).then(|| closing_quote(rest, true));
+        self.unclosed_logs += usize::from(with_values == Some(None));
+        match with_values.flatten().or_else(|| closing_quote(rest, false)) {
             Some(at) => self.push(Kind::Text, at + 1),
-            None => self.broken(line.len(), "this text has no closing quote".into(), "end it with \" on the same line"),
+            None => {
+                let length = rest.find('\n').unwrap_or(rest.len());
+                self.broken(length, "this text has no closing quote".into(), "end it with \" on the same line")
+            }
         }
     }
 }
@@ -218,7 +235,7 @@ fn closing_quote(line: &str, has_values: bool) -> Option<usize> {
     let mut at = 1;
     loop {
         match &line.as_bytes().get(at..)? {
-            [] => return None,
+            [] | [b'\n', ..] | [b'\\', b'\n', ..] => return None,
             [b'"', ..] => return Some(at),
             [b'\\', ..] | [b'{', b'{', ..] => at += 2,
             [b'{', ..] if has_values => at += closing_brace(&line[at..])? + 1,
@@ -227,10 +244,10 @@ fn closing_quote(line: &str, has_values: bool) -> Option<usize> {
     }
 }
 
-/// Where the brace that opens `text` is closed.
+/// Where the brace that opens `text` is closed, on the same line.
 pub fn closing_brace(text: &str) -> Option<usize> {
     let (mut depth, mut quoted) = (0, false);
-    text.bytes().position(|byte| {
+    text.bytes().take_while(|byte| *byte != b'\n').position(|byte| {
         match byte {
             b'"' => quoted = !quoted,
             b'{' if !quoted => depth += 1,

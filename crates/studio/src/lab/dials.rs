@@ -54,7 +54,7 @@ pub fn written(program: &Program, dial: &Dial) -> Option<String> {
 
 /// Whether the files give it as a percentage.
 pub fn is_percent(program: &Program, dial: &Dial) -> bool {
-    dial.ty == Type::Float && written(program, dial).is_some_and(|text| text.ends_with('%'))
+    dial.ty == Type::Float && written(program, dial).is_some_and(|text| text.contains('%'))
 }
 
 /// Where a slider runs. Its field takes any value that the rules allow.

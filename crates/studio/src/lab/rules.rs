@@ -22,11 +22,11 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let files = &visit.files.pack;
-    let (rules, sheets): (Vec<_>, Vec<_>) = files.files().partition(|(name, _)| name.ends_with(".tilt"));
+    let program = tiltyard::internal::program(files);
     job.show_more(Some(html! {
         @if let Some(warnings) = files.warnings(false) { .warning { (marked(&warnings)) } }
-        @for (name, bytes) in rules { .card { h2 { (name) } (source(name, &String::from_utf8_lossy(bytes))) } }
-        @for (name, bytes) in sheets { .card { h2 { (name) } (sheet(name, bytes)) } }
+        @for (name, text) in program.rules() { .card { h2 { (name) } (source(name, text)) } }
+        @for (name, rows) in program.sheets() { .card { h2 { (name) } (sheet(rows)) } }
     }));
     let distribution = match visit.address.get("eval") {
         Some(text) => Some(visit.tried()?.expression(text)?.distribution(&job.options())?),
@@ -60,11 +60,8 @@ fn source(name: &str, text: &str) -> Markup {
     }
 }
 
-fn sheet(name: &str, bytes: &[u8]) -> Markup {
-    let separator = if name.to_lowercase().ends_with(".tsv") { b'\t' } else { b',' };
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
-    let rows: Vec<_> = reader.records().flatten().take(MOST_ROWS + 1).collect();
+fn sheet<'s>(rows: impl Iterator<Item = Vec<&'s str>>) -> Markup {
+    let rows: Vec<_> = rows.take(MOST_ROWS + 1).collect();
     html! {
         .scrolls tabindex="0" { table.sheet {
             @for (count, row) in rows.iter().take(MOST_ROWS).enumerate() {

@@ -4,12 +4,16 @@ mod dice;
 mod examples;
 mod functions;
 mod language;
+mod limits;
 mod messages;
 mod packs;
 mod replays;
+mod sheets;
 mod simulating;
 mod solving;
 mod teams;
+#[cfg(feature = "workbooks")]
+mod workbooks;
 
 use tiltyard::{Effort, Method, Odds, OddsOptions, Pack};
 

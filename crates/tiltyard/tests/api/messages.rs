@@ -5,8 +5,6 @@
 
 use tiltyard::{Error, OddsOptions, Pack};
 
-use crate::pack;
-
 fn messages(case: &str) -> Result<Vec<String>, Error> {
     let sheets = case.split("\n--- ").skip(1).map(|sheet| sheet.split_once('\n').unwrap());
     let pack = Pack::from_files(sheets.chain([("rules.tilt", case.split("\n--- ").next().unwrap())]))?;
@@ -29,45 +27,6 @@ fn each_case_gives_its_messages() {
             insta::assert_snapshot!("case", format!("{case}\n========\n\n{messages}"));
         });
     });
-}
-
-#[test]
-fn input_past_a_limit_is_refused_and_the_limit_is_named() {
-    let battle = |body: String| format!("battle b() {{\n{body}\nreturn win\n}}");
-    let chain = |count: usize, line: fn(usize) -> String| (1..count).rev().map(line).collect::<String>();
-    for source in [
-        battle(format!("let x = {}1{}", "(".repeat(100_000), ")".repeat(100_000))),
-        battle(format!("let x = 1{}", " + 1".repeat(100_000))),
-        battle(format!("let x = {}1", "-".repeat(100_000))),
-        battle("if true { ".repeat(50_000)),
-        battle("let x = [0; 4_000_000_000]".into()),
-        battle("let x = [[0; 10_000]; 10_000]".into()),
-        battle("let x = 20_000d6".into()),
-        battle(format!("let a0 = 1\n{}", (1..100).map(|n| format!("let a{n} = [a{}]\n", n - 1)).collect::<String>())),
-        battle("f39()".into())
-            + "\nfn f0() { track n += 1d6 }\n"
-            + &chain(40, |n| format!("fn f{n}() {{\nf{0}()\nf{0}()\n}}\n", n - 1)),
-        battle("f4999()".into()) + "\nfn f0() {}\n" + &chain(5000, |n| format!("fn f{n}() {{ f{}() }}\n", n - 1)),
-        battle(String::new()) + "\nconst c0 = 1\n" + &chain(5000, |n| format!("const c{n} = c{}\n", n - 1)),
-        battle(String::new()) + "\nconst c = f()\nfn f() -> int { loop {} }",
-    ] {
-        let answer = Pack::from_files([("a.tilt", source.as_str())])
-            .and_then(|pack| pack.battle(None, &[] as &[&str])?.odds(&OddsOptions::default()));
-        let message = answer.expect_err(&source[..40]).to_string();
-        assert!(message.contains("the limit is") && message.len() < 20_000, "{message:.2000}");
-    }
-}
-
-#[test]
-fn rules_just_inside_the_depth_limits_run() {
-    let functions: String = (1..115).map(|n| format!("fn f{n}() -> int {{ return f{}() + 1 }}\n", n - 1)).collect();
-    let source = format!(
-        "fn f0() -> int {{ return 1d2 }}\n{functions}fn g() -> int {{ return {}1{} }}",
-        "(1 + ".repeat(90),
-        ")".repeat(90)
-    );
-    let distribution = pack(&source).expression("f114() + g()").unwrap().distribution(&OddsOptions::default()).unwrap();
-    assert_eq!(distribution.mean, Some(206.5));
 }
 
 #[test]

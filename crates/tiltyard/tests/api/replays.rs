@@ -49,5 +49,7 @@ fn a_newer_damaged_or_foreign_file_is_refused() {
     assert!(refusal(|replay| replay["version"] = json!(2)).contains("needs a newer Tiltyard"));
     assert!(refusal(|replay| replay["events"] = json!(3)).contains("damaged"));
     assert!(refusal(|replay| replay["dice"]["seed"] = json!("x")).contains("damaged"));
+    assert!(refusal(|replay| replay["max_steps"] = json!("100000001")).contains("too high for a replay"));
+    assert!(Replay::from_json(&"[],".repeat(1_000_000)).unwrap_err().to_string().contains("too large for a replay"));
     assert!(refusal(|replay| *replay = json!([1])).contains("not a replay"));
 }

@@ -22,7 +22,9 @@ pub fn run(castle: &Castle) -> Shown {
     match &castle.command {
         Some(Command::Start { rules, computers, seed }) => {
             let seed = seed.unwrap_or_else(new_seed);
-            let mut world = World::start(&castle.save, &rules.load("etheremon")?, seed, usize::from(*computers))?;
+            let pack = rules.load("etheremon")?;
+            let mut world =
+                crate::files::uninterrupted(|| World::start(&castle.save, &pack, seed, usize::from(*computers)))?;
             let hills = world.look(|realm| realm.hills())?;
             let built = hills.iter().filter(|hill| hill.castle.is_some()).count();
             screen.show(&json!({"seed": seed.to_string(), "computers": computers, "hills": hills}), || {

@@ -23,7 +23,8 @@ pub fn run(arguments: &arguments::Trainer) -> Shown {
     match command {
         Command::Start { name, element, rules, seed } => {
             let start = Start { name, element, seed: seed.unwrap_or_else(new_seed), clock };
-            standing(screen, &mut World::start(&arguments.save, &rules.load("bunicorn")?, start)?, clock)
+            let pack = rules.load("bunicorn")?;
+            standing(screen, &mut crate::files::uninterrupted(|| World::start(&arguments.save, &pack, start))?, clock)
         }
         Command::Buy => {
             let (bunicorn, price) = open()?.act(clock, |camp| Ok((camp.buy_bunicorn()?, camp.bunicorn_price()?)))?;

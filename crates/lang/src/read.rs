@@ -1,0 +1,265 @@
+//! Reads a pack's files: parses its rules, and finds each table and chart in its sheet.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::encoding::{Undecodable, decode, with_newlines};
+use crate::sheet::{Dialect, Left, Shape, Sheet, Wanted, lay_out};
+use crate::syntax::ast::{Declaration, DeclarationKind, SheetName, TypeName};
+use crate::syntax::parse_file;
+use crate::{Diagnostic, Report, Sources, Span, limits};
+
+/// A pack as it was written: parsed, but not yet checked.
+#[derive(Debug, Default)]
+pub(crate) struct Written {
+    /// Each `.tilt` file.
+    pub rules: Vec<Span>,
+    pub declarations: Vec<Declaration>,
+    pub by_name: FxHashMap<String, usize>,
+    /// The enums that have a value of each name.
+    pub enums_by_value: FxHashMap<String, Vec<usize>>,
+    pub tables: Vec<usize>,
+    /// By the declaration of the table or the chart. One whose types are wrong has none.
+    pub sheets: FxHashMap<usize, Sheet>,
+}
+
+/// Gives the bytes of the file with this name, or says why it cannot.
+pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
+
+/// One of a file's sheets: its name, if it is a workbook's, and its text.
+type Page = (Option<String>, Arc<str>);
+
+struct Reader<'r> {
+    read_file: ReadFile<'r>,
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+    /// By file. `None` for one that could not be read, which has been reported.
+    files: FxHashMap<String, Option<Vec<Page>>>,
+    bytes_left: usize,
+    text_left: usize,
+    left: Left,
+    #[cfg(feature = "workbooks")]
+    room: crate::sheet::workbook::Room,
+}
+
+pub(crate) fn read(rules: &[&str], read_file: ReadFile) -> Result<(Written, Sources), Report> {
+    let mut reader = Reader {
+        read_file,
+        sources: Sources::default(),
+        diagnostics: Vec::new(),
+        files: FxHashMap::default(),
+        bytes_left: limits::PACK,
+        text_left: limits::PACK,
+        left: Left { rows: limits::ROWS, cells: limits::CELLS },
+        #[cfg(feature = "workbooks")]
+        room: Default::default(),
+    };
+    let mut written = reader.rules(rules);
+    let too_many = written.too_many();
+    let may_read_sheets = too_many.is_none();
+    reader.diagnostics.extend(too_many);
+    written.index();
+    let mut sheets = FxHashMap::default();
+    for (id, declaration) in written.declarations.iter().enumerate().filter(|_| may_read_sheets) {
+        let name = declaration.sheet().filter(|_| reader.diagnostics.len() < limits::MISTAKES);
+        sheets.extend(
+            name.and_then(|name| reader.sheet(name, &declaration.name.text, written.shape(declaration)))
+                .map(|it| (id, it)),
+        );
+    }
+    match reader.diagnostics.is_empty() {
+        true => Ok((Written { sheets, ..written }, reader.sources)),
+        false => Err(Report::new(&reader.sources, reader.diagnostics)),
+    }
+}
+
+impl Written {
+    fn too_many(&self) -> Option<Diagnostic> {
+        let declarations = self
+            .declarations
+            .get(limits::DECLARATIONS)
+            .map(|it| (&it.name, "pack", "declarations", limits::DECLARATIONS));
+        let fields = self.declarations.iter().find_map(|declaration| match &declaration.kind {
+            DeclarationKind::Record(fields) => {
+                Some((&fields.get(limits::FIELDS)?.name, "record", "fields", limits::FIELDS))
+            }
+            DeclarationKind::Function(function) => {
+                Some((&function.parameters.get(limits::FIELDS)?.name, "function", "arguments", limits::FIELDS))
+            }
+            _ => None,
+        });
+        declarations.or(fields).map(|(name, whole, parts, limit)| {
+            let label = format!("the limit is {}", crate::suggest::grouped(limit as u64));
+            Diagnostic::error(format!("this {whole} has too many {parts}")).at(name.span, label)
+        })
+    }
+
+    /// Of two declarations with one name, the first counts. The checker reports the second.
+    fn index(&mut self) {
+        for (id, Declaration { name, kind, .. }) in self.declarations.iter().enumerate() {
+            if matches!(kind, DeclarationKind::Claim(_)) || *self.by_name.entry(name.text.clone()).or_insert(id) != id {
+                continue;
+            }
+            match kind {
+                DeclarationKind::Table { .. } => self.tables.push(id),
+                DeclarationKind::Enum(values) => values.iter().for_each(|value| {
+                    let enums = self.enums_by_value.entry(value.text.clone()).or_default();
+                    enums.extend((enums.last() != Some(&id)).then_some(id));
+                }),
+                _ => {}
+            }
+        }
+    }
+
+    /// The values of a declared enum, or of `Outcome`.
+    fn enum_values(&self, name: &str) -> Option<Vec<&str>> {
+        match self.by_name.get(name).map(|id| &self.declarations[*id].kind) {
+            Some(DeclarationKind::Enum(values)) => Some(values.iter().map(|value| value.text.as_str()).collect()),
+            None if name == "Outcome" => Some(vec!["win", "loss", "draw"]),
+            _ => None,
+        }
+    }
+
+    fn shape(&self, declaration: &Declaration) -> Option<Shape<'_>> {
+        let is_number =
+            |ty: &TypeName| matches!(ty, TypeName::Named(name) if name.text == "int" || name.text == "float");
+        match &declaration.kind {
+            DeclarationKind::Table { row: TypeName::Named(row), .. } => {
+                let DeclarationKind::Record(fields) = &self.declarations[*self.by_name.get(&row.text)?].kind else {
+                    return None;
+                };
+                let columns = fields.iter().map(|field| Wanted {
+                    name: &field.name.text,
+                    is_number: is_number(&field.ty),
+                    is_required: field.default.is_none(),
+                });
+                Some(Shape { columns: columns.collect(), rows: None })
+            }
+            DeclarationKind::Chart { rows, columns, cell, .. } => {
+                let wanted = |name| Wanted { name, is_number: is_number(cell), is_required: true };
+                let columns = self.enum_values(&columns.text)?.into_iter().map(wanted).collect();
+                Some(Shape { columns, rows: Some(self.enum_values(&rows.text)?) })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn too_large(what: &str, limit: usize) -> String {
+    format!("it is too large: the limit is {} MB for {what}", limit >> 20)
+}
+
+impl Reader<'_> {
+    fn bytes(&mut self, name: &str) -> Result<Vec<u8>, String> {
+        let bytes = (self.read_file)(name)?;
+        let left = std::mem::take(&mut self.bytes_left).checked_sub(bytes.len());
+        self.bytes_left = left.ok_or_else(|| too_large("all of a pack's files", limits::PACK))?;
+        if bytes.len() > limits::FILE { Err(too_large("a file", limits::FILE)) } else { Ok(bytes) }
+    }
+
+    fn text(&mut self, name: &str, bytes: &[u8]) -> Option<String> {
+        let decoded = decode(bytes).map_err(|Undecodable { good }| {
+            let end = self.sources.add(name, &with_newlines(&good)).part(good.len(), good.len());
+            let title = format!("`{name}` is not text in UTF-8, UTF-16 or Windows-1252");
+            self.diagnostics.push(Diagnostic::error(title).at(end, "from here on; save it as UTF-8"));
+        });
+        decoded.ok().map(|decoded| with_newlines(&decoded.text))
+    }
+
+    fn rules(&mut self, names: &[&str]) -> Written {
+        let (mut written, mut size) = (Written::default(), 0);
+        for name in names {
+            let bytes = self.bytes(name).and_then(|bytes| {
+                size += bytes.len();
+                if size > limits::RULES {
+                    Err(too_large("all of a pack's .tilt files", limits::RULES))
+                } else {
+                    Ok(bytes)
+                }
+            });
+            match bytes.map(|bytes| self.text(name, &bytes)) {
+                Ok(Some(text)) => {
+                    let span = self.sources.add(name, &text);
+                    written.rules.push(span);
+                    written.declarations.extend(parse_file(&text, span, &mut self.diagnostics));
+                }
+                Ok(None) => {}
+                Err(why) => {
+                    self.diagnostics.push(Diagnostic::error(format!("cannot read `{name}`")).note(why));
+                    break;
+                }
+            }
+        }
+        written
+    }
+
+    fn pages(&mut self, file: &str) -> Result<Option<Vec<Page>>, String> {
+        match extension(file).as_str() {
+            "csv" | "tsv" | "txt" => match self.bytes(file)? {
+                bytes if bytes.starts_with(b"PK\x03\x04") => {
+                    Err("it is a workbook; rename it, or save it as CSV".into())
+                }
+                bytes => Ok(self.text(file, &bytes).map(|text| vec![(None, text.into())])),
+            },
+            #[cfg(feature = "workbooks")]
+            "xlsx" | "xlsm" | "ods" => {
+                let tabs = crate::sheet::workbook::tabs(&self.bytes(file)?, &mut self.room)?;
+                Ok(Some(tabs.into_iter().map(|tab| (Some(tab.name), tab.text.into())).collect()))
+            }
+            #[cfg(not(feature = "workbooks"))]
+            "xlsx" | "xlsm" | "ods" => {
+                Err("this build lacks the feature `workbooks`; save the sheet as a .csv file".into())
+            }
+            _ => Err("save the sheet as a .csv, .tsv, .xlsx or .ods file".into()),
+        }
+    }
+
+    fn sheet(&mut self, name: &SheetName, table: &str, shape: Option<Shape>) -> Option<Sheet> {
+        let file = &name.file.text;
+        let cannot_read = |span: Span, why: String| Diagnostic::error(format!("cannot read `{file}`")).at(span, why);
+        if !self.files.contains_key(file) {
+            let pages = self.pages(file).map_err(|why| self.diagnostics.push(cannot_read(name.file.span, why)));
+            self.files.insert(file.clone(), pages.ok().flatten());
+        }
+        let page = chosen_page(self.files[file].as_ref()?, name, table).cloned().and_then(|page| {
+            let left = std::mem::take(&mut self.text_left).checked_sub(page.1.len());
+            self.text_left = left.ok_or_else(|| too_large("the text of all of a pack's tables", limits::PACK))?;
+            Ok(page)
+        });
+        let span = name.tab.as_ref().unwrap_or(&name.file).span;
+        let (tab, text) = page.map_err(|why| self.diagnostics.push(cannot_read(span, why))).ok()?;
+        let usual =
+            Dialect { separator: if extension(file) == "tsv" { b'\t' } else { b',' }, is_workbook: tab.is_some() };
+        let (dialect, sheet) = lay_out(&text, self.sources.next_span(&text), usual, &shape?, &mut self.left);
+        self.sources.add_sheet(tab.map_or(file.clone(), |tab| format!("{file}[{tab}]")), text, dialect);
+        sheet.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
+    }
+}
+
+fn extension(file: &str) -> String {
+    file.rsplit_once('.').unwrap_or_default().1.to_lowercase()
+}
+
+/// The one that is named, or else the only one, or else the one with the table's name.
+fn chosen_page<'p>(pages: &'p [Page], name: &SheetName, table: &str) -> Result<&'p Page, String> {
+    let names = || pages.iter().filter_map(|(name, _)| name.as_deref());
+    let named = |wanted: &str| {
+        let like = |spelling: fn(&str) -> String| {
+            pages.iter().find(|(name, _)| name.as_deref().map(spelling) == Some(spelling(wanted)))
+        };
+        like(str::to_owned).or_else(|| like(crate::spelling::simplified))
+    };
+    match (pages, &name.tab) {
+        ([], _) => Err("all its sheets are empty".into()),
+        ([only], None) => Ok(only),
+        ([(None, _)], Some(_)) => Err("only a workbook has sheets with names; leave this out".into()),
+        (_, Some(tab)) => named(&tab.text).ok_or_else(|| {
+            format!("it has no such sheet with anything in it; {}", crate::suggest::hint(&tab.text, names()))
+        }),
+        (_, None) => named(table).ok_or_else(|| {
+            let (all, first) = (crate::suggest::listed(names()), names().next().unwrap_or_default());
+            format!("it has the sheets {all}; name one after it, as in `sheet \"{first}\"`")
+        }),
+    }
+}

@@ -1,0 +1,215 @@
+//! Finds a table in its sheet: the separator, the row of headings, and the rows under it.
+//!
+//! The headings are the row near the top that names the most of what the rules want, under whichever separator lets it.
+
+use rustc_hash::FxHashSet;
+
+use super::csv::{Row, Rows, declared_separator, misquoted};
+use super::strays::{self, Column};
+use super::{Cell, Dialect, Sheet, error_code, number};
+use crate::spelling::simplified;
+use crate::suggest::{self, counted, grouped};
+use crate::{Diagnostic, Span, limits};
+
+/// A field, or a value of a chart's enum.
+pub struct Wanted<'w> {
+    pub name: &'w str,
+    pub is_number: bool,
+    pub is_required: bool,
+}
+
+pub struct Shape<'w> {
+    pub columns: Vec<Wanted<'w>>,
+    /// The headings of a chart's rows.
+    pub rows: Option<Vec<&'w str>>,
+}
+
+/// The room that a pack's sheets still have.
+pub struct Left {
+    pub rows: usize,
+    pub cells: usize,
+}
+
+/// The headings are among this many rows that are not blank.
+const TOP: usize = 100;
+/// A heading may be a slip for a field's name only if there are few enough of both to compare them all.
+const MOST_COMPARED: usize = 200;
+
+struct Head {
+    dialect: Dialect,
+    top: Vec<Row>,
+    /// Which of those it is.
+    row: usize,
+    /// A chart's column of row headings.
+    side: Option<usize>,
+    score: usize,
+}
+
+impl Shape<'_> {
+    fn head(&self, text: &str, span: Span, dialect: Dialect) -> Head {
+        let top: Vec<Row> = Rows::new(text, span, dialect).map_while(Result::ok).take(TOP).collect();
+        let side = self.rows.as_ref().map(|names| {
+            let names: FxHashSet<String> = names.iter().map(|name| simplified(name)).collect();
+            let count = |column: usize| top.iter().filter(|row| names.contains(&simplified(row.text(column)))).count();
+            (0..TOP).rev().max_by_key(|column| count(*column)).unwrap_or(0)
+        });
+        let names: FxHashSet<String> = self.columns.iter().map(|wanted| simplified(wanted.name)).collect();
+        let score = |at: usize| {
+            // Under a heading of two rows, a blank has its column's name above it.
+            let upper = |column: usize| {
+                top[..at].last().map(|above| above.text(column)).filter(|it| names.contains(&simplified(it)))
+            };
+            let heading =
+                |column: usize| Some(top[at].text(column)).filter(|own| !own.is_empty()).or_else(|| upper(column));
+            let columns = side.map_or(0, |side| side + 1)..top[at].cells.len();
+            let texts: FxHashSet<String> = columns.filter_map(heading).map(simplified).collect();
+            let may_slip = texts.len().max(names.len()) <= MOST_COMPARED;
+            let is_near = |text: &str| may_slip && suggest::nearest(text, names.iter().map(String::as_str)).is_some();
+            texts.iter().map(|text| if names.contains(text) { 2 } else { usize::from(is_near(text)) }).sum::<usize>()
+        };
+        let (row, score) =
+            (0..top.len()).map(score).enumerate().rev().max_by_key(|(_, score)| *score).unwrap_or_default();
+        Head { dialect, top, row, side, score }
+    }
+
+    /// The columns that have headings. One under a heading of two rows may have its name in the upper.
+    fn headed(&self, head: &Head) -> Vec<Column<'_>> {
+        let names: rustc_hash::FxHashMap<String, &Wanted> =
+            self.columns.iter().map(|it| (simplified(it.name), it)).collect();
+        let (own, above) = (&head.top[head.row], head.top[..head.row].last());
+        let wanted = |cell: &Cell| names.get(&simplified(&cell.text)).copied();
+        let is_taken = |cell: &Cell| own.filled().any(|other| simplified(&other.text) == simplified(&cell.text));
+        let columns = (head.side.unwrap_or(0)..own.cells.len()).filter_map(|position| {
+            let upper =
+                above.and_then(|row| row.cells.get(position)).filter(|it| wanted(it).is_some() && !is_taken(it));
+            let heading = own.cells.get(position).filter(|cell| !cell.text.is_empty() || head.side == Some(position));
+            let heading = heading.or(upper)?.clone();
+            Some(Column { position, wanted: wanted(&heading).filter(|_| head.side != Some(position)), heading })
+        });
+        columns.collect()
+    }
+}
+
+/// `usual` is the separator that the file's name suggests. Gives the dialect too if it fails, to say where.
+pub fn lay_out(
+    text: &str,
+    span: Span,
+    usual: Dialect,
+    shape: &Shape,
+    left: &mut Left,
+) -> (Dialect, Result<Sheet, Diagnostic>) {
+    let separators = match declared_separator(text) {
+        _ if usual.is_workbook => vec![usual.separator],
+        Some((declared, _)) => vec![declared],
+        None => {
+            [usual.separator].into_iter().chain(b",;\t|".iter().copied().filter(|it| *it != usual.separator)).collect()
+        }
+    };
+    let heads = separators.into_iter().map(|separator| shape.head(text, span, Dialect { separator, ..usual }));
+    let head =
+        heads.reduce(|best, next| if next.score > best.score { next } else { best }).expect("there is a separator");
+    (head.dialect, read(text, span, &head, shape, left))
+}
+
+fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> Result<Sheet, Diagnostic> {
+    let mut all = Rows::new(text, span, head.dialect).skip(head.row);
+    let empty =
+        || Diagnostic::error("this sheet is empty").at(span.part(0, 0), "it needs a row that names the columns");
+    let header = all.next().ok_or_else(empty)??;
+    let (columns, mut warnings) = (shape.headed(head), Vec::new());
+    if let Some(heading) = header.filled().find(|heading| error_code(&heading.text)) {
+        let title = format!("this heading is the spreadsheet's error `{}`", heading.text);
+        return Err(Diagnostic::error(title).at(heading.span, "mend it in the spreadsheet, and save again"));
+    } else if head.score == 0 || columns.is_empty() {
+        let names = suggest::listed(shape.columns.iter().map(|wanted| wanted.name));
+        let label = format!("one of its first {TOP} rows must name the columns: {names}");
+        return Err(Diagnostic::error("this sheet has none of the headings that it needs").at(header.span(), label));
+    }
+    strays::above(&head.top[..head.row], &head.top[head.row + 1..], &columns, &mut warnings)?;
+
+    let mut is_headed = vec![false; limits::COLUMNS];
+    columns.iter().for_each(|column| is_headed[column.position] = true);
+    let (mut rows, mut unheaded) = (Vec::new(), None);
+    let others_fit = head.top[head.row + 1..].iter().any(|row| row.cells.len() <= header.cells.len());
+    for row in [Ok(header)].into_iter().chain(all) {
+        let (row, header) = (row?, &head.top[head.row]);
+        if strays::is_comment(&row) && row.number != header.number {
+            continue;
+        } else if let Some(span) = row.misquoted {
+            return Err(misquoted(span));
+        } else if !head.dialect.is_workbook {
+            refuse_slipped(&row, header.cells.len(), head.dialect, others_fit)?;
+        }
+        let is_used = |column: &Column| column.wanted.is_some() && !row.text(column.position).is_empty();
+        let is_repeat = columns.iter().all(|column| row.text(column.position) == header.text(column.position));
+        if is_repeat || !(columns.iter().any(is_used) || head.side.is_some_and(|side| !row.text(side).is_empty())) {
+            continue;
+        }
+        let mut cells = row.cells.iter().zip(&is_headed).skip(head.side.unwrap_or(0));
+        unheaded = unheaded
+            .or_else(|| cells.find(|(cell, is_headed)| !**is_headed && !cell.text.is_empty()).map(|it| it.0.span));
+        let too_large = |what: &str, limit: usize| {
+            Diagnostic::error("this sheet is too large")
+                .at(row.span(), format!("the limit is {} {what} in all of a pack's sheets", grouped(limit as u64)))
+        };
+        let size = columns.len().max(shape.columns.len());
+        left.cells = left.cells.checked_sub(size).ok_or_else(|| too_large("cells", limits::CELLS))?;
+        left.rows = left.rows.checked_sub(1).ok_or_else(|| too_large("rows", limits::ROWS))?;
+        rows.push(columns.iter().map(|column| row.cell(column.position)).collect::<Vec<_>>());
+    }
+    warnings.extend(
+        unheaded.map(|span| Diagnostic::warning("this cell's column has no heading").at(span, "it is left out")),
+    );
+    if shape.rows.is_none() {
+        strays::leave_out_totals(&mut rows, &columns, &mut warnings);
+    }
+    let marks = marks(&rows, &columns, &mut warnings)?;
+    let headings = columns.into_iter().map(|column| column.heading).collect();
+    Ok(Sheet { headings, rows, dialect: head.dialect, marks, warnings })
+}
+
+/// A row that is too long has most likely slipped, and its numbers would be misread.
+fn refuse_slipped(row: &Row, width: usize, dialect: Dialect, others_fit: bool) -> Result<(), Diagnostic> {
+    let is_split_number = |pair: &[Cell]| {
+        let are_digits = pair.iter().all(|cell| cell.text.bytes().all(|byte| byte.is_ascii_digit()));
+        are_digits && (1..=3).contains(&pair[0].text.len()) && pair[1].text.len() == 3
+    };
+    let spills = row.cells.iter().skip(width).any(|cell| !cell.text.is_empty());
+    let may_hide_it = others_fit && dialect.separator == b',' && row.cells.windows(2).any(is_split_number);
+    if row.cells.len() <= width || !(spills || may_hide_it) {
+        return Ok(());
+    }
+    let title =
+        format!("this row has {}, but the sheet has {}", counted(row.cells.len(), "cell"), counted(width, "column"));
+    let name = match dialect.separator {
+        b'\t' => "tab".into(),
+        other => format!("`{}`", char::from(other)),
+    };
+    let label = format!("a cell with a {name} in it needs double quotes, and every column needs a heading");
+    Err(Diagnostic::error(title).at(row.span(), label))
+}
+
+/// Each column's decimal mark: its own, or else the one that all the sheet's numbers agree on.
+fn marks(
+    rows: &[Vec<Cell>],
+    columns: &[Column],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Option<char>>, Diagnostic> {
+    let mut marks = vec![None; columns.len()];
+    for (at, _) in columns.iter().enumerate().filter(|(_, column)| column.is_number()) {
+        let cells = || rows.iter().map(|row| &row[at]);
+        let mut shown =
+            cells().filter(|cell| !cell.is_typed).filter_map(|cell| Some((cell, number::mark_shown(&cell.text)?)));
+        warnings.extend(strays::lost_percent_sign(cells()));
+        let Some((first, mark)) = shown.next() else { continue };
+        if let Some((other, _)) = shown.find(|(_, other)| *other != mark) {
+            let diagnostic =
+                Diagnostic::error("this column marks its fractions in two ways").at(other.span, "write them all alike");
+            return Err(diagnostic.at(first.span, format!("here the decimal mark is `{mark}`")));
+        }
+        marks[at] = Some(mark);
+    }
+    let common =
+        marks.iter().flatten().next().copied().filter(|first| marks.iter().flatten().all(|mark| mark == first));
+    Ok(marks.into_iter().map(|mark| mark.or(common)).collect())
+}

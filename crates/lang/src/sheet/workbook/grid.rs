@@ -1,0 +1,113 @@
+//! A sheet's cells as they are found, and as text.
+
+use super::{Result, Room, damaged};
+use crate::limits;
+use crate::suggest::grouped;
+
+/// Its row and its column, from 0.
+pub type Spot = (u32, u32);
+
+/// As many as any spreadsheet has.
+const MOST_ROWS: u32 = 1 << 24;
+
+pub enum Content<'c> {
+    Text(&'c str),
+    Number(&'c str),
+    Percentage(&'c str),
+    /// A bool, a date, an error's code, or a formula that has no value.
+    Other(&'c str),
+}
+
+impl Content<'_> {
+    /// As it stands in the text, where only a text has quotes.
+    pub fn written(self) -> Result<String> {
+        // A spreadsheet works to 15 digits, and hides the noise beyond them that makes 100 * 1.1 no whole number.
+        let digits = |text: &str, shift: i32| {
+            let number: f64 = text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .ok_or_else(|| damaged("a number is not one"))?;
+            let rounded = if number.fract() == 0.0 { format!("{number:e}") } else { format!("{number:.14e}") };
+            let (digits, exponent) = rounded.split_once('e').unwrap_or_default();
+            let shifted = format!("{digits}e{}", exponent.parse::<i32>().unwrap_or(0) + shift);
+            Ok((shifted.parse().unwrap_or(number) + 0.0).to_string())
+        };
+        match self {
+            Content::Text(text) if text.trim().is_empty() => Ok(String::new()),
+            Content::Text(text) => Ok(format!("\"{}\"", text.replace('"', "\"\"").replace(['\r', '\0'], ""))),
+            Content::Number(text) if text.parse::<i64>().is_ok() => Ok(text.into()),
+            Content::Number(text) => digits(text, 0),
+            Content::Percentage(text) => digits(text, 2).map(|digits| digits + "%"),
+            Content::Other(text) => Ok(text.replace([',', '"', '\r', '\n', '\0'], " ")),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Grid {
+    cells: Vec<(Spot, Box<str>)>,
+    /// The first cell of each merged block, and the last.
+    merges: Vec<(Spot, Spot)>,
+}
+
+impl Room {
+    pub fn take(&mut self, cells: usize, bytes: usize) -> Result<()> {
+        let too_large = |limit: String| format!("it is too large: the limit is {limit} in all of a pack's workbooks");
+        self.cells = self
+            .cells
+            .checked_sub(cells)
+            .ok_or_else(|| too_large(format!("{} cells", grouped(limits::CELLS as u64))))?;
+        self.text =
+            self.text.checked_sub(bytes).ok_or_else(|| too_large(format!("{} MB of text", limits::PACK >> 20)))?;
+        Ok(())
+    }
+}
+
+impl Grid {
+    pub fn put(&mut self, spot: Spot, written: &str, room: &mut Room) -> Result<()> {
+        if written.is_empty() {
+            return Ok(());
+        } else if spot.0 >= MOST_ROWS || spot.1 as usize >= limits::COLUMNS {
+            return Err(damaged("a cell lies outside its sheet"));
+        }
+        room.take(1, written.len())?;
+        self.cells.push((spot, written.into()));
+        Ok(())
+    }
+
+    pub fn merge(&mut self, first: Spot, last: Spot, room: &mut Room) -> Result<()> {
+        self.merges.push((first, last));
+        room.take(1, 0)
+    }
+
+    /// Every cell of a merged block holds its value. But a blank row stays blank, and a text is not repeated along a row,
+    /// where it is a title.
+    pub fn text(mut self, room: &mut Room) -> Result<String> {
+        self.cells.sort_by_key(|(spot, _)| *spot);
+        let (mut merged, mut rows) = (Grid::default(), self.cells.iter().map(|((row, _), _)| *row).collect::<Vec<_>>());
+        rows.dedup();
+        for (first, last) in self.merges {
+            let Ok(at) = self.cells.binary_search_by_key(&first, |(spot, _)| *spot) else { continue };
+            let written = &self.cells[at].1;
+            let columns = first.1..=if written.starts_with('"') { first.1 } else { last.1.max(first.1) };
+            for &row in rows[rows.partition_point(|row| *row < first.0)..].iter().take_while(|row| **row <= last.0) {
+                columns.clone().try_for_each(|column| merged.put((row, column), written, room))?;
+            }
+        }
+        merged.cells.append(&mut self.cells);
+        merged.cells.sort_by_key(|(spot, _)| *spot);
+        merged.cells.dedup_by_key(|(spot, _)| *spot);
+
+        let (mut text, mut at) = (String::new(), (0, 0));
+        for ((row, column), written) in merged.cells {
+            let (lines, commas) = (row - at.0, if row == at.0 { column - at.1 } else { column });
+            room.take(0, (lines + commas) as usize)?;
+            text.extend(std::iter::repeat_n('\n', lines as usize).chain(std::iter::repeat_n(',', commas as usize)));
+            text.push_str(&written);
+            at = (row, column);
+        }
+        Ok(text)
+    }
+}

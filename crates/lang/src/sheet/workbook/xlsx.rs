@@ -1,0 +1,245 @@
+//! Excel's workbooks.
+
+use rustc_hash::FxHashMap;
+
+use super::grid::{Content, Grid, Spot};
+use super::xml::{Part, append};
+use super::{Package, Result, Room, Tab, damaged};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Plain,
+    Percent,
+    Date,
+}
+
+/// What all of a workbook's sheets share.
+#[derive(Default)]
+struct Book {
+    texts: Vec<Box<str>>,
+    /// By a cell's style.
+    formats: Vec<Format>,
+    /// Old Macs count days from 1904.
+    counts_from_1904: bool,
+    /// Programs that cannot calculate ask for this, and save 0 as each formula's value.
+    awaits_calculation: bool,
+}
+
+struct Link {
+    kind: String,
+    path: String,
+}
+
+/// The files that the one at `path` refers to, by their ids.
+fn links(package: &mut Package, path: &str, room: &mut Room) -> Result<FxHashMap<String, Link>> {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+    let mut links = FxHashMap::default();
+    package.walk(&format!("{folder}_rels/{name}.rels"), |part| {
+        let Part::Open("Relationship", tag) = part else { return Ok(()) };
+        let [id, kind, target] = ["Id", "Type", "Target"].map(|name| tag.get(name).unwrap_or_default().into_owned());
+        let path = target.strip_prefix('/').map_or_else(|| format!("{folder}{target}"), String::from);
+        room.take(1, 100 + id.len() + kind.len() + path.len())?;
+        links.insert(id, Link { kind: kind.rsplit('/').next().unwrap_or_default().into(), path });
+        Ok(())
+    })?;
+    Ok(links)
+}
+
+pub fn tabs(package: &mut Package, room: &mut Room) -> Result<Vec<Tab>> {
+    let main = links(package, "", room)?.into_values().find(|link| link.kind == "officeDocument");
+    let main = main.ok_or_else(|| damaged("it has no list of sheets"))?.path;
+    let (mut links, mut book, mut sheets) = (links(package, &main, room)?, Book::default(), Vec::new());
+    package.walk(&main, |part| {
+        let Part::Open(name, tag) = part else { return Ok(()) };
+        let is_on = |name| tag.get(name).is_some_and(|value| value == "1" || value == "true");
+        match name {
+            "workbookPr" => book.counts_from_1904 |= is_on("date1904"),
+            "calcPr" => book.awaits_calculation = is_on("fullCalcOnLoad"),
+            "sheet" => {
+                sheets.extend(tag.get("name").map(String::from).zip(tag.get("id").and_then(|id| links.remove(&*id))))
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    let linked = |kind: &str| links.values().find(|link| link.kind == kind).map(|link| &link.path);
+    linked("sharedStrings").into_iter().try_for_each(|path| book.read_texts(package, path, room))?;
+    linked("styles").into_iter().try_for_each(|path| book.read_formats(package, path, room))?;
+    let sheets = sheets.into_iter().filter(|(_, link)| link.kind == "worksheet");
+    sheets.map(|(name, link)| Ok(Tab { name, text: book.grid(package, &link.path, room)?.text(room)? })).collect()
+}
+
+/// Gathers the pieces of a text, but not the notes on how to pronounce it.
+#[derive(Default)]
+struct Pieces {
+    text: String,
+    is_in_piece: bool,
+    is_in_reading: bool,
+}
+
+impl Pieces {
+    fn see(&mut self, part: &Part) -> Result<()> {
+        match part {
+            Part::Open("t" | "v", _) | Part::Close("t" | "v") => self.is_in_piece = matches!(part, Part::Open(..)),
+            Part::Open("rPh", _) | Part::Close("rPh") => self.is_in_reading = matches!(part, Part::Open(..)),
+            Part::Text(text) if self.is_in_piece && !self.is_in_reading => append(&mut self.text, text)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take(&mut self) -> String {
+        let text = std::mem::take(&mut self.text);
+        if text.contains("_x0") { text.replace("_x000D_", "").replace("_x005F_", "_") } else { text }
+    }
+}
+
+#[derive(Default)]
+struct Cell {
+    kind: String,
+    style: usize,
+    formula: Option<String>,
+}
+
+impl Book {
+    fn read_texts(&mut self, package: &mut Package, path: &str, room: &mut Room) -> Result<()> {
+        let mut pieces = Pieces::default();
+        package.walk(path, |part| match part {
+            Part::Close("si") => room.take(0, 16 + pieces.text.len()).map(|()| self.texts.push(pieces.take().into())),
+            _ => pieces.see(&part),
+        })
+    }
+
+    fn read_formats(&mut self, package: &mut Package, path: &str, room: &mut Room) -> Result<()> {
+        let (mut custom, mut is_in_styles) = (FxHashMap::default(), false);
+        package.walk(path, |part| {
+            let id =
+                |tag: super::xml::Attributes| tag.get("numFmtId").and_then(|id| id.parse::<u32>().ok()).unwrap_or(0);
+            match part {
+                Part::Open("cellXfs", _) | Part::Close("cellXfs") => is_in_styles = matches!(part, Part::Open(..)),
+                Part::Open("numFmt", tag) => {
+                    room.take(0, 16)?;
+                    custom.entry(id(tag)).or_insert(format_of(&tag.get("formatCode").unwrap_or_default()));
+                }
+                Part::Open("xf", tag) if is_in_styles => {
+                    self.formats.push(custom.get(&id(tag)).copied().unwrap_or(match id(tag) {
+                        9 | 10 => Format::Percent,
+                        14..=22 | 27..=36 | 45..=47 | 50..=58 => Format::Date,
+                        _ => Format::Plain,
+                    }))
+                }
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    fn grid(&self, package: &mut Package, path: &str, room: &mut Room) -> Result<Grid> {
+        let (mut grid, mut cell, mut pieces) = (Grid::default(), Cell::default(), Pieces::default());
+        // A row or a cell that does not say where it is follows the last.
+        let (mut next_row, mut at, mut is_in_formula) = (0u32, (0, 0u32), false);
+        package.walk(path, |part| {
+            match part {
+                Part::Open("row", tag) => {
+                    at = (tag.get("r").and_then(|row| row.parse::<u32>().ok()?.checked_sub(1)).unwrap_or(next_row), 0);
+                    next_row = at.0.saturating_add(1);
+                }
+                Part::Open("c", tag) => {
+                    (cell, pieces) = Default::default();
+                    for (name, value) in tag.each() {
+                        match name {
+                            "r" => at = spot(&value)?,
+                            "t" => cell.kind = value.into(),
+                            "s" => cell.style = value.parse().unwrap_or(0),
+                            _ => {}
+                        }
+                    }
+                }
+                Part::Open("f", _) => (cell.formula, is_in_formula) = (Some("=".into()), true),
+                Part::Close("f") => is_in_formula = false,
+                Part::Text(text) if is_in_formula => append(cell.formula.get_or_insert_default(), text)?,
+                Part::Close("c") => {
+                    grid.put(at, &self.written(&cell, &pieces.take())?, room)?;
+                    at.1 = at.1.saturating_add(1);
+                }
+                Part::Open("mergeCell", tag) => {
+                    if let Some((first, last)) = tag.get("ref").unwrap_or_default().split_once(':') {
+                        grid.merge(spot(first)?, spot(last)?, room)?;
+                    }
+                }
+                _ => pieces.see(&part)?,
+            }
+            Ok(())
+        })?;
+        Ok(grid)
+    }
+
+    fn written(&self, cell: &Cell, value: &str) -> Result<String> {
+        let is_unsaved =
+            (value.is_empty() && cell.kind != "str") || (value == "0" && self.awaits_calculation && cell.kind != "b");
+        match (&cell.formula, &*cell.kind, self.formats.get(cell.style)) {
+            (Some(formula), ..) if is_unsaved => Content::Other(formula),
+            _ if value.is_empty() => Content::Text(""),
+            (_, "s", _) => {
+                let text = value.trim().parse().ok().and_then(|at: usize| self.texts.get(at));
+                Content::Text(text.ok_or_else(|| damaged("a cell's text is missing"))?)
+            }
+            (_, "str" | "inlineStr", _) => Content::Text(value),
+            (_, "b", _) => Content::Other(if matches!(value.trim(), "0" | "false") { "FALSE" } else { "TRUE" }),
+            (_, "e", _) if !crate::sheet::error_code(value) => Content::Other("#ERROR!"),
+            (_, "e" | "d", _) => Content::Other(value),
+            (.., Some(Format::Date)) => return Content::Other(&self.date(value)?).written(),
+            (.., Some(Format::Percent)) => Content::Percentage(value),
+            _ => Content::Number(value),
+        }
+        .written()
+    }
+
+    /// Such as `2026-03-04`, by Howard Hinnant's way from days to the calendar.
+    fn date(&self, serial: &str) -> Result<String> {
+        let serial: f64 = serial.trim().parse().map_err(|_| damaged("a date is not one"))?;
+        let (days, minutes) = (serial.clamp(0.0, 3e6) as i64, (serial.rem_euclid(1.0) * 1440.0).round() as i64);
+        let time = format!("{:02}:{:02}", minutes / 60, minutes % 60);
+        // Excel takes 1900 for a leap year.
+        let since_march_of_0 = days + if self.counts_from_1904 { 695_361 } else { 693_899 + i64::from(days < 60) };
+        let (era, day) = (since_march_of_0 / 146_097, since_march_of_0 % 146_097);
+        let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
+        let day = day - (365 * year + year / 4 - year / 100);
+        let month = (5 * day + 2) / 153;
+        let (year, month, day) =
+            (400 * era + year + i64::from(month > 9), (month + 2) % 12 + 1, day - (153 * month + 2) / 5 + 1);
+        Ok(match (days, minutes) {
+            (0, _) => time,
+            (_, 0) => format!("{year}-{month:02}-{day:02}"),
+            _ => format!("{year}-{month:02}-{day:02} {time}"),
+        })
+    }
+}
+
+/// By the letters of a format's code that are not in quotes or brackets, or escaped.
+fn format_of(code: &str) -> Format {
+    let mut letters = code.chars();
+    while let Some(letter) = letters.next() {
+        match letter.to_ascii_lowercase() {
+            '"' => drop(letters.find(|letter| *letter == '"')),
+            '[' if matches!(letters.as_str().split(']').next(), Some("h" | "hh" | "m" | "mm" | "s" | "ss")) => {
+                return Format::Date;
+            }
+            '[' => drop(letters.find(|letter| *letter == ']')),
+            '\\' | '_' | '*' => drop(letters.next()),
+            '%' => return Format::Percent,
+            'y' | 'm' | 'd' | 'h' | 's' => return Format::Date,
+            _ => {}
+        }
+    }
+    Format::Plain
+}
+
+/// Reads `B3`.
+fn spot(name: &str) -> Result<Spot> {
+    let (letters, digits) = name.split_at(name.bytes().take(3).take_while(u8::is_ascii_alphabetic).count());
+    let column =
+        letters.bytes().fold(0, |column, letter| 26 * column + u32::from(letter.to_ascii_uppercase() - b'A' + 1));
+    let row = digits.parse::<u32>().ok().and_then(|row| row.checked_sub(1));
+    row.zip(column.checked_sub(1)).ok_or_else(|| damaged("a cell's place makes no sense"))
+}

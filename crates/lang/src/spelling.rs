@@ -1,0 +1,69 @@
+//! When two spellings of a name are the same name.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// What a text can pick up on its way through other programs, and nobody can see.
+pub fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{ad}')
+}
+
+/// With each accent joined to its letter, as a keyboard writes it.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// A name without its case and blanks, in any script.
+pub fn folded(text: &str) -> String {
+    let mut folded = match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        // By way of capitals, so that `ß` is `ss` and both Greek sigmas are one. The dot is that of Turkish `İ`.
+        false => {
+            let small = text.nfkc().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+            small.collect::<String>().replace("i\u{307}", "i").replace('’', "'").nfc().collect()
+        }
+    };
+    folded.retain(|letter| !letter.is_whitespace() && !is_invisible(letter));
+    folded
+}
+
+/// The same without what joins its words, so that `Max HP` and `max-hp` match `max_hp`.
+pub fn simplified(text: &str) -> String {
+    let mut simplified = folded(text);
+    simplified.retain(|letter| !matches!(letter, '_' | '-' | '‐' | '–'));
+    simplified
+}
+
+/// The names of a table's rows, or of an enum's values.
+#[derive(Debug, Default)]
+pub struct RowNames {
+    pub table: String,
+    pub names: Vec<Arc<str>>,
+    pub positions: FxHashMap<Arc<str>, usize>,
+    /// By their simplified names.
+    alike: OnceLock<FxHashMap<String, Vec<usize>>>,
+}
+
+impl RowNames {
+    pub fn new(table: String, names: Vec<Arc<str>>) -> RowNames {
+        RowNames { table, positions: names.iter().cloned().zip(0..).collect(), names, alike: OnceLock::new() }
+    }
+
+    /// The rows that have this name in any case or spacing.
+    pub fn like(&self, name: &str) -> &[usize] {
+        let alike = self.alike.get_or_init(|| {
+            let mut alike = FxHashMap::<_, Vec<_>>::default();
+            self.names.iter().enumerate().for_each(|(row, name)| alike.entry(simplified(name)).or_default().push(row));
+            alike
+        });
+        alike.get(&simplified(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The row of this name, or else the only one that is like it.
+    pub fn meant_by(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied().or_else(|| <[usize; 1]>::try_from(self.like(name)).ok().map(|[only]| only))
+    }
+}

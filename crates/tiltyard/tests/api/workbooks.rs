@@ -1,0 +1,101 @@
+//! Workbooks. The fixtures are ours, as LibreOffice saves them.
+
+use std::io::{Cursor, Write};
+
+use serde_json::{Value as Json, json};
+use zip::write::SimpleFileOptions;
+
+use crate::sheets::read;
+
+const FIXTURES: [(&str, &[u8]); 2] =
+    [("u.xlsx", include_bytes!("../fixtures/units.xlsx")), ("u.ods", include_bytes!("../fixtures/units.ods"))];
+
+fn units(name: &str, tab: &str, bytes: &[u8]) -> Result<Json, String> {
+    let fields =
+        "name: text, max_hp: int, crit: float = 0, element: Element = none, flies: bool = true, notes: text = \"\"";
+    let rules = format!(
+        "enum Element {{ none, fire, water }}\nrecord Unit {{ {fields} }}\ntable it: Unit from \"{name}\" {tab}"
+    );
+    read(&rules, name, bytes).map(|(rows, _)| rows)
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// With the headings `name` and `max_hp`, and then these rows.
+fn xlsx(settings: &str, rows: &str, after: &str) -> Vec<u8> {
+    let link = |kind: &str, to: &str| {
+        format!("<Relationships><Relationship Id='a' Type='x/{kind}' Target='{to}'/></Relationships>")
+    };
+    let text = |text: &str| {
+        format!("<x:c t='inlineStr'><x:is><x:r><x:t>{text}</x:t></x:r><x:rPh><x:t>?</x:t></x:rPh></x:is></x:c>")
+    };
+    let sheet = format!("<x:s><x:row>{}{}</x:row>{rows}{after}</x:s>", text("name"), text("max_hp"));
+    zipped(&[
+        ("_rels/.rels", &link("officeDocument", "xl/book.xml")),
+        ("xl/_rels/book.xml.rels", &link("worksheet", "/xl/one.xml")),
+        ("xl/book.xml", &format!("<book><sheet name='One' r:id='a'/>{settings}</book>")),
+        ("xl/one.xml", &sheet),
+    ])
+}
+
+#[test]
+fn formulas_percentages_merged_cells_and_dates_read_as_they_show() {
+    for (name, bytes) in FIXTURES {
+        let wanted = json!([
+            {"name": "Imp", "max_hp": 110, "crit": 0.125, "element": "fire", "flies": true, "notes": "a & b <c>"},
+            {"name": "Zoë", "max_hp": 1200, "crit": 0.05, "element": "fire", "flies": false, "notes": "2026-03-04"},
+            {"name": "Old  Oak", "max_hp": 70, "crit": 0.0, "element": "water", "flies": true, "notes": ""},
+        ]);
+        assert_eq!(units(name, "sheet \"units\"", bytes), Ok(wanted));
+        assert!(units(name, "", bytes).unwrap_err().contains("it has the sheets `Read me`, `Units` and `Broken`"));
+        assert!(units(name, "sheet \"Unit\"", bytes).unwrap_err().contains("did you mean `Units`?"));
+        let errors = units(name, "sheet \"Broken\"", bytes).unwrap_err();
+        for (row, (error, words)) in
+            (2..).zip(errors.split("\n\n").zip(["#DIV/0!", "into a date", "round it", "take the % away"]))
+        {
+            let place = [format!("{name}[Broken]:{row}"), format!("in row {row}, column B")];
+            assert!(error.contains(words) && place.iter().all(|it| error.contains(it)), "{error}");
+        }
+        assert_eq!(errors.matches("error: ").count(), 4);
+    }
+}
+
+#[test]
+fn a_formula_that_was_never_worked_out_is_no_blank_and_no_zero() {
+    let row = |value: &str| format!("<row><c><v>7</v></c><c><f>1+1</f>{value}</c></row>");
+    assert_eq!(units("u.xlsx", "", &xlsx("", &row("<v>110.00000000000001</v>"), "")).unwrap()[0]["max_hp"], 110);
+    assert_eq!(units("u.xlsx", "", &xlsx("", &row("<v>0</v>"), "")).unwrap()[0]["name"], "7");
+    for (settings, value) in [("", ""), ("", "<v/>"), ("<calcPr fullCalcOnLoad='1'/>", "<v>0</v>")] {
+        assert!(units("u.xlsx", "", &xlsx(settings, &row(value), "")).unwrap_err().contains("no saved value"));
+    }
+}
+
+#[test]
+fn a_workbook_that_would_fill_the_memory_is_refused() {
+    let row = "<row><c><v>1</v></c><c><v>2</v></c></row>";
+    assert!(units("u.xlsx", "", &xlsx("", row, "<row><c r='XFD1048576'><v>1</v></c></row>")).is_ok());
+    let mut swollen = xlsx("", row, "");
+    // The size that the last file declares, in the list at the end.
+    let at = swollen.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap() + 24;
+    swollen[at..at + 4].copy_from_slice(&4_000_000_000u32.to_le_bytes());
+    let repeated = "<table><table-row number-rows-repeated='999999999999'>
+        <table-cell number-columns-repeated='9999' value-type='float' value='1'/></table-row></table>";
+    for (name, bytes) in [
+        ("u.xlsx", swollen),
+        ("u.xlsx", xlsx("", &row.repeat(300), "<mergeCell ref='A2:XFD1048576'/>")),
+        ("u.ods", zipped(&[("content.xml", repeated)])),
+    ] {
+        let error = units(name, "", &bytes).unwrap_err();
+        assert!(error.contains("the limit is"), "{error}");
+    }
+    for bytes in [&FIXTURES[0].1[..2000], b"name,max_hp", &xlsx("", "<row>", "")] {
+        assert!(units("u.xlsx", "", bytes).unwrap_err().contains("it is damaged"));
+    }
+}
