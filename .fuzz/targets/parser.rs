@@ -1,0 +1,14 @@
+//! Any bytes as rules, and as an expression: a pack or a message, and never a panic.
+#![no_main]
+
+use tiltyard::Pack;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // A second file that does not parse keeps the checker out of it.
+    let error = Pack::from_files([("a.tilt", bytes), ("b.tilt", b")")]).unwrap_err();
+    assert!(error.to_string().starts_with("error: "));
+    let text = String::from_utf8_lossy(bytes);
+    for line in text.lines().take(20) {
+        assert_eq!(tiltyard_lang::highlighted(line).into_iter().map(|(_, part)| part).collect::<String>(), line);
+    }
+});
