@@ -38,7 +38,7 @@ pub fn save(path: &Path, contents: &str) -> Result<(), Failure> {
     let write = || -> io::Result<()> {
         // The file is made in the ordinary way, so that it gets the ordinary permissions.
         let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(contents.as_bytes())?;
+        file.as_file_mut().write_all(contents.as_bytes())?;
         file.persist(path)?;
         Ok(())
     };
@@ -66,4 +66,19 @@ pub fn record(path: &Path, replay: &Replay) -> Result<(), Failure> {
         }
     }
     save(path, &replay.to_json())
+}
+
+/// It runs itself again, since the signal ends the process.
+#[cfg(unix)]
+#[test]
+fn ctrl_c_waits_for_the_write_and_then_ends_the_program() {
+    use std::os::unix::process::ExitStatusExt;
+    if let Some(path) = std::env::var_os("TILTYARD_INTERRUPTED") {
+        return uninterrupted(|| low_level::raise(SIGINT).and_then(|()| std::fs::write(path, "whole")).unwrap());
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let ran = again.arg("ctrl_c_waits").env("TILTYARD_INTERRUPTED", scratch.path().join("a")).output().unwrap();
+    assert_eq!(ran.status.signal(), Some(SIGINT));
+    assert_eq!(std::fs::read_to_string(scratch.path().join("a")).unwrap(), "whole");
 }

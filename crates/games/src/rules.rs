@@ -54,7 +54,13 @@ impl Rules {
     /// A param, a const or a table.
     pub fn constant<T: DeserializeOwned>(&self, name: &'static str) -> Result<T> {
         if !self.constants.borrow().contains_key(name) {
-            let played = self.pack.expression(name)?.play(&PlayOptions::new(Dice::Scripted(Vec::new())))?;
+            let Ok(constant) = self.pack.expression(name) else {
+                return refuse(
+                    format!("the pack has no `{name}`, which the game needs"),
+                    "copy it from the built-in pack",
+                );
+            };
+            let played = constant.play(&PlayOptions::new(Dice::Scripted(Vec::new())))?;
             self.constants.borrow_mut().extend(played.value.map(|value| (name, value)));
         }
         read(name, &self.constants.borrow().get(name))

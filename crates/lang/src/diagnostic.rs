@@ -78,6 +78,18 @@ impl Report {
 /// A longer line would bury the message, so its place is named without showing it.
 const LONGEST_LINE_SHOWN: usize = 400;
 
+/// Whether it follows a `//` on its line, or comes right before one. Whatever is wrong, it may be a comment's doing.
+fn is_by_slashes(sources: &Sources, span: Span) -> bool {
+    let (before, after) = sources.whole_text(span).split_at(span.end as usize);
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let starts_words =
+        |text: &str| text.strip_prefix("//").is_some_and(|rest| rest.trim_start().starts_with(char::is_alphabetic));
+    let is_after = |at: usize| at + (before.len() - line.len()) < span.start as usize;
+    line.find("//")
+        .is_some_and(|at| is_after(at) && starts_words(&line[at..]) && line[..at].matches('"').count() % 2 == 0)
+        || starts_words(after.trim_start_matches([' ', '\t']))
+}
+
 fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     let mut shown = match diagnostic.severity {
         Severity::Error => codespan::Diagnostic::error(),
@@ -99,7 +111,13 @@ fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     }
     // Labels in one file must share one id to be drawn together.
     shown.labels.iter_mut().for_each(|label| label.file_id = Span { file: label.file_id.file, start: 0, end: 0 });
-    shown.notes.extend(diagnostic.span().and_then(|span| sources.cell(span, 0)).map(|cell| format!("in {cell}")));
+    match diagnostic.span().map(|span| (span, sources.cell(span, 0))) {
+        Some((_, Some(cell))) => shown.notes.push(format!("in {cell}")),
+        Some((span, None)) if diagnostic.severity == Severity::Error && is_by_slashes(sources, span) => {
+            shown.notes.push("`//` divides; a comment starts with `#`".into());
+        }
+        _ => {}
+    }
     shown.notes.extend(diagnostic.notes.iter().cloned());
 
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };

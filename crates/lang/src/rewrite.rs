@@ -180,6 +180,9 @@ impl Program {
         (ty, path): (&Type, &[usize]),
         value: &Value,
     ) -> Result<Found, Refusal> {
+        if let Some(total) = sheet.total.filter(|_| !sheet.dialect.is_workbook) {
+            return Err((total, "this row would no longer sum up the others; start it with `# `".into()));
+        }
         let cell = &sheet.rows[row][column];
         let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, cell));
         let is_quoted = raw.starts_with('"');
@@ -187,7 +190,7 @@ impl Program {
         let content = self.sources().text(inner);
         let part = match (ty, path) {
             (_, []) => Some(self.sources().trimmed(inner)),
-            (Type::List(list), [at]) => sheet::items(content, &list.item, habit).ok().and_then(|items| {
+            (Type::List(list), [at]) => sheet::items(content, list, habit).ok().and_then(|items| {
                 let start = items.get(*at)?.as_ptr().addr() - content.as_ptr().addr();
                 Some(inner.part(start, start + items[*at].len()))
             }),
@@ -203,7 +206,9 @@ impl Program {
             .filter(|(at, _)| *at != row && path.is_empty())
             .map(|(_, row)| &*row[column].text);
         let text = match value {
-            Value::Int(_) | Value::Float(_) => number::write(value, old, others.take(MOST_MODELS), habit),
+            Value::Int(_) | Value::Float(_) => {
+                number::write(value, old, others.take(MOST_MODELS), habit, sheet.marks.are_needed)
+            }
             Value::Bool(truth) => sheet::truth_like(
                 *truth,
                 [old].into_iter().chain(&mut others).find(|it| !it.is_empty()).unwrap_or_default(),

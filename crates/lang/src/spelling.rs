@@ -32,8 +32,20 @@ pub fn folded(text: &str) -> String {
 
 /// The same without what joins its words, so that `Max HP` and `max-hp` match `max_hp`.
 pub fn simplified(text: &str) -> String {
-    let mut simplified = folded(text);
-    simplified.retain(|letter| !matches!(letter, '_' | '-' | '‐' | '–'));
+    const HYPHENS: [char; 3] = ['-', '‐', '–'];
+    let mut words = text.split(HYPHENS);
+    let mut before = words.next().unwrap_or_default();
+    let mut simplified = folded(before);
+    for after in words {
+        // That of `A-` or `Sword -1` is a minus.
+        let is_sign = after.starts_with(|it: char| it.is_ascii_digit()) && !before.ends_with(char::is_alphanumeric);
+        if is_sign || before.trim().is_empty() || after.trim().is_empty() {
+            simplified.push('-');
+        }
+        simplified += &folded(after);
+        before = after;
+    }
+    simplified.retain(|letter| letter != '_');
     simplified
 }
 

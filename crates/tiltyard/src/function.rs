@@ -76,9 +76,10 @@ impl Function {
         let diagnostic = match Evaluator::new(MAX_STEPS, None).run(function, values) {
             Ok(value) => return Ok(Value::from_tilt(&value)),
             Err(Halt::Fault(span, fault)) => fault.at(span),
-            Err(_) => {
-                at_body(format!("`{name}` does not finish"), &format!("the limit is {} steps", grouped(MAX_STEPS)))
-            }
+            Err(_) => at_body(
+                format!("`{name}` does not finish"),
+                &format!("the limit is {} steps, of a thousand operations each", grouped(MAX_STEPS)),
+            ),
         };
         Err(Error::met(&query.sources, diagnostic, Vec::new())
             .reproduced_by(Some(PlayOptions::new(Dice::Scripted(Vec::new())))))

@@ -89,7 +89,7 @@ pub struct Play {
     /// Which of the seed's battles to play, or to start searching from
     #[arg(long, value_name = "K", value_parser = whole, default_value = "0")]
     pub number: u64,
-    /// Find a battle that goes this way: win, loss, draw, unfinished, or a test of the tracks
+    /// Find a battle that goes this way: win, loss, draw, unfinished (or stalemate), or a test of the tracks
     #[arg(long, value_name = "CONDITION")]
     pub until: Option<String>,
     /// Script the draws: a die's face, a chance's true or false, a pick's index. All must be used

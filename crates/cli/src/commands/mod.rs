@@ -71,7 +71,7 @@ impl Common {
     /// Loads a pack with these settings, and shows its warnings.
     fn load(&self, path: &Path) -> Result<Pack, Failure> {
         let pack = Pack::load(path)?.with_settings(&self.set)?;
-        pack.warnings(true).iter().for_each(|warnings| show::message(&format!("{warnings}\n")));
+        show::warnings(&pack);
         Ok(pack)
     }
 

@@ -26,7 +26,10 @@ pub fn run(serve: &Serve) -> Result<Done, Failure> {
     let listener = listen(serve.port).map_err(failure)?;
     let address = first_page(listener.local_addr().map_err(failure)?.port(), &serve.set);
     // Whoever reads the address may close the pipe, and still want the studio.
-    _ = writeln!(io::stdout(), "The studio is at {address}");
+    match writeln!(io::stdout(), "The studio is at {address}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(super::unwritten(error)),
+        _ => {}
+    }
     show::message("Press Ctrl-C to stop it.");
     if !serve.no_open && open::that_detached(&address).is_err() {
         show::message("No browser could be started, so open that address yourself.");

@@ -35,7 +35,10 @@ struct Screen<'s> {
 
 impl Rules {
     fn load(&self, built_in: &str) -> Result<Pack, Failure> {
-        Ok(self.pack.as_ref().map_or_else(|| internal::built_in(built_in), Pack::load)?.with_settings(&self.set)?)
+        let pack =
+            self.pack.as_ref().map_or_else(|| internal::built_in(built_in), Pack::load)?.with_settings(&self.set)?;
+        crate::show::warnings(&pack);
+        Ok(pack)
     }
 }
 

@@ -58,3 +58,7 @@ pub fn method(method: &Method, run: &str, tried_hardest: bool) -> String {
     }
     lines.iter().map(|line| format!("{}\n", faint(line))).collect()
 }
+
+pub fn warnings(pack: &tiltyard::Pack) {
+    pack.warnings(true).iter().for_each(|warnings| message(&format!("{warnings}\n")));
+}

@@ -207,3 +207,12 @@ fn a_wild_run_follows_its_seed_and_its_inputs() {
     let picture = fs::read_to_string(folder.path().join("wild.svg")).unwrap();
     assert!(roxmltree::Document::parse(&picture).is_ok() && !picture.contains("NaN"));
 }
+
+#[test]
+fn a_game_shows_its_pack_s_warnings_when_it_starts() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::run(folder.path(), "tiltyard new mine --from etheremon");
+    std::fs::write(folder.path().join("mine/more.tilt"), "const two = 2\nconst four = 4 // two\n").unwrap();
+    let ran = crate::run(folder.path(), "tiltyard castle start --pack mine --seed 1");
+    assert!(ran.status == 0 && ran.messages.contains("this `//` divides"), "{}", ran.messages);
+}

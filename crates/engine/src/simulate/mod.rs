@@ -148,8 +148,8 @@ fn play_in_legs(
 fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option<Stopped> {
     // A step runs some share of the routine; a few dozen ops is usual, however large it is.
     let stepping = tally.steps.saturating_add(4 * tally.battles).saturating_mul(routine.size().clamp(8, 24) as u64);
-    // What makes one far larger than that is long lists, which every battle fills and goes through.
-    let work = stepping.saturating_add(tally.battles.saturating_mul(routine.size().saturating_sub(10_000) as u64));
+    // What makes one far larger than that is long lists, which every battle fills, and which do not fit in the cache.
+    let work = stepping.saturating_add(tally.battles.saturating_mul(4 * routine.size().saturating_sub(10_000) as u64));
     if tally.is_wasteful() {
         Some(Stopped::Unfinished)
     } else if tally.groups.len() > MOST_RESULTS

@@ -36,6 +36,12 @@ pub enum Stop {
 
 pub type Solved<T> = Result<T, Stop>;
 
+/// The memory that keeping a state of so many bytes may take. Narrow states use up the work first, but wide ones fill a
+/// list so fast that it matters that the list doubles, and is held twice while it does.
+pub fn room_for(bytes: usize) -> usize {
+    if bytes > 800 { 4 * bytes } else { bytes }
+}
+
 pub struct Meter {
     pub work_left: u64,
     pub bytes_left: u64,

@@ -10,7 +10,7 @@ use tiltyard_lang::math::Word;
 
 use super::Solver;
 use super::blame::Blame;
-use super::budget::{Solved, Stop};
+use super::budget::{Solved, Stop, room_for};
 use super::by_state::ByState;
 use super::chain::{Chain, START, State, UNEXPLORED};
 use super::components::Order;
@@ -202,7 +202,7 @@ impl<'a, 'p> Explorer<'a, 'p> {
                 numbers.push(chain.row_of.len() as State);
                 chain.row_of.push(UNEXPLORED);
                 self.hashed.places.push((node as u32, number as u32));
-                self.hashed.bytes += 30 + 8 * next.len();
+                self.hashed.bytes += room_for(30 + 8 * next.len());
             }
             chain.offsets.push(numbers[number].wrapping_sub(from));
         }

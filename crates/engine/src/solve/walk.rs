@@ -7,7 +7,7 @@ use tiltyard_lang::math::Word;
 
 use super::Solver;
 use super::blame::Blame;
-use super::budget::Solved;
+use super::budget::{Solved, room_for};
 use super::keys::Keys;
 use super::machine::{DRAWN, Origin, Room, Term};
 use super::outcomes::Outcomes;
@@ -128,7 +128,7 @@ impl Region {
                 let terms = terms(waiting.keys.get(number), count);
                 if self.points[point].is_node {
                     // The edge's terms are copied once more, into its rule.
-                    let bytes = 2 * count * size_of::<Term>();
+                    let bytes = 2 * room_for(count * size_of::<Term>());
                     solver
                         .meter
                         .take(bytes)
@@ -344,8 +344,8 @@ impl Region {
             return Ok(());
         }
         paths.push(path);
-        solver.meter.take(bytes)?;
-        walk.bytes += bytes;
+        solver.meter.take(room_for(bytes))?;
+        walk.bytes += room_for(bytes);
         Ok(())
     }
 }

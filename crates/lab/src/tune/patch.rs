@@ -92,7 +92,14 @@ fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result
     let numbers =
         |pack: &Pack| internal::program(pack).all_dials().into_iter().map(|dial| dial.value).collect::<Vec<_>>();
     let reread = Pack::from_files(files.iter().map(|(name, _, new)| (*name, new.clone())));
-    if !reread.is_ok_and(|reread| numbers(&reread) == numbers(tuned)) {
+    let reread = reread.map_err(|error| {
+        let why = error.to_string();
+        refuse(format!(
+            "the files could not be read again: {}",
+            why.lines().next().unwrap_or_default().trim_start_matches("error: ")
+        ))
+    })?;
+    if numbers(&reread) != numbers(tuned) {
         return Err(refuse("the files would not give just these numbers, as when two tables share a sheet".into()));
     }
     if let Some((name, ..)) =
@@ -136,7 +143,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
         return Err(io::Error::other("it is read-only"));
     }
     let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(bytes)?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().set_permissions(permissions)?;
     file.as_file().sync_all()?;
     Ok((file, path))

@@ -129,6 +129,14 @@ fn a_sheet_keeps_its_encoding_separator_line_ends_and_number_style() {
 }
 
 #[test]
+fn other_cells_read_as_before_or_the_true_cause_is_given() {
+    let rules = format!("{UNITS}\"rs.tsv\"");
+    let tuned = |sheet: &str| written(&[("r.tilt", &rules), ("rs.tsv", sheet)], &["A.crit=2"], "A.crit == 2");
+    assert_eq!(tuned("name\tcrit\nA\t0,5\nB\t1,125").1[1], "name\tcrit\nA\t2,0\nB\t1,125");
+    assert_refused(tuned("name\tcrit\nA\t1\nB\t3\nTotal\t4").0, "would no longer sum up the others");
+}
+
+#[test]
 fn a_workbook_is_left_as_it_is_and_its_cells_are_listed() {
     let (folder, book) =
         (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/../tiltyard/tests/fixtures/units.xlsx"));

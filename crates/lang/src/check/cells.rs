@@ -4,7 +4,7 @@ use super::Checker;
 use crate::sheet::number::Habit;
 use crate::sheet::{self, Misread, Sheet};
 use crate::suggest::{self, counted};
-use crate::{Span, Type, Value, limits};
+use crate::{Diagnostic, Span, Type, Value, limits};
 
 impl Checker<'_> {
     /// `name` is the cell's in a message.
@@ -17,10 +17,14 @@ impl Checker<'_> {
     ) -> Option<Value> {
         let cell = &sheet.rows[row][column];
         let habit = sheet.habit(column, cell);
-        let items = match (cell.flaw(), ty.as_list()) {
+        if name == "name" && cell.is_date() {
+            let advice = "if the spreadsheet changed it, format the cell as text, and type it again";
+            self.report(Diagnostic::warning("this name is a date").at(cell.span, advice));
+        }
+        let items = match (cell.flaw(ty), ty.as_list()) {
             (Some(flaw), _) => Err(flaw),
             (None, None) => return self.cell_item(&cell.text, cell.span, (ty, habit), name),
-            (None, Some(list)) => sheet::items(&cell.text, &list.item, habit).map(|items| (list, items)),
+            (None, Some(list)) => sheet::items(&cell.text, list, habit).map(|items| (list, items)),
         };
         let (list, items) = items.map_err(|it| self.complain(it.title.unwrap_or_default(), cell.span, it.hint)).ok()?;
         if !Type::list(list.item.clone(), items.len(), true).fits(ty) {
@@ -56,7 +60,7 @@ impl Checker<'_> {
                 Err(misread) => misread,
             },
         };
-        let text: String = text.chars().take(60).collect();
+        let text = sheet::shortened(text);
         self.error(title.unwrap_or_else(|| format!("`{name}` must be {}, not `{text}`", ty.described())), span, hint)
     }
 }

@@ -4,7 +4,7 @@ use super::{Checker, int};
 use crate::math::{Binary, Comparison, Rounding, Unary};
 use crate::syntax::ast::{self, ExprKind, Operator};
 use crate::tree::{Expr, Kind, ListRead};
-use crate::{Span, Type};
+use crate::{Diagnostic, Span, Type};
 
 pub fn arithmetic(op: Operator) -> Binary {
     match op {
@@ -39,6 +39,9 @@ impl Checker<'_> {
                 _ => self.in_list(left, right, span),
             },
             _ => {
+                if op == Operator::FloorDivide {
+                    self.doubt_slashes(left, right);
+                }
                 let is_sum = matches!(op, Operator::Add | Operator::Subtract);
                 let hint = hint.filter(|hint| is_sum && (hint.is_dice() || hint.as_list().is_some()));
                 let a = self.value(left, hint);
@@ -49,6 +52,24 @@ impl Checker<'_> {
                     _ => self.calculate(op, a, b, span),
                 }
             }
+        }
+    }
+
+    /// `20 // armour` divides, whatever it was meant to do. It is taken for a comment where it is set out like one.
+    fn doubt_slashes(&mut self, left: &ast::Expr, right: &ast::Expr) {
+        let is_number = |expr: &ast::Expr| matches!(expr.kind, ExprKind::Int(_) | ExprKind::Float(_));
+        let text = self.scope.sources.whole_text(right.span);
+        let gap = text.get(left.span.end as usize..right.span.start as usize).unwrap_or_default();
+        let Some((before, after)) = gap.rsplit_once("//").filter(|_| !self.body.is_outside && !is_number(right)) else {
+            return;
+        };
+        let rest = text[right.span.end as usize..].trim_start_matches([' ', '\t', '\r']);
+        let is_declared_number = self.body.result.is_none() && !self.body.is_claim && is_number(left);
+        let is_set_apart = before.len() > after.len().max(1) || before == "\t" || (is_declared_number && before == " ");
+        if before.contains('\n') || (is_set_apart && (rest.is_empty() || rest.starts_with('\n'))) {
+            let start = left.span.end + before.len() as u32;
+            let advice = "a comment starts with `#`; if you mean to divide, write `(a // b)` on one line";
+            self.report(Diagnostic::warning("this `//` divides").at(Span { start, ..right.span }, advice));
         }
     }
 

@@ -106,7 +106,12 @@ impl Checker<'_> {
         for field in record.fields.iter().filter(|field| !field.has_default && missing.contains(&field.name.as_str())) {
             let headings = sheet.headings[0].span.to(sheet.headings[sheet.headings.len() - 1].span);
             let diagnostic = Diagnostic::error(format!("this sheet has no column `{}`", field.name));
-            self.report(diagnostic.at(headings, "add the column").at(field.span, "or give this field a default"));
+            let is_its = |heading: &&Cell| simplified(heading.text.trim_start_matches('#')) == simplified(&field.name);
+            let diagnostic = match sheet.headings.iter().find(is_its) {
+                Some(heading) => diagnostic.at(heading.span, "take the `#` away, which leaves this column out"),
+                None => diagnostic.at(headings, "add the column"),
+            };
+            self.report(diagnostic.at(field.span, "or give this field a default"));
         }
         (!self.body.is_broken).then_some(columns)
     }

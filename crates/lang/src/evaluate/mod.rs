@@ -244,8 +244,9 @@ impl<'a> Evaluator<'a> {
             Kind::Log(log, values) if self.reads_log => {
                 // Reading the log must not change the battle, so its calls are not steps.
                 let steps_left = std::mem::replace(&mut self.steps_left, limits::CONSTANT_STEPS);
+                let work_left = std::mem::replace(&mut self.work_left, limits::WORK);
                 let values = self.values(values)?;
-                self.steps_left = steps_left;
+                (self.steps_left, self.work_left) = (steps_left, work_left);
                 self.report(Reported::Log(log.clone(), values));
             }
             Kind::Log(..) => {}
@@ -376,7 +377,17 @@ fn work_to_widen(value: &Value, ty: &Type) -> usize {
 
 /// At most how many numbers there are to look at in it.
 fn extent(value: &Value, ty: &Type) -> usize {
-    ty.as_list().map_or(ty.size(), |list| value.parts().len().saturating_mul(list.item.size()))
+    /// Up to this size a value is taken to be full, which is quicker than looking.
+    const SMALL: usize = 32;
+    match ty {
+        _ if ty.size() <= SMALL => ty.size(),
+        Type::List(list) if list.item.size() <= SMALL => value.parts().len() * list.item.size(),
+        Type::List(list) => value.parts().iter().map(|item| 1 + extent(item, &list.item)).sum(),
+        Type::Record(record) => {
+            value.parts().iter().zip(&record.fields).map(|(part, field)| 1 + extent(part, &field.ty)).sum()
+        }
+        _ => 1,
+    }
 }
 
 fn capacity(ty: &Type) -> usize {

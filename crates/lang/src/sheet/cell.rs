@@ -3,6 +3,7 @@
 use super::number::{self, Habit};
 use crate::draws::Draw;
 use crate::spelling::folded;
+use crate::types::ListType;
 use crate::{Type, Value, suggest};
 
 /// Why a cell has no value of its type.
@@ -19,7 +20,7 @@ impl<T: Into<String>> From<T> for Misread {
 }
 
 /// True and false, as people and as spreadsheets in some languages write them.
-const TRUTHS: [[&str; 2]; 13] = [
+const TRUTHS: [[&str; 2]; 18] = [
     ["true", "false"],
     ["yes", "no"],
     ["1", "0"],
@@ -33,6 +34,11 @@ const TRUTHS: [[&str; 2]; 13] = [
     ["vero", "falso"],
     ["ja", "nein"],
     ["oui", "non"],
+    ["sí", "no"],
+    ["sì", "no"],
+    ["si", "no"],
+    ["sim", "não"],
+    ["sim", "nao"],
 ];
 
 /// A bool in the words and the case of `old`.
@@ -60,36 +66,67 @@ pub fn error_code(text: &str) -> bool {
 
 /// Such as `3-Apr`, `4/3/2026`, `03.04.26` or `1:30`.
 fn is_like_a_date(text: &str) -> bool {
-    const MONTHS: &str =
-        "jan feb mar apr may jun jul aug sep oct nov dec mär mrz mai okt dez fév avr jui aoû déc ene abr ago dic";
+    const MONTHS: &str = "january february march april may june july august september october november december \
+        märz mrz mai oktober dezember janvier février avril juin juillet août décembre enero abril agosto diciembre";
     let text = text.to_lowercase();
     let parts: Vec<&str> = text.split(['-', '/', '.', ':', ' ', 't']).filter(|part| !part.is_empty()).collect();
     let numbers = parts.iter().filter(|part| part.parse::<u16>().is_ok()).count();
-    let has_month =
-        MONTHS.split(' ').any(|month| text.split(|it: char| !it.is_alphabetic()).any(|word| word.starts_with(month)));
+    let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() >= 3);
+    let has_month = words.any(|word| MONTHS.split(' ').any(|month| month.starts_with(word)));
     (numbers > 0 && has_month) || numbers > 2 || (numbers == 2 && text.contains(['/', ':']))
 }
 
-/// The items of a list, each as a part of `text`. Semicolons between them leave commas free for decimals.
-pub fn items<'t>(text: &'t str, item: &Type, habit: Habit) -> Result<Vec<&'t str>, Misread> {
-    let has_decimal_commas =
-        *item == Type::Float && habit.mark.map_or(habit.separator == Some(b';'), |mark| mark == ',');
-    let between = match text {
-        "" => return Ok(Vec::new()),
-        _ if text.contains(';') => ";",
-        _ if has_decimal_commas && text.contains(", ") => ", ",
-        _ if has_decimal_commas && text.contains(',') && !text.contains('.') => {
-            let title = format!("the comma in `{text}` could mark a fraction or the next item");
-            return Err(Misread { title: Some(title), hint: "put `;` after each item, as in `1,5; 2;`".into() });
-        }
-        _ => ",",
+/// The items of a list, each as a part of `text`. Semicolons between them leave commas free for numbers.
+pub fn items<'t>(text: &'t str, list: &ListType, habit: Habit) -> Result<Vec<&'t str>, Misread> {
+    let split = |between| text.split_terminator(between).map(str::trim).collect::<Vec<_>>();
+    let mark = habit.mark.or(habit.elsewhere);
+    let has_decimal_commas = list.item == Type::Float && mark.map_or(habit.separator == Some(b';'), |mark| mark == ',');
+    let is_in_number = |byte: u8| {
+        text.as_bytes()
+            .windows(3)
+            .any(|bytes| bytes[0].is_ascii_digit() && bytes[1] == byte && bytes[2].is_ascii_digit())
     };
-    Ok(text.split_terminator(between).map(str::trim).collect())
+    let are_numbers = matches!(list.item, Type::Int | Type::Float);
+    let doubt = |what: &str| {
+        let title = format!("a {what} in `{}` could be part of a number, or start the next item", shortened(text));
+        Err(Misread { title: Some(title), hint: "put `;` after each item, as in `1,5; 2;`".into() })
+    };
+    if text.contains(';') {
+        return Ok(split(";"));
+    } else if are_numbers && !text.contains(',') && is_in_number(b' ') {
+        return doubt("blank");
+    } else if !are_numbers || !is_in_number(b',') {
+        return Ok(split(","));
+    } else if has_decimal_commas && text.contains(", ") {
+        return Ok(split(", "));
+    }
+    let items = split(",");
+    let is_one_number = match list.item {
+        Type::Int => number::mark_shown(text) != Some(',') && number::is_number(text),
+        _ => number::is_number(text) || (has_decimal_commas && !text.contains('.')),
+    };
+    let is_counted = list.exact && list.capacity == items.len();
+    let has_thousands = items.iter().any(|item| item.len() == 3 && item.starts_with('0') && !item.contains('.'));
+    if text.contains(", ") || has_thousands || (is_one_number && !is_counted) {
+        return doubt("comma");
+    }
+    Ok(items)
+}
+
+/// As much of a cell as a message quotes.
+pub fn shortened(text: &str) -> String {
+    text.chars().take(60).collect()
 }
 
 impl super::Cell {
-    /// What is wrong with it whatever its field is.
-    pub fn flaw(&self) -> Option<Misread> {
+    /// Whether a workbook holds it as a date or a time.
+    pub fn is_date(&self) -> bool {
+        self.is_typed && !number::is_number(&self.text) && is_like_a_date(&self.text)
+    }
+
+    /// What the spreadsheet has done wrong to it.
+    pub fn flaw(&self, ty: &Type) -> Option<Misread> {
+        let has_thousands = || self.text.parse::<f64>().is_ok_and(|number| number.abs() >= 1000.0);
         let (title, hint) = if error_code(&self.text) {
             (
                 format!("this cell holds the spreadsheet's error `{}`", self.text),
@@ -100,6 +137,11 @@ impl super::Cell {
                 "this formula has no saved value".into(),
                 "open the workbook in a spreadsheet program, recalculate it, and save it",
             )
+        } else if self.is_typed && ty.as_list().is_some_and(|list| list.capacity > 1) && has_thousands() {
+            (
+                format!("the spreadsheet may have run a list's items together into `{}`", self.text),
+                "put `;` after each item, as in `100; 200;` or `1500;`",
+            )
         } else {
             return None;
         };
@@ -109,14 +151,14 @@ impl super::Cell {
 
 /// For a host's text, which has no sheet around it.
 pub fn plain_value(text: &str, ty: &Type) -> Result<Value, String> {
-    value(text, ty, Habit { mark: Some('.'), separator: None }).map_err(|misread| misread.hint)
+    value(text, ty, Habit { mark: Some('.'), elsewhere: None, separator: None }).map_err(|misread| misread.hint)
 }
 
 pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
     let value = match ty {
         Type::Int | Type::Float => number::read(text, *ty == Type::Int, habit),
         Type::Bool => {
-            let text = folded(text);
+            let text = folded(without_zeros(text));
             let side = TRUTHS.iter().find_map(|pair| pair.iter().position(|word| *word == text));
             side.map(|side| Value::Bool(side == 0)).ok_or("write `true` or `false`".into())
         }
@@ -129,6 +171,9 @@ pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
         _ => Err("a cell cannot hold a list of lists".into()),
     };
     value.map_err(|misread| match misread.title.is_none() && !number::is_number(text) && is_like_a_date(text) {
+        true if text.matches('/').count() == 1 => {
+            "for a fraction, write a number such as 0.5; if it has become a date, format the cell as a number".into()
+        }
         true => {
             "the spreadsheet has turned it into a date or a time; format the cell as a number, and type it again".into()
         }
@@ -136,8 +181,16 @@ pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
     })
 }
 
+/// A column of small whole numbers may have been saved as floats: `1.0` or `4,00`.
+fn without_zeros(text: &str) -> &str {
+    text.split_once(['.', ',']).filter(|(_, zeros)| matches!(*zeros, "0" | "00")).map_or(text, |(whole, _)| whole)
+}
+
 fn dice(text: &str) -> Option<Value> {
-    let Some((count, rest)) = text.split_once(['d', 'D']) else { return Some(Value::dice(0, 0, text.parse().ok()?)) };
+    let text = text.replace(['–', '−'], "-");
+    let Some((count, rest)) = text.split_once(['d', 'D']) else {
+        return Some(Value::dice(0, 0, without_zeros(&text).parse().ok()?));
+    };
     let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
     let digits = |text: &str| text.trim().parse::<u32>().ok().map(i64::from);
     let bonus = match bonus.split_at_checked(1) {

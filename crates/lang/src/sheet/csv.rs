@@ -86,7 +86,16 @@ impl<'t> Rows<'t> {
                 }
                 row.misquoted.get_or_insert(span);
             }
-            if filled > limits::CELL {
+            // A ditto mark with no quotes of its own opens a cell that the next one closes, and the rows between vanish.
+            let separator = char::from(self.dialect.separator);
+            let is_between_dittos = |inner: &str| {
+                let (start, end) = (inner.trim_start_matches([' ', '\r']), inner.trim_end_matches(' '));
+                start.starts_with([separator, '\n']) && end.ends_with([separator, '\n']) && inner.contains(separator)
+            };
+            if !self.dialect.is_workbook && inner.is_some_and(|inner| inner.contains('\n') && is_between_dittos(inner))
+            {
+                return Some(Err(misquoted(span)));
+            } else if filled > limits::CELL {
                 let label = format!("the limit is {} KB", limits::CELL >> 10);
                 return Some(Err(Diagnostic::error("this cell is too long").at(span, label)));
             }

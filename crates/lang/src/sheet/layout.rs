@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::csv::{Row, Rows, declared_separator, misquoted};
 use super::strays::{self, Column};
-use super::{Cell, Dialect, Sheet, error_code, number};
+use super::{Cell, Dialect, Marks, Sheet, error_code, totals};
 use crate::spelling::simplified;
 use crate::suggest::{self, counted, grouped};
 use crate::{Diagnostic, Span, limits};
@@ -50,7 +50,9 @@ impl Shape<'_> {
         let top: Vec<Row> = Rows::new(text, span, dialect).map_while(Result::ok).take(TOP).collect();
         let side = self.rows.as_ref().map(|names| {
             let names: FxHashSet<String> = names.iter().map(|name| simplified(name)).collect();
-            let count = |column: usize| top.iter().filter(|row| names.contains(&simplified(row.text(column)))).count();
+            let count = |column: usize| {
+                top.iter().filter_map(|row| names.get(&simplified(row.text(column)))).collect::<FxHashSet<_>>().len()
+            };
             (0..TOP).rev().max_by_key(|column| count(*column)).unwrap_or(0)
         });
         let names: FxHashSet<String> = self.columns.iter().map(|wanted| simplified(wanted.name)).collect();
@@ -84,7 +86,9 @@ impl Shape<'_> {
                 above.and_then(|row| row.cells.get(position)).filter(|it| wanted(it).is_some() && !is_taken(it));
             let heading = own.cells.get(position).filter(|cell| !cell.text.is_empty() || head.side == Some(position));
             let heading = heading.or(upper)?.clone();
-            Some(Column { position, wanted: wanted(&heading).filter(|_| head.side != Some(position)), heading })
+            let is_side = head.side == Some(position);
+            let wanted = wanted(&heading).filter(|_| !is_side);
+            Some(Column { position, wanted, is_used: is_side || wanted.is_some(), heading })
         });
         columns.collect()
     }
@@ -122,7 +126,8 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
         return Err(Diagnostic::error(title).at(heading.span, "mend it in the spreadsheet, and save again"));
     } else if head.score == 0 || columns.is_empty() {
         let names = suggest::listed(shape.columns.iter().map(|wanted| wanted.name));
-        let label = format!("one of its first {TOP} rows must name the columns: {names}");
+        let side = if shape.rows.is_some() { ", to the right of a column that names the rows" } else { "" };
+        let label = format!("one of its first {TOP} rows must name the columns{side}: {names}");
         return Err(Diagnostic::error("this sheet has none of the headings that it needs").at(header.span(), label));
     }
     strays::above(&head.top[..head.row], &head.top[head.row + 1..], &columns, &mut warnings)?;
@@ -133,16 +138,16 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
     let others_fit = head.top[head.row + 1..].iter().any(|row| row.cells.len() <= header.cells.len());
     for row in [Ok(header)].into_iter().chain(all) {
         let (row, header) = (row?, &head.top[head.row]);
-        if strays::is_comment(&row) && row.number != header.number {
+        if row.number != header.number && strays::is_comment(&row, &columns)? {
             continue;
         } else if let Some(span) = row.misquoted {
             return Err(misquoted(span));
         } else if !head.dialect.is_workbook {
             refuse_slipped(&row, header.cells.len(), head.dialect, others_fit)?;
         }
-        let is_used = |column: &Column| column.wanted.is_some() && !row.text(column.position).is_empty();
+        let is_used = |column: &Column| column.is_used && !row.text(column.position).is_empty();
         let is_repeat = columns.iter().all(|column| row.text(column.position) == header.text(column.position));
-        if is_repeat || !(columns.iter().any(is_used) || head.side.is_some_and(|side| !row.text(side).is_empty())) {
+        if is_repeat || !columns.iter().any(is_used) {
             continue;
         }
         let mut cells = row.cells.iter().zip(&is_headed).skip(head.side.unwrap_or(0));
@@ -160,12 +165,17 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
     warnings.extend(
         unheaded.map(|span| Diagnostic::warning("this cell's column has no heading").at(span, "it is left out")),
     );
+    let (mut total, numbers) = (None, (0..columns.len()).filter(|at| columns[*at].is_number()));
     if shape.rows.is_none() {
-        strays::leave_out_totals(&mut rows, &columns, &mut warnings);
+        total = totals::leave_out(&mut rows, &columns, &mut warnings);
+        warnings.extend(strays::label_among_rows(&rows, &columns));
+        warnings.extend(numbers.filter_map(|at| strays::lost_percent_sign(rows.iter().map(|row| &row[at]))));
+    } else {
+        warnings.extend(strays::lost_percent_sign(rows.iter().flat_map(|row| numbers.clone().map(|at| &row[at]))));
     }
-    let marks = marks(&rows, &columns, &mut warnings)?;
+    let marks = Marks::of(&rows, &columns)?;
     let headings = columns.into_iter().map(|column| column.heading).collect();
-    Ok(Sheet { headings, rows, dialect: head.dialect, marks, warnings })
+    Ok(Sheet { headings, rows, dialect: head.dialect, marks, total, warnings })
 }
 
 /// A row that is too long has most likely slipped, and its numbers would be misread.
@@ -187,29 +197,4 @@ fn refuse_slipped(row: &Row, width: usize, dialect: Dialect, others_fit: bool) -
     };
     let label = format!("a cell with a {name} in it needs double quotes, and every column needs a heading");
     Err(Diagnostic::error(title).at(row.span(), label))
-}
-
-/// Each column's decimal mark: its own, or else the one that all the sheet's numbers agree on.
-fn marks(
-    rows: &[Vec<Cell>],
-    columns: &[Column],
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Option<char>>, Diagnostic> {
-    let mut marks = vec![None; columns.len()];
-    for (at, _) in columns.iter().enumerate().filter(|(_, column)| column.is_number()) {
-        let cells = || rows.iter().map(|row| &row[at]);
-        let mut shown =
-            cells().filter(|cell| !cell.is_typed).filter_map(|cell| Some((cell, number::mark_shown(&cell.text)?)));
-        warnings.extend(strays::lost_percent_sign(cells()));
-        let Some((first, mark)) = shown.next() else { continue };
-        if let Some((other, _)) = shown.find(|(_, other)| *other != mark) {
-            let diagnostic =
-                Diagnostic::error("this column marks its fractions in two ways").at(other.span, "write them all alike");
-            return Err(diagnostic.at(first.span, format!("here the decimal mark is `{mark}`")));
-        }
-        marks[at] = Some(mark);
-    }
-    let common =
-        marks.iter().flatten().next().copied().filter(|first| marks.iter().flatten().all(|mark| mark == first));
-    Ok(marks.into_iter().map(|mark| mark.or(common)).collect())
 }

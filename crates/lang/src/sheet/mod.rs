@@ -6,17 +6,20 @@
 mod cell;
 mod csv;
 mod layout;
+mod marks;
 pub mod number;
 mod strays;
+mod totals;
 #[cfg(feature = "workbooks")]
 pub mod workbook;
 
-pub use cell::{Misread, error_code, items, plain_value, truth_like, value};
+pub use cell::{Misread, error_code, items, plain_value, shortened, truth_like, value};
 pub use csv::{Dialect, position};
 pub use layout::{Left, Shape, Wanted, lay_out};
 
 use rustc_hash::FxHashMap;
 
+use self::marks::Marks;
 use crate::spelling::simplified;
 use crate::{Diagnostic, Span};
 
@@ -27,8 +30,9 @@ pub struct Sheet {
     /// Each has one cell for each heading.
     pub rows: Vec<Vec<Cell>>,
     pub dialect: Dialect,
-    /// For each column, its decimal mark if it or the rest of the sheet shows one.
-    pub marks: Vec<Option<char>>,
+    pub marks: Marks,
+    /// The first row that was left out because it sums up the others.
+    pub total: Option<Span>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -59,6 +63,7 @@ impl Sheet {
     /// How to read the numbers in one of a column's cells.
     pub fn habit(&self, column: usize, cell: &Cell) -> number::Habit {
         let separator = (!self.dialect.is_workbook).then_some(self.dialect.separator);
-        number::Habit { mark: if cell.is_typed { Some('.') } else { self.marks[column] }, separator }
+        let mark = if cell.is_typed { Some('.') } else { self.marks.by_column[column] };
+        number::Habit { mark, elsewhere: self.marks.common, separator }
     }
 }

@@ -9,8 +9,10 @@ use crate::Value;
 /// What is known of how a cell's numbers are written.
 #[derive(Clone, Copy, Debug)]
 pub struct Habit {
-    /// The decimal mark that other cells show.
+    /// The decimal mark that its column shows.
     pub mark: Option<char>,
+    /// The one that the other columns agree on.
+    pub elsewhere: Option<char>,
     /// That of the cells, if it is a text file.
     pub separator: Option<u8>,
 }
@@ -128,14 +130,17 @@ fn chosen(text: &str, is_whole: bool, habit: Habit) -> Result<Spelt, Misread> {
         (None, None) if is_whole => return Err("write a whole number, such as 1200".into()),
         (None, None) => return Err("write a number, such as 0.25 or 25%".into()),
     };
-    // With no other sign, the separator tells which mark is likely, and the type must agree with it.
-    let mark = habit.mark.or(match (by_point.group, by_comma.group, is_whole, habit.separator) {
-        (point, comma, ..) if point == comma => Some('.'),
+    // The separator tells which mark is likely, if the type agrees with it.
+    let likely = match (by_point.group, by_comma.group, is_whole, habit.separator) {
+        (point, comma, ..) if point == comma => {
+            return Ok(if habit.mark.or(habit.elsewhere) == Some(',') { by_comma } else { by_point });
+        }
         (Some(','), _, true, separator) if separator != Some(b';') => Some('.'),
         (_, Some('.'), true, Some(b';')) => Some(','),
         (_, Some('.'), false, Some(b',')) => Some('.'),
         _ => None,
-    });
+    };
+    let mark = habit.mark.or(if habit.elsewhere == likely { likely } else { habit.elsewhere.xor(likely) });
     let (thousands, decimal) = if by_point.group.is_some() { (&by_point, &by_comma) } else { (&by_comma, &by_point) };
     let doubt = || {
         let (percent, sign) = (&decimal.percent, if decimal.is_negative { "-" } else { "" });
@@ -162,15 +167,22 @@ pub fn read(text: &str, is_whole: bool, habit: Habit) -> Result<Value, Misread> 
     }
 }
 
-/// A number in the style of `old`, with what that does not show taken from the rest of its `column`.
-pub fn write<'c>(value: &Value, old: &'c str, column: impl Iterator<Item = &'c str>, habit: Habit) -> String {
+/// A number in the style of `old`, with what that does not show taken from the rest of its `column`. Where other cells
+/// need a mark to be shown, it goes on showing that of `old`.
+pub fn write<'c>(
+    value: &Value,
+    old: &'c str,
+    column: impl Iterator<Item = &'c str>,
+    habit: Habit,
+    needs_mark: bool,
+) -> String {
     let is_whole = matches!(value, Value::Int(_));
     let all: Vec<Spelt> =
         [old].into_iter().chain(column).filter_map(|text| chosen(text, is_whole, habit).ok()).collect();
     let own = all.first().filter(|_| !old.is_empty());
     let likely = if habit.separator == Some(b';') { ',' } else { '.' };
     let shown = all.iter().find(|it| !it.fraction.is_empty()).map(|it| it.mark);
-    let mark = shown.or(habit.mark).unwrap_or(likely);
+    let mark = shown.or(habit.mark).or(habit.elsewhere).unwrap_or(likely);
     let group = all.iter().find(|it| it.whole.len() > 3).and_then(|it| it.group).filter(|group| *group != mark);
     let percent = own.or(all.iter().find(|it| !it.percent.is_empty())).map_or("", |it| &it.percent);
 
@@ -191,7 +203,12 @@ pub fn write<'c>(value: &Value, old: &'c str, column: impl Iterator<Item = &'c s
     // It must read back even if it takes the place of the only cell that showed the mark.
     let others =
         all.iter().skip(usize::from(own.is_some())).filter_map(|it| (it.fraction.len() % 3 != 0).then_some(it.mark));
-    let habit = Habit { mark: others.into_iter().next(), ..habit };
-    let ways = [written(group, decimals), written(None, decimals), written(None, 4)];
-    ways.iter().find(|text| read(text, is_whole, habit).is_ok_and(|back| back == *value)).unwrap_or(&ways[2]).clone()
+    let habit = Habit { mark: others.into_iter().next(), elsewhere: None, ..habit };
+    let to_show = mark_shown(old).filter(|_| needs_mark && habit.mark.is_none());
+    let serves = |text: &&String| {
+        read(text, is_whole, habit).is_ok_and(|back| back == *value)
+            && (to_show.is_none() || mark_shown(text) == to_show)
+    };
+    let ways = [written(group, decimals), written(None, decimals), written(None, 1), written(None, 4)];
+    ways.iter().find(serves).unwrap_or(&ways[3]).clone()
 }

@@ -174,6 +174,7 @@ impl<'a> Lexer<'a, '_> {
             let hint = match (first, self.tokens.last().map(|token| token.kind)) {
                 ('!', Some(Kind::Dice(..))) => "for a die that explodes, write a `loop` that rolls again",
                 ('!', _) => "write `not`",
+                ('&', _) => "write `and`",
                 _ => "remove it",
             };
             return self.broken(first.len_utf8(), format!("Tilt has no `{}`", first.escape_debug()), hint);
@@ -225,7 +226,10 @@ impl<'a> Lexer<'a, '_> {
             Some(at) => self.push(Kind::Text, at + 1),
             None => {
                 let length = rest.find('\n').unwrap_or(rest.len());
-                self.broken(length, "this text has no closing quote".into(), "end it with \" on the same line")
+                let is_curly = rest[..length].contains(['“', '”']);
+                let hint =
+                    if is_curly { "end it with a straight quote: \"" } else { "end it with \" on the same line" };
+                self.broken(length, "this text has no closing quote".into(), hint)
             }
         }
     }

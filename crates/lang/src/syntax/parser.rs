@@ -112,7 +112,26 @@ impl<'a, 'd> Parser<'a, 'd> {
             Kind::Text => "text".into(),
             _ => format!("`{}`", token.text),
         };
+        let before = |count: usize| self.at.checked_sub(count).map(|at| self.tokens[at]);
+        let is_decimal_comma = |tokens: [Option<Token>; 3]| {
+            matches!(tokens, [Some(whole), Some(comma), Some(fraction)] if comma.text == ","
+                && matches!((whole.kind, fraction.kind), (Kind::Number(_), Kind::Number(_)))
+                && whole.span.end + 1 == fraction.span.start)
+        };
+        let follows_percent =
+            before(1).is_some_and(|last| matches!(last.kind, Kind::Number(_)) && last.text.ends_with('%'));
         let hint = match token.text {
+            _ if is_decimal_comma([before(1), Some(token), Some(self.ahead(1))])
+                || is_decimal_comma([before(2), before(1), Some(token)]) =>
+            {
+                "write a fraction with a point, as in `0.5`, and thousands as in `1_200`"
+            }
+            _ if follows_percent
+                && (token.text == "(" || matches!(token.kind, Kind::Number(_)) || self.sees_name()) =>
+            {
+                "for a remainder, write `mod(a, b)`; for a share of something, `25% * it`"
+            }
+            ";" if wanted.ends_with("`]`") || wanted.ends_with("`)`") => "items have commas between them",
             ";" => "remove it: a line end is enough",
             "=" => "to compare, write `==`",
             "=>" => "`item => ...` goes only inside a list's method, such as `filter` or `map`",

@@ -109,3 +109,10 @@ fn a_log_is_cut_short_by_its_size_in_every_way_of_playing() {
         assert_eq!(played.map(|played| (played.events.len(), played.events_left_out)).unwrap(), (50, 30));
     }
 }
+
+#[test]
+fn the_empty_room_in_a_list_costs_no_work() {
+    let rules = "record R { hp: int, items: [int; ..1000] = [] }\ntable rs: R from \"a.csv\"\nconst it = rs.count(r => r in rs)";
+    let sheet = format!("hp\n{}", each(500, "@\n"));
+    assert_eq!(crate::sheets::read(rules, "a.csv", sheet.as_bytes()).unwrap().0, 500);
+}

@@ -78,3 +78,28 @@ fn no_damage_to_a_pack_makes_it_panic() {
     }
     assert!((100..2900).contains(&loaded));
 }
+
+#[test]
+fn a_habit_from_another_language_gets_its_hint() {
+    for (rules, hint) in [
+        ("param a = 20 // b", "this `//` divides"),
+        ("fn f(a: int) -> int {\nreturn a + 1  // b\n}", "this `//` divides"),
+        ("param a = [b,\nb\n// b\n]", "this `//` divides"),
+        ("param d = 100 // 3\nparam a = (20 // b)\nparam c = b // b\nfn f() -> int {\nreturn 9 // b\n}", ""),
+        ("param a = 3 // per round", "a comment starts with `#`"),
+        ("param a = 3 // percent", "a comment starts with `#`"),
+        ("param a = 3 // don't", "a comment starts with `#`"),
+        ("param a = true // b", "a comment starts with `#`"),
+        ("param a = 7% 3", "`mod(a, b)`"),
+        ("param a = 7%(3)", "`mod(a, b)`"),
+        ("param a = \"a”", "a straight quote"),
+        ("param a = true & false", "write `and`"),
+        ("param a = [1;2;3]", "commas between them"),
+        ("param a = 0,5", "with a point"),
+        ("record R { a: float = 0,5 }", "with a point"),
+    ] {
+        let pack = Pack::from_files([("a.tilt", format!("param b = 2\n{rules}"))]);
+        let said = pack.map_or_else(|error| error.to_string(), |pack| pack.warnings(false).unwrap_or_default());
+        assert!(said.contains(hint) && said.is_empty() == hint.is_empty(), "{rules}: {said}");
+    }
+}

@@ -23,6 +23,12 @@ fn version_1_still_verifies() {
 }
 
 #[test]
+fn version_1_keeps_a_file_that_is_not_utf_8() {
+    let replay = Replay::from_json(include_str!("../fixtures/replay-v1-bytes.json")).unwrap();
+    assert_eq!(replay.verify().unwrap().unwrap().events[0].text, "Zoë has 1200");
+}
+
+#[test]
 fn a_record_carries_its_rules_settings_and_scripted_dice() {
     let pack =
         Pack::from_files([("a.tilt", "param p = 1\nbattle b(n: int) {\nlog x \"{n * p * 1.0}\"\nreturn win\n}")])

@@ -86,6 +86,8 @@ fn a_number_that_could_be_two_is_settled_by_its_type_and_its_sheet_or_refused() 
         (';', ["1", "0,125"], Some((1, 0.125))),
         ('\t', ["1,200", "1234.567"], Some((1200, 1234.567))),
         (',', ["1", "1,200"], None),
+        (';', ["1.000", "0.5"], None),
+        (',', ["1,000", "0,5"], None),
         (',', ["12.345", "0"], None),
         (',', ["1.200", "0.5"], None),
         (';', ["1,200", "0"], None),
@@ -132,6 +134,11 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
         ("name;max_hp;crit\nA;1;1,5\nB;2;2.5", "in two ways", "row 3, column C"),
         ("name,max_hp,notes\nA,1,\"open\nB,2,\"shut\"\nC,3,", "quotes do not match", "row 2"),
         ("name,max_hp\nA\n", "is blank", "row 2"),
+        ("# Notes,name,max_hp\n# buffed,A,1", "could start a note", "row 2, column A"),
+        ("name,max_hp,notes\nA,1,\"\nB,2,\"\nC,3,", "quotes do not match", "row 2"),
+        ("# name,max_hp\nA,1", "take the `#` away", "row 1, column A"),
+        ("name,max_hp\nA,5 (decays)", "write a whole number", "row 2, column B"),
+        ("name,max_hp,crit\nA,1,1/2", "for a fraction", "row 2, column C"),
         ("A,1\nB,2", "none of the headings", "row 1"),
     ] {
         let error = units(text).unwrap_err();
@@ -144,8 +151,69 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
     for bytes in [&b"name,max_hp\n\xc2\xee\xe8\xed,1"[..], b"name,max_hp\nZo\xc3\xab,1\nA\xff,2"] {
         assert!(units(bytes).unwrap_err().contains("save it as UTF-8"));
     }
-    assert!(units("name,max_hp,crit\nA,1,5%\nB,1,15").unwrap().1.contains("it is read as 1500%"));
-    assert_eq!(units("name,max_hp\nA,1\nB,2\nMax,9").unwrap().0.as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn what_may_not_be_a_row_or_has_lost_its_sign_is_pointed_out() {
+    for (rest, count, warning) in [
+        ("C,1,3", 3, "it is read as 300%"),
+        ("Max,9", 3, ""),
+        ("Mean Dog,9", 3, ""),
+        ("Average,9\nC,1", 4, ""),
+        ("Total HP,35", 3, "may be a summary"),
+        ("Max,20", 3, "may be a summary"),
+        ("Min,10\nMax,20", 2, "sums up the others"),
+        ("Durchschnitt,15\nErgebnis:,30", 2, "sums up the others"),
+        ("Average Joe,15", 3, "may be a summary"),
+        ("Subtotal,30\nC,1", 4, "may be a summary"),
+    ] {
+        let (rows, warnings) = units(format!("name,max_hp,crit\nA,10,10%\nB,20,2%\n{rest}")).unwrap();
+        assert_eq!(rows.as_array().unwrap().len(), count, "{rest}");
+        assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{rest}: {warnings}");
+    }
+    assert_eq!(units("id,name,max_hp\n1,A,1\n2,# B,2\n# tier 2,,").unwrap().0.as_array().unwrap().len(), 1);
+    let sized = "record R { size: text, name: text, hp: int }\ntable it: R from \"r.csv\"";
+    let (rows, warnings) = read(sized, "r.csv", b"size,name,hp\nsmall,A,10\nlarge,B,30\naverage,C,20").unwrap();
+    assert_eq!((&rows[2]["name"], &*warnings), (&json!("C"), ""));
+    let rules = "record R { name: text, a: int = 0, b: int = 0 }\ntable it: R from \"r.csv\"";
+    assert!(read(rules, "r.csv", b"name,a,b\nTier 1\nA,1,2").unwrap().1.contains("may be a label"));
+    let rules = "enum E { x, y }\nchart c[E, E]: float from \"c.csv\"\nparam it = 1";
+    assert!(read(rules, "c.csv", b",x,y\nx,50%,200\ny,100%,1").unwrap().1.contains("it is read as 20000%"));
+    assert!(read(rules, "c.csv", b"x,y,\n1,2,x\n3,4,y").unwrap_err().contains("to the right of a column"));
+}
+
+#[test]
+fn a_cell_is_read_in_one_way_or_refused() {
+    for (ty, cell, wanted) in [
+        ("[int; ..4]", "1,2,30", json!([1, 2, 30])),
+        ("[int; ..4]", "1,5", json!([1, 5])),
+        ("[int; ..4]", "100, 200", json!([100, 200])),
+        ("[int; 2]", "100,200", json!([100, 200])),
+        ("[int; ..4]", "1,000; 2,000", json!([1000, 2000])),
+        ("[float; ..4]", "0.5,1.5", json!([0.5, 1.5])),
+        ("[int; ..4]", "1,200", Json::Null),
+        ("[int; ..4]", "1,500, 2,500", Json::Null),
+        ("[int; ..4]", "1,000,2,000", Json::Null),
+        ("[float; ..4]", "0,5", Json::Null),
+        ("[float; ..4]", "12,5%", Json::Null),
+        ("[int; ..4]", "100 200 300", Json::Null),
+        ("[int; ..4]", "1 200, 300", json!([1200, 300])),
+        ("Grade", "top - 1", json!("top_1")),
+        ("Grade", "Top-1", json!("top_1")),
+        ("Grade", "top -1", Json::Null),
+        ("Grade", "A-", Json::Null),
+        ("bool", "Sí", json!(true)),
+        ("bool", "NÃO", json!(false)),
+        ("bool", "1.0", json!(true)),
+        ("Dice", "4.0", json!("4")),
+        ("Dice", "2d6 – 1", json!("2d6-1")),
+        ("Dice", "4.000", Json::Null),
+    ] {
+        let rules = format!("enum Grade {{ a, top_1 }}\nrecord R {{ a: {ty} }}\ntable it: R from \"r.csv\"");
+        let read = read(&rules, "r.csv", format!("a\n\"{cell}\"").as_bytes());
+        assert!(read.as_ref().err().is_none_or(|error| error.contains("in row 2, column A")), "{read:?}");
+        assert_eq!(read.map_or(Json::Null, |(rows, _)| rows[0]["a"].clone()), wanted, "{cell}");
+    }
 }
 
 #[test]
@@ -158,9 +226,7 @@ fn names_match_in_any_case_and_script() {
     assert_eq!(rows[0], json!({"name": "İz", "kind": "straße", "kin": [], "odds": [0.5, 1.0]}));
     assert_eq!(rows[1], json!({"name": "Волк", "kind": "огонь", "kin": ["İz", "Волк"], "odds": [0.5, 2.0]}));
     assert_eq!([&rows[2]["kind"], &rows[3]["kind"]], ["φως", "जल्दी"]);
-    assert!(
-        read(rules, "u.csv", b"name;kind;odds\nA;strasse;1,5").unwrap_err().contains("a fraction or the next item")
-    );
+    assert!(read(rules, "u.csv", b"name;kind;odds\nA;strasse;1,5").unwrap_err().contains("or start the next item"));
 }
 
 #[test]
@@ -171,6 +237,9 @@ param it = [[c[fire, fire], c[fire, water]], [c[water, fire], c[water, water]]]"
     let (grid, warnings) = read(rules, "c.csv", sheet.as_bytes()).unwrap();
     assert_eq!(grid, json!([[1.0, 0.5], [1.5, 1.0]]));
     assert!(warnings.contains("`notes` is no value of `E`"), "{warnings}");
+    let (grid, _) =
+        read(&rules.replace("float", "E"), "c.csv", b",fire,water\nfire,fire,water\nwater,water,water").unwrap();
+    assert_eq!(grid, json!([["fire", "water"], ["water", "water"]]));
 }
 
 #[test]

@@ -78,6 +78,34 @@ fn a_formula_that_was_never_worked_out_is_no_blank_and_no_zero() {
 }
 
 #[test]
+fn a_text_fills_its_merged_cells_and_a_list_is_not_taken_for_one_number() {
+    let read = |fields: &str, row: &str, after: &str| {
+        let rules = format!("record R {{ {fields} }}\ntable it: R from \"u.xlsx\"");
+        read(&rules, "u.xlsx", &xlsx("", &format!("<row>{row}</row>"), after))
+    };
+    let (text, number) = ("<c t='str'><v>A</v></c>", "<c r='C2'><v>1</v></c>");
+    let merged = read("name: text, max_hp: text", &format!("{text}{number}"), "<mergeCell ref='A2:B2'/>");
+    assert_eq!(merged.unwrap().0, json!([{"name": "A", "max_hp": "A"}]));
+    let joined = read("name: text, max_hp: [int; ..3]", &format!("{text}<c><v>100200</v></c>"), "");
+    assert!(joined.unwrap_err().contains("run a list's items together"));
+    assert!(read("name: text", "<c t='d'><v>2026-03-01</v></c>", "").unwrap().1.contains("this name is a date"));
+}
+
+#[test]
+fn a_number_that_shows_as_a_percentage_is_read_as_it_shows() {
+    let rows = [("a", "string", "a"), ("0.5", "float", "50%"), ("50", "float", "50 %"), ("0.001", "float", "0%")].map(
+        |(value, kind, shown)| {
+            format!(
+                "<table-row><table-cell value-type='{kind}' value='{value}'><p>{shown}</p></table-cell></table-row>"
+            )
+        },
+    );
+    let book = zipped(&[("content.xml", &format!("<table>{}</table>", rows.concat()))]);
+    let (rows, _) = read("record R { a: float }\ntable it: R from \"u.ods\"", "u.ods", &book).unwrap();
+    assert_eq!(rows, json!([{"a": 0.5}, {"a": 0.5}, {"a": 0.001}]));
+}
+
+#[test]
 fn a_workbook_that_would_fill_the_memory_is_refused() {
     let row = "<row><c><v>1</v></c><c><v>2</v></c></row>";
     assert!(units("u.xlsx", "", &xlsx("", row, "<row><c r='XFD1048576'><v>1</v></c></row>")).is_ok());
@@ -89,7 +117,14 @@ fn a_workbook_that_would_fill_the_memory_is_refused() {
         <table-cell number-columns-repeated='9999' value-type='float' value='1'/></table-row></table>";
     for (name, bytes) in [
         ("u.xlsx", swollen),
-        ("u.xlsx", xlsx("", &row.repeat(300), "<mergeCell ref='A2:XFD1048576'/>")),
+        (
+            "u.xlsx",
+            xlsx(
+                "",
+                &(row.repeat(300) + &format!("<row>{}</row>", "<c><v>1</v></c>".repeat(16_000))),
+                "<mergeCell ref='A2:XFD1048576'/>",
+            ),
+        ),
         ("u.ods", zipped(&[("content.xml", repeated)])),
     ] {
         let error = units(name, "", &bytes).unwrap_err();

@@ -14,6 +14,8 @@ pub enum Content<'c> {
     Text(&'c str),
     Number(&'c str),
     Percentage(&'c str),
+    /// A number whose format only puts a `%` after it, so that 5 shows as 5%.
+    Percent(&'c str),
     /// A bool, a date, an error's code, or a formula that has no value.
     Other(&'c str),
 }
@@ -40,6 +42,7 @@ impl Content<'_> {
             Content::Number(text) if text.parse::<i64>().is_ok() => Ok(text.into()),
             Content::Number(text) => digits(text, 0),
             Content::Percentage(text) => digits(text, 2).map(|digits| digits + "%"),
+            Content::Percent(text) => digits(text, 0).map(|digits| digits + "%"),
             Content::Other(text) => Ok(text.replace([',', '"', '\r', '\n', '\0'], " ")),
         }
     }
@@ -82,18 +85,26 @@ impl Grid {
         room.take(1, 0)
     }
 
-    /// Every cell of a merged block holds its value. But a blank row stays blank, and a text is not repeated along a row,
-    /// where it is a title.
+    /// Every cell of a merged block holds its value. But a blank row or column stays blank, and a text that has its row to
+    /// itself is a title, and is not repeated along it.
     pub fn text(mut self, room: &mut Room) -> Result<String> {
         self.cells.sort_by_key(|(spot, _)| *spot);
         let (mut merged, mut rows) = (Grid::default(), self.cells.iter().map(|((row, _), _)| *row).collect::<Vec<_>>());
         rows.dedup();
+        let mut columns: Vec<u32> = self.cells.iter().map(|((_, column), _)| *column).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        let between = |all: &[u32], first: u32, last: u32| {
+            all.partition_point(|it| *it < first)..all.partition_point(|it| *it <= last.max(first))
+        };
         for (first, last) in self.merges {
             let Ok(at) = self.cells.binary_search_by_key(&first, |(spot, _)| *spot) else { continue };
             let written = &self.cells[at].1;
-            let columns = first.1..=if written.starts_with('"') { first.1 } else { last.1.max(first.1) };
-            for &row in rows[rows.partition_point(|row| *row < first.0)..].iter().take_while(|row| **row <= last.0) {
-                columns.clone().try_for_each(|column| merged.put((row, column), written, room))?;
+            let shares_row = |other: usize| self.cells.get(other).is_some_and(|((row, _), _)| *row == first.0);
+            let is_title = written.starts_with('"') && !shares_row(at.wrapping_sub(1)) && !shares_row(at + 1);
+            let columns = &columns[between(&columns, first.1, if is_title { first.1 } else { last.1 })];
+            for &row in &rows[between(&rows, first.0, last.0)] {
+                columns.iter().try_for_each(|column| merged.put((row, *column), written, room))?;
             }
         }
         merged.cells.append(&mut self.cells);

@@ -3,7 +3,7 @@
 use super::grid::{Content, Grid};
 use super::xml::{Attributes, LONGEST_TEXT, Part, append};
 use super::{Package, Result, Room, Tab};
-use crate::sheet::error_code;
+use crate::sheet::{error_code, number};
 
 pub const CONTENT: &str = "content.xml";
 
@@ -22,6 +22,12 @@ struct Cell {
 
 fn count(text: &str) -> u32 {
     text.parse::<u64>().map_or(1, |count| count.clamp(1, u32::MAX.into()) as u32)
+}
+
+/// Whether 5 shows as 5%. A percent format of the user's own is saved as a plain number too, but shows it as 500%.
+fn is_unscaled(number: &str, shown: &str) -> bool {
+    let is_near = |share: f64| number.parse().is_ok_and(|number: f64| (0.5..=2.0).contains(&(100.0 * share / number)));
+    number::readings(shown).all(is_near) && number::is_number(shown)
 }
 
 impl Cell {
@@ -50,6 +56,9 @@ impl Cell {
             (.., Some(_)) if error_code(shown) && !shown.starts_with("##") => Content::Other(shown),
             _ if self.is_error => Content::Other("#ERROR!"),
             (_, None, Some(formula)) if self.shown.is_none() => Content::Other(formula),
+            ("float", Some(number), _) if shown.ends_with('%') && is_unscaled(number, shown) => {
+                Content::Percent(number)
+            }
             ("float" | "currency", Some(number), _) => Content::Number(number),
             ("percentage", Some(number), _) => Content::Percentage(number),
             ("boolean", Some(truth), _) => Content::Other(if matches!(truth, "true" | "1") { "TRUE" } else { "FALSE" }),

@@ -9,6 +9,7 @@ use super::{Package, Result, Room, Tab, damaged};
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Plain,
+    Percentage,
     Percent,
     Date,
 }
@@ -123,7 +124,7 @@ impl Book {
                 }
                 Part::Open("xf", tag) if is_in_styles => {
                     self.formats.push(custom.get(&id(tag)).copied().unwrap_or(match id(tag) {
-                        9 | 10 => Format::Percent,
+                        9 | 10 => Format::Percentage,
                         14..=22 | 27..=36 | 45..=47 | 50..=58 => Format::Date,
                         _ => Format::Plain,
                     }))
@@ -189,7 +190,8 @@ impl Book {
             (_, "e", _) if !crate::sheet::error_code(value) => Content::Other("#ERROR!"),
             (_, "e" | "d", _) => Content::Other(value),
             (.., Some(Format::Date)) => return Content::Other(&self.date(value)?).written(),
-            (.., Some(Format::Percent)) => Content::Percentage(value),
+            (.., Some(Format::Percentage)) => Content::Percentage(value),
+            (.., Some(Format::Percent)) => Content::Percent(value),
             _ => Content::Number(value),
         }
         .written()
@@ -227,12 +229,16 @@ fn format_of(code: &str) -> Format {
             }
             '[' => drop(letters.find(|letter| *letter == ']')),
             '\\' | '_' | '*' => drop(letters.next()),
-            '%' => return Format::Percent,
+            '%' => return Format::Percentage,
             'y' | 'm' | 'd' | 'h' | 's' => return Format::Date,
             _ => {}
         }
     }
-    Format::Plain
+    if code.split(';').next().is_some_and(|code| code.trim_end_matches(['"', ' ']).ends_with('%')) {
+        Format::Percent
+    } else {
+        Format::Plain
+    }
 }
 
 /// Reads `B3`.
@@ -242,4 +248,10 @@ fn spot(name: &str) -> Result<Spot> {
         letters.bytes().fold(0, |column, letter| 26 * column + u32::from(letter.to_ascii_uppercase() - b'A' + 1));
     let row = digits.parse::<u32>().ok().and_then(|row| row.checked_sub(1));
     row.zip(column.checked_sub(1)).ok_or_else(|| damaged("a cell's place makes no sense"))
+}
+
+#[test]
+fn a_percent_sign_scales_a_number_only_outside_quotes() {
+    let formats = ["0.0%", "0\"%\"", "0\\%", "0\" %\";-0", "\"% \"0"].map(format_of);
+    assert!(formats == [Format::Percentage, Format::Percent, Format::Percent, Format::Percent, Format::Plain]);
 }
