@@ -17,9 +17,6 @@ jobs:
       CHROMIUM: /usr/bin/google-chrome
     steps:
       - uses: actions/checkout@v4
-        with:
-          # `cargo install --git` cannot fetch from a shallow clone.
-          fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
