@@ -116,6 +116,14 @@ def test_an_executor_s_own_exception_comes_through(duel):
         duel.matrix(executor=pool)
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and Python then leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize(
     "ask",
     [
@@ -128,7 +136,7 @@ def test_an_executor_s_own_exception_comes_through(duel):
         lambda: PACK.odds(1, 2, simulate=FOR_EVER, executor=ThreadPoolExecutor(2)),
     ],
 )
-def test_ctrl_c_from_another_thread_ends_a_long_call(ask):
+def test_ctrl_c_from_another_thread_ends_a_long_call(ask, ctrl_c):
     # The timer's thread runs only if the call has let go of the GIL.
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
