@@ -3,14 +3,17 @@
 //! Five cards can be dealt from twenty in 1,860,480 orders, but they make only 15,504 hands. If a hand is only ever
 //! counted, added up or drawn from, sorting it changes no probability, and equal hands merge.
 //!
-//! Lists live in homes: a variable, a record's field, or a function's result. A home is ordered if something indexes
-//! it, compares it or loops over it in a way that could tell, or if its list can flow into another home that is.
+//! Lists live in homes: a variable, a record's field, or a function's result. A home is ordered if something reads or
+//! changes it by index, compares it or loops over it in a way that could tell, or if its list can flow into another
+//! home that is. Whole numbers are taken to add up alike in any order, which they do unless a part of the sum overflows.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tiltyard_lang::math::Binary;
-use tiltyard_lang::tree::{Argument, Effects, Expr, Function, Kind, ListChange, ListRead, LocalId, Place, Step};
+use tiltyard_lang::tree::{
+    Argument, Effects, Expr, Function, Kind, ListChange, ListRead, LocalId, Place, Step, TrackId,
+};
 use tiltyard_lang::{ListType, Type};
 
 use super::layout::{field_of, list_of};
@@ -39,6 +42,7 @@ struct Search<'q> {
     /// For each home, those whose lists flow into it.
     sources: FxHashMap<Home, Vec<Home>>,
     draws_items: bool,
+    rounded: Option<TrackId>,
 }
 
 fn address<T>(thing: &T) -> usize {
@@ -61,9 +65,10 @@ fn home_of<'f>(function: &'f Function, local: LocalId, path: &[Step]) -> (Home, 
 }
 
 impl Bags {
-    pub fn of(query: &Function) -> Bags {
-        let mut search =
-            Search { function: query, seen: FxHashSet::default(), sources: FxHashMap::default(), draws_items: false };
+    /// `rounded` is a track of floats whose total is wanted to the last bit, which depends on the order of its parts.
+    pub fn of(query: &Function, rounded: Option<TrackId>) -> Bags {
+        let (seen, sources) = Default::default();
+        let mut search = Search { function: query, seen, sources, draws_items: false, rounded };
         search.visit(&query.body, Home::Ordered);
         search.compared(&query.result);
         let (mut ordered, mut open) = (FxHashSet::default(), vec![Home::Ordered]);
@@ -99,7 +104,12 @@ impl<'q> Search<'q> {
     }
 
     fn place(&mut self, place: &'q Place) -> Home {
-        place.indices().for_each(|index| self.visit(index, Home::Ordered));
+        for (depth, step) in place.path.iter().enumerate() {
+            if let Step::Index(index) = step {
+                self.flows(home_of(self.function, place.local, &place.path[..depth]).0, Home::Ordered);
+                self.visit(index, Home::Ordered);
+            }
+        }
         home_of(self.function, place.local, &place.path).0
     }
 
@@ -188,7 +198,7 @@ impl<'q> Search<'q> {
             Kind::Pick(list, None) => self.visit(list, Home::Unordered),
             Kind::ForList { list, body, .. } => {
                 let mut filled = Vec::new();
-                if !is_order_free(body, &mut filled) {
+                if !is_order_free(body, &mut filled) || tracks_in_order(body, self.rounded) {
                     self.visit(list, Home::Ordered);
                 } else {
                     // The list has a home of its own for the loop's sake, which flows into all that the body fills.
@@ -227,9 +237,10 @@ impl<'q> Search<'q> {
     }
 }
 
-/// Whether a loop's body comes to the same for its items in any order, but for the order of the lists that it fills.
+/// Whether a loop's body comes to the same for its items in any order, but for its tracks and for the order of the
+/// lists that it fills.
 ///
-/// It does if it only adds whole numbers, adds to tracks and pushes, and never reads what it changes. So does the body
+/// It does if it only adds whole numbers and pushes, and never reads what it changes. So does the body
 /// of `any`, which sets one constant and stops, as long as no item that it then skips could have been an error.
 fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
     let (mut changed, mut stops) = (Vec::new(), false);
@@ -247,7 +258,7 @@ fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
         Kind::Call(_, arguments) => is_free &= arguments.iter().all(|argument| argument.shared().is_none()),
         _ => {}
     });
-    is_free && !sets_track(body) && !reads_any(body, &changed) && (!stops || is_search(body))
+    is_free && !reads_any(body, &changed) && (!stops || is_search(body))
 }
 
 fn each_node<'q>(expr: &'q Expr, visit: &mut dyn FnMut(&'q Expr)) {
@@ -258,20 +269,23 @@ fn each_node<'q>(expr: &'q Expr, visit: &mut dyn FnMut(&'q Expr)) {
 /// Beyond this bulk, a callee is not looked into.
 const LOOKED_INTO: usize = 5000;
 
-fn sets_track(expr: &Expr) -> bool {
-    let mut sets = expr.bulk > LOOKED_INTO;
+/// Whether it may set a track, or add to the `rounded` one.
+fn tracks_in_order(expr: &Expr, rounded: Option<TrackId>) -> bool {
+    let mut does = expr.bulk > LOOKED_INTO;
     each_node(expr, &mut |node| {
-        sets = sets
+        does = does
             || match &node.kind {
-                Kind::Track { adds, .. } => !adds,
-                Kind::Call(function, _) => function.body.effects.has(Effects::REPORTS) && sets_track(&function.body),
+                Kind::Track { track, adds, .. } => !adds || Some(*track) == rounded,
+                Kind::Call(function, _) => {
+                    function.body.effects.has(Effects::REPORTS) && tracks_in_order(&function.body, rounded)
+                }
                 Kind::Record { defaults, .. } => {
                     defaults.iter().any(|(_, default)| default.body.effects.has(Effects::REPORTS))
                 }
                 _ => false,
             };
     });
-    sets
+    does
 }
 
 /// A variable's other fields may be read.
@@ -297,10 +311,10 @@ fn reads_any(expr: &Expr, changed: &[&Place]) -> bool {
 
 /// Whether it is `if test { found = constant; break }`, with a test that only looks and compares.
 fn is_search(body: &Expr) -> bool {
-    let Kind::If(branches, _) = &body.kind else { return false };
+    let Kind::If(branches, otherwise) = &body.kind else { return false };
     let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
-    let mut is_plain =
-        matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
+    let mut is_plain = otherwise.is_constant()
+        && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
     each_node(test, &mut |node| {
         use Kind::*;
         is_plain &=

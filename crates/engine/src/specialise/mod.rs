@@ -16,7 +16,7 @@ mod sorting;
 mod tracks;
 
 use tiltyard_lang::suggest::grouped;
-use tiltyard_lang::{Diagnostic, Query, Track, Value};
+use tiltyard_lang::{Diagnostic, Query, Track, Type, Value};
 
 use crate::optimise::optimise;
 use crate::routine::{Exit, LogSite, Routine, Slot, Variable};
@@ -78,6 +78,13 @@ pub fn specialise_for_key<'q>(
     let mut code = Builder::new(CODE_LIMIT);
     let is_kept = |track: usize| !purpose.is_solved() || purpose == Purpose::Detail(track);
     let tracks = (0..function.tracks.len()).map(|track| is_kept(track).then(|| code.variable(Slot::ZERO))).collect();
+    let bags = match purpose {
+        Purpose::Solve => Bags::of(function, None),
+        Purpose::Detail(track) => {
+            Bags::of(function, Some(function.tracks[track]).filter(|&track| query.tracks[track].ty == Type::Float))
+        }
+        Purpose::Log | Purpose::Run | Purpose::Witness => Bags::default(),
+    };
     let mut lowering = Lowering {
         query,
         purpose,
@@ -88,7 +95,7 @@ pub fn specialise_for_key<'q>(
         variables: Vec::new(),
         tracks,
         chosen,
-        bags: if matches!(purpose, Purpose::Solve | Purpose::Detail(_)) { Bags::of(function) } else { Bags::default() },
+        bags,
         has_bags: false,
         copies: 1,
         in_log: false,

@@ -10,10 +10,11 @@ fn deal(var from: [Card; ..5], var to: [Card; ..5]) { if from.len() > 0 { to.pus
 fn same(cards: [Card; ..5]) -> [Card; ..5] { return cards }
 fn top(cards: [Card]) -> int { return if cards.len() > 0 { cards[0].power } else { 0 } }
 fn note(card: Card) { track noted = card.power }
+fn sharpen(var card: Card) { card.power += 2 }
 ";
 
 /// `X` and `Y` are two piles.
-const MOVES: [&str; 24] = [
+const MOVES: [&str; 29] = [
     "deal(X, Y)",
     "deal(X, Y)",
     "if X.len() > 0 { Y.push(X.take_random()) }",
@@ -38,6 +39,11 @@ const MOVES: [&str; 24] = [
     "if p == Player(deck: p.first).with(deck: X, hand: Y) { score += 7 }",
     "score += top(Player(deck: X).first)",
     "if Card(power: 3) in X { score += 2 }",
+    "if X.len() > 0 { X[0] = Card(power: 6) }\nscore += X.map(card => card.power).sum()",
+    "if X.len() > 1 { X[1].power *= 2 }\nscore += X.map(card => card.power).sum()",
+    "if X.len() > 0 { sharpen(X[0]) }\nscore += X.map(card => card.power).max()",
+    "for at in X.indices() { X[at].power += at }\nfor card in X { score += card.power * card.suit }",
+    "for card in X {\nif card.power == 1 {\nscore = 1\nbreak\n} else { track passed += 1 }\n}",
 ];
 
 pub fn card_game(seed: u64) -> String {

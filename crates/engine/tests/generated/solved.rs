@@ -8,6 +8,7 @@ use tiltyard_engine::play::{Ending, Interpreter};
 use tiltyard_engine::solve::{Budget, Solution, Unsolved, solve};
 use tiltyard_engine::{Purpose, specialise};
 use tiltyard_lang::Query;
+use tiltyard_lang::math::{Word, word};
 
 use crate::cards::card_game;
 use crate::enumerate::{Fraction, Path, fraction, paths};
@@ -107,4 +108,44 @@ fn assert_distribution(query: &Query, track: Option<usize>, paths: &[Path]) {
             &exact[&(share.words[0], fraction(share.words[1] as f64))],
         );
     }
+}
+
+/// The distribution of the track `last`, after these lines have run on a hand that is not in ascending order.
+fn last_after(lines: &str) -> Vec<(Word, f64)> {
+    let source = format!(
+        "record Player {{ cards: [int; ..2] }}
+        fn double(var card: int) {{ card *= 2 }}
+        battle fight() {{
+          var deck: [int; ..2] = [1, 2]
+          var hand: [int; ..3] = [30, 20]
+          hand.push(deck.take_random())
+          {lines}
+          return win
+        }}"
+    );
+    let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Detail(0)).unwrap();
+    let results = solve(&routine, Budget::USUAL).unwrap().results;
+    let mut shares: Vec<_> = results.iter().map(|share| (share.words[1], share.probability)).collect();
+    shares.sort_by_key(|(value, _)| *value);
+    shares
+}
+
+#[test]
+fn a_list_that_is_changed_by_index_keeps_its_order() {
+    assert_eq!(last_after("hand[0] = 0\ntrack last = hand.sum()"), [(21, 0.5), (22, 0.5)]);
+    assert_eq!(last_after("hand[1] -= 20\nhand[0] *= 3\ntrack last = hand.sum()"), [(91, 0.5), (92, 0.5)]);
+    assert_eq!(last_after("double(hand[0])\ntrack last = hand.sum()"), [(81, 0.5), (82, 0.5)]);
+    let players = "var players: [Player; ..2] = [Player(cards: [9]), Player(cards: [5])]
+        players[0].cards.clear()
+        var left = 0
+        for player in players { left += player.cards.sum() }
+        track last = left";
+    assert_eq!(last_after(players), [(5, 1.0)]);
+}
+
+#[test]
+fn a_float_track_is_added_up_in_the_order_of_play() {
+    let lines = "var tenths: [float; ..3] = [0.3, 0.2, 0.1]\nfor tenth in tenths { track last += tenth }";
+    assert_ne!(0.3 + 0.2 + 0.1, 0.1 + 0.2 + 0.3);
+    assert_eq!(last_after(lines), [(word(0.3 + 0.2 + 0.1), 1.0)]);
 }
