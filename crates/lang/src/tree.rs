@@ -285,7 +285,7 @@ impl Expr {
     }
 
     /// Visits it and every expression inside it, but not the functions that it calls.
-    pub(crate) fn each_node<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+    pub fn each_node<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
         self.kind.each_part(&mut |part| part.each_node(visit));
     }

@@ -247,7 +247,7 @@ fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
     body.each_change(&mut |place| changed.push(place));
     let is_single = changed.len() == 1;
     let mut is_free = true;
-    each_node(body, &mut |node| match &node.kind {
+    body.each_node(&mut |node| match &node.kind {
         Kind::Assign(_, Some(Binary::Add | Binary::Subtract), _) => {}
         Kind::Assign(place, None, value) => {
             is_free &= is_single && place.path.is_empty() && matches!(value.kind, Kind::Constant(_))
@@ -261,18 +261,13 @@ fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
     is_free && !reads_any(body, &changed) && (!stops || is_search(body))
 }
 
-fn each_node<'q>(expr: &'q Expr, visit: &mut dyn FnMut(&'q Expr)) {
-    visit(expr);
-    expr.kind.each_part(&mut |part| each_node(part, visit));
-}
-
 /// Beyond this bulk, a callee is not looked into.
 const LOOKED_INTO: usize = 5000;
 
 /// Whether it may set a track, or add to the `rounded` one.
 fn tracks_in_order(expr: &Expr, rounded: Option<TrackId>) -> bool {
     let mut does = expr.bulk > LOOKED_INTO;
-    each_node(expr, &mut |node| {
+    expr.each_node(&mut |node| {
         does = does
             || match &node.kind {
                 Kind::Track { track, adds, .. } => !adds || Some(*track) == rounded,
@@ -315,7 +310,7 @@ fn is_search(body: &Expr) -> bool {
     let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
     let mut is_plain = otherwise.is_constant()
         && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
-    each_node(test, &mut |node| {
+    test.each_node(&mut |node| {
         use Kind::*;
         is_plain &=
             matches!(node.kind, Constant(_) | Local(_) | Field(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
