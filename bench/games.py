@@ -41,8 +41,9 @@ def packs() -> None:
     table("The built-in packs and the examples", "pack", "battle", *headings)
     for pack, is_solvable, words in GAMES:
         folder = EXAMPLES / pack if (EXAMPLES / pack).exists() else HERE.parent / "packs" / pack
-        sides = [partial(odds, folder, *words, battles=battles), partial(peer, INTERPRET, folder, battles, *words)]
-        sides += [partial(odds, folder, *words)] * is_solvable
+        ours = partial(odds, folder, *words, "--players", "rated")
+        sides = [partial(ours, battles=battles), partial(peer, INTERPRET, folder, battles, *words)]
+        sides += [ours] * is_solvable
         simulated, interpreted, *exact = best(*sides, within=sampling_error(battles))
         solved = [f"{exact[0].states:,}", seconds(exact[0])] if exact else ["too many", ""]
         battle = ", ".join(word for word in words if "(" not in word)

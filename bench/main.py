@@ -4,7 +4,9 @@ import subprocess
 import sys
 from collections.abc import Callable
 
+import best
 import chart
+import choices
 import exact
 import games
 import inputs
@@ -29,6 +31,8 @@ PARTS: dict[str, list[Callable[[], None]]] = {
     "exact": [exact.beside_dice_tools, exact.beside_a_table, exact.growth],
     "simulated": [simulated.beside_vectors, simulated.threads],
     "games": [games.dressed, games.packs, games.starting],
+    "choices": [choices.beside_scripts, choices.live, choices.strength, choices.beside_open_spiel],
+    "best": [best.beside_tables, best.beside_storm, best.against_storm],
     "lab": [lab.matrix, lab.sweep],
     "inputs": [inputs.rows, inputs.refusals],
     "wild": [wild.worlds],

@@ -2,7 +2,7 @@
 //! Whatever the checker lets through must then run without a panic.
 #![no_main]
 
-use tiltyard::{Error, Pack, PlayOptions};
+use tiltyard::{Error, Pack, PlayOptions, Players};
 
 fn run(text: &str) -> Result<(), Error> {
     let mut parts = text.split("\n--- ");
@@ -10,7 +10,7 @@ fn run(text: &str) -> Result<(), Error> {
     let pack = Pack::from_files(parts.filter_map(|sheet| sheet.split_once('\n')).chain([rules]))?;
     pack.warnings(false);
     let mut options = PlayOptions::seeded(1);
-    options.max_steps = 300;
+    (options.max_steps, options.players) = (300, Some(Players::named("search:3,rated")?));
     for line in text.lines().filter_map(|line| line.strip_prefix("#>")).chain([""]).take(4) {
         let words = line.split('|').map(str::trim).filter(|word| !word.is_empty());
         let (settings, arguments): (Vec<&str>, Vec<&str>) = words.partition(|word| word.contains('='));

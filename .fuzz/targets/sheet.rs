@@ -1,7 +1,8 @@
 //! Any bytes as a table and as a chart. A number that is written back into a sheet must read back.
 #![no_main]
 
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::{Value, edited};
 
 const TABLE: &str = "enum E { fire, water }
@@ -17,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let load = |bytes: &[u8]| Pack::from_files([("a.tilt", rules.as_bytes()), ("u.csv", bytes)]);
         let Ok(pack) = load(bytes).inspect_err(|error| assert!(error.to_string().contains("u.csv"))) else { continue };
         pack.warnings(false);
-        let program = internal::program(&pack);
+        let program = pack.program();
         for (at, dial) in program.all_dials().iter().enumerate().take(12) {
             let value = match dial.value {
                 Value::Int(_) => Value::Int(-1200),
@@ -26,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             };
             let Ok(edits) = program.edits(&[(dial, value.clone())]) else { continue };
             // A change may leave another cell in doubt or make a row a total, for which the lab refuses it.
-            let again = load(&edited("u.csv", bytes, &edits).unwrap()).map(|pack| internal::program(&pack).all_dials());
+            let again = load(&edited("u.csv", bytes, &edits).unwrap()).map(|pack| pack.program().all_dials());
             let again = again.ok().filter(|dials| dials.len() == program.all_dials().len());
             assert!(again.is_none_or(|dials| dials[at].value == value), "{}", dial.name);
         }

@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 60
     env:
       # Ubuntu's Chromium is a snap, and the runner has Chrome already.
       CHROMIUM: /usr/bin/google-chrome

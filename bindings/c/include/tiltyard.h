@@ -38,7 +38,10 @@ typedef int32_t TiltyardStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A way to end `tiltyard_odds` from another thread.
+// A battle that stops at each choice. Only one thread at a time may use it.
+typedef struct TiltyardBattle TiltyardBattle;
+
+// A way to end `tiltyard_odds`, or a search, from another thread.
 typedef struct TiltyardCancel TiltyardCancel;
 
 // One of a pack's functions or battles, found once and cheap to call. Its `arguments` are a list, or NULL for none.
@@ -71,6 +74,75 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *tiltyard_version(void);
 
+// Plays a seed's battle `number` up to its first choice.
+TiltyardStatus tiltyard_start(const TiltyardFunction *function,
+                              const TiltyardValue *arguments,
+                              uint64_t seed,
+                              uint64_t number,
+                              TiltyardBattle **out);
+
+// The same with the host's dice. `context` must last as long as the battle and its copies. `seed` is for the computer's
+// players alone.
+TiltyardStatus tiltyard_start_with(const TiltyardFunction *function,
+                                   const TiltyardValue *arguments,
+                                   TiltyardRoll roll,
+                                   void *context,
+                                   uint64_t seed,
+                                   TiltyardBattle **out);
+
+// Loads the text that `tiltyard_battle_save` gave. `roll` is NULL, unless the battle had the host's dice.
+TiltyardStatus tiltyard_resume(const TiltyardPack *pack,
+                               const char *saved,
+                               TiltyardRoll roll,
+                               void *context,
+                               TiltyardBattle **out);
+
+// Gives a record of the `side` that must choose, the choice's `name`, its `options`, and the `other_options` of a side
+// that chooses at the same time. Once the battle is over, it gives NULL.
+TiltyardStatus tiltyard_battle_waiting(const TiltyardBattle *battle, TiltyardValue **out);
+
+// Takes the option at this index, from 0, and gives the list of events up to the next choice, unless `events` is NULL.
+// After a failure the battle is as it was.
+TiltyardStatus tiltyard_battle_choose(TiltyardBattle *battle, size_t index, TiltyardValue **events);
+
+// The same for the option that is written so, such as "strike" or "3".
+TiltyardStatus tiltyard_battle_choose_named(TiltyardBattle *battle, const char *option, TiltyardValue **events);
+
+// Gives a record of the `var` arguments and of the battle's own variables, by name.
+TiltyardStatus tiltyard_battle_state(const TiltyardBattle *battle, TiltyardValue **out);
+
+// Gives a record of all the `events` so far, and once it is over its `outcome` and its `tracks`.
+TiltyardStatus tiltyard_battle_played(const TiltyardBattle *battle, TiltyardValue **out);
+
+// Gives the index of the option that a computer player would take. `options` and `cancel` are as for `tiltyard_odds`,
+// such as `{"players": "search:1000"}`.
+TiltyardStatus tiltyard_battle_suggest(const TiltyardBattle *battle,
+                                       const TiltyardValue *options,
+                                       const TiltyardCancel *cancel,
+                                       size_t *out);
+
+// Gives a record whose `options` each have the `option`, its `worth` to the side that chooses, and the `error` in that.
+TiltyardStatus tiltyard_battle_advice(const TiltyardBattle *battle,
+                                      const TiltyardValue *options,
+                                      const TiltyardCancel *cancel,
+                                      TiltyardValue **out);
+
+// As `tiltyard_odds`, from where the battle stands.
+TiltyardStatus tiltyard_battle_odds(const TiltyardBattle *battle,
+                                    const TiltyardValue *options,
+                                    const TiltyardCancel *cancel,
+                                    TiltyardValue **out);
+
+TiltyardStatus tiltyard_battle_copy(const TiltyardBattle *battle, TiltyardBattle **out);
+
+// Takes the last pick back. It fails if there is none.
+TiltyardStatus tiltyard_battle_undo(TiltyardBattle *battle);
+
+// Gives a value that is a short text. Read it with `tiltyard_get_text` and the path "".
+TiltyardStatus tiltyard_battle_save(const TiltyardBattle *battle, TiltyardValue **out);
+
+void tiltyard_battle_free(TiltyardBattle *battle);
+
 // Finds the function or the battle of this name.
 TiltyardStatus tiltyard_pack_function(const TiltyardPack *pack, const char *name, TiltyardFunction **out);
 
@@ -95,8 +167,8 @@ TiltyardStatus tiltyard_play_with(const TiltyardFunction *function,
                                   TiltyardValue **out);
 
 // Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
-// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`, and
-// `detail`, a list. `cancel` may be NULL.
+// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`,
+// `players`, `goal`, and `detail`, a list. `cancel` may be NULL.
 TiltyardStatus tiltyard_odds(const TiltyardFunction *function,
                              const TiltyardValue *arguments,
                              const TiltyardValue *options,

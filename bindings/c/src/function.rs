@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
-use tiltyard::{Dice, Effort, Function, OddsOptions, PlayOptions, Played, Value};
+use tiltyard::{Dice, Effort, Function, OddsOptions, PlayOptions, Played, Players, Value};
 
 use crate::pack::TiltyardPack;
 use crate::status::{Failure, TiltyardStatus};
@@ -14,15 +14,15 @@ use crate::value::TiltyardValue;
 use crate::{give_handle, needed, text};
 
 /// One of a pack's functions or battles, found once and cheap to call. Its `arguments` are a list, or NULL for none.
-pub struct TiltyardFunction(Function);
+pub struct TiltyardFunction(pub(crate) Function);
 
-/// A way to end `tiltyard_odds` from another thread.
+/// A way to end `tiltyard_odds`, or a search, from another thread.
 pub struct TiltyardCancel(Arc<AtomicBool>);
 
 /// Gives a whole number from `low` to `high`, both included. It must return: no exception or `longjmp` may leave it.
 pub type TiltyardRoll = Option<extern "C" fn(context: *mut c_void, low: i64, high: i64) -> i64>;
 
-fn listed(arguments: Option<&TiltyardValue>) -> Result<Vec<Value>, Failure> {
+pub(crate) fn listed(arguments: Option<&TiltyardValue>) -> Result<Vec<Value>, Failure> {
     match arguments.map(|arguments| Value::of(&arguments.json)).transpose()? {
         None => Ok(Vec::new()),
         Some(Value::List(arguments)) => Ok(arguments),
@@ -30,8 +30,14 @@ fn listed(arguments: Option<&TiltyardValue>) -> Result<Vec<Value>, Failure> {
     }
 }
 
-fn odds_options(given: &TiltyardValue) -> Result<OddsOptions, Failure> {
-    let (mut options, given) = (OddsOptions::default(), given.json.as_object());
+pub(crate) fn odds_options(
+    given: Option<&TiltyardValue>,
+    cancel: Option<&TiltyardCancel>,
+) -> Result<OddsOptions, Failure> {
+    let mut options = OddsOptions::default();
+    options.cancel = cancel.map(|cancel| cancel.0.clone());
+    let Some(given) = given.map(|given| given.json.as_object()) else { return Ok(options) };
+    let mut goal = None;
     for (name, value) in given.ok_or_else(|| Failure::input("`options` must be a record".into()))? {
         let unfit = || Failure::input(format!("the option `{name}` cannot be {value}"));
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
@@ -45,10 +51,13 @@ fn odds_options(given: &TiltyardValue) -> Result<OddsOptions, Failure> {
             "seed" => options.seed = whole()?,
             "max_steps" => options.max_steps = whole()?,
             "threads" => options.threads = whole()?.min(1024) as usize,
+            "players" => options.players = Players::named(value.as_str().ok_or_else(unfit)?)?,
+            "goal" => goal = Some(value.as_str().ok_or_else(unfit)?),
             "detail" => options.detail = serde_json::from_value(value.clone()).map_err(|_| unfit())?,
             _ => return Err(Failure::input(format!("there is no option `{name}`; tiltyard.h lists them"))),
         }
     }
+    goal.into_iter().for_each(|goal| options.players = options.players.clone().with_goal(goal));
     Ok(options)
 }
 
@@ -115,8 +124,8 @@ pub extern "C" fn tiltyard_play_with(
 }
 
 /// Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
-/// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`, and
-/// `detail`, a list. `cancel` may be NULL.
+/// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`,
+/// `players`, `goal`, and `detail`, a list. `cancel` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn tiltyard_odds(
     function: Option<&TiltyardFunction>,
@@ -126,8 +135,7 @@ pub extern "C" fn tiltyard_odds(
     out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
 ) -> TiltyardStatus {
     give_handle(out, || {
-        let mut options = options.map_or(Ok(OddsOptions::default()), odds_options)?;
-        options.cancel = cancel.map(|cancel| cancel.0.clone());
+        let options = odds_options(options, cancel)?;
         Ok(json!(needed(function, "function")?.0.with_arguments(&listed(arguments)?)?.odds(&options)?).into())
     })
 }

@@ -1,6 +1,7 @@
 //! Tiltyard as a C library. `include/tiltyard.h` is generated from this crate, and `docs/embedding.md` is the guide.
 #![expect(unsafe_code, reason = "C's pointers and its unmangled names")]
 
+mod battle;
 mod function;
 mod pack;
 mod status;

@@ -20,7 +20,11 @@ static const char RULES[] =
     "fn same(unit: Unit) -> Unit { return unit }\n"
     "fn share(of: int) -> int { return 10 * bonus // of }\n"
     "fn hit(var unit: Unit) { let roll = 1d6\n unit.hp -= roll\n log hit \"{roll / 2}\" }\n"
-    "battle toss() { return if 1d4 == 1 { win } else { loss } }\n";
+    "battle toss() { return if 1d4 == 1 { win } else { loss } }\n"
+    "battle climb(var height: int) {\n"
+    "  while height < 10 { height += choose(first, \"step\", [1, 20, 3]) + 1d6 }\n"
+    "  return if height < 20 { win } else { loss }\n"
+    "}\n";
 
 static int64_t fixed_roll(void *face, int64_t low, int64_t high) {
   EXPECT(low == 1 && high == 6);
@@ -157,6 +161,70 @@ static void bad_input_is_refused(const TiltyardPack *good) {
   tiltyard_cancel(NULL);
 }
 
+// Checks a part of a battle's state or of what it has played, and frees that.
+static bool shows(TiltyardStatus read(const TiltyardBattle *, TiltyardValue **), const TiltyardBattle *battle,
+                  const char *path, const char *wanted) {
+  TiltyardValue *value;
+  bool does = read(battle, &value) == TILTYARD_OK && has_json(value, path, wanted);
+  tiltyard_value_free(value);
+  return does;
+}
+
+static void a_battle_waits_for_its_player(const TiltyardPack *pack) {
+  TiltyardFunction *climb = find(pack, "climb");
+  TiltyardValue *arguments = parse("[3]"), *search = parse("{\"players\": \"search:50\", \"simulate\": 20}"), *value;
+  TiltyardBattle *battle, *other;
+  int64_t face = 2;
+  size_t index;
+  const char *saved;
+  OK(tiltyard_start_with(climb, arguments, fixed_roll, &face, 1, &battle));
+  EXPECT(shows(tiltyard_battle_waiting, battle, "options", "[1,20,3]"));
+  REFUSED(tiltyard_battle_undo(battle), "nothing to take back");
+  REFUSED(tiltyard_battle_choose(battle, 3, NULL), "from 0 to 2");
+  REFUSED(tiltyard_battle_choose_named(battle, "2", &value), "not an option");
+  EXPECT(value == NULL);
+  OK(tiltyard_battle_choose(battle, 0, &value));
+  EXPECT(has_json(value, "0/values/option", "1") && shows(tiltyard_battle_state, battle, "height", "6"));
+  tiltyard_value_free(value);
+
+  OK(tiltyard_battle_suggest(battle, search, NULL, &index));
+  EXPECT(index != 1);
+  OK(tiltyard_battle_advice(battle, search, NULL, &value));
+  EXPECT(has_json(value, "options/1/option", "20") && has_json(value, "options/1/worth", "-1.0"));
+  tiltyard_value_free(value);
+  OK(tiltyard_battle_odds(battle, search, NULL, &value));
+  EXPECT(has_json(value, "outcomes/win", "1.0"));
+  tiltyard_value_free(value);
+
+  OK(tiltyard_battle_copy(battle, &other));
+  OK(tiltyard_battle_choose_named(other, "20", NULL));
+  EXPECT(shows(tiltyard_battle_played, other, "outcome", "\"loss\""));
+  OK(tiltyard_battle_waiting(other, &value));
+  EXPECT(value == NULL);
+  REFUSED(tiltyard_battle_choose(other, 0, NULL), "the battle is over");
+  OK(tiltyard_battle_undo(other));
+  EXPECT(shows(tiltyard_battle_state, other, "height", "6"));
+  tiltyard_battle_free(other);
+
+  OK(tiltyard_battle_save(battle, &value));
+  OK(tiltyard_get_text(value, "", &saved));
+  REFUSED(tiltyard_resume(pack, saved, NULL, NULL, &other), "the host's dice");
+  REFUSED(tiltyard_resume(pack, saved + 1, fixed_roll, &face, &other), "damaged");
+  OK(tiltyard_resume(pack, saved, fixed_roll, &face, &other));
+  OK(tiltyard_battle_choose(other, 2, NULL));
+  EXPECT(shows(tiltyard_battle_state, other, "height", "11"));
+  tiltyard_battle_free(other);
+  tiltyard_battle_free(battle);
+
+  OK(tiltyard_start(climb, arguments, 7, 0, &battle));
+  REFUSED(tiltyard_battle_choose(NULL, 0, NULL), "`battle` is NULL");
+  tiltyard_battle_free(battle);
+  tiltyard_value_free(value);
+  tiltyard_value_free(search);
+  tiltyard_value_free(arguments);
+  tiltyard_function_free(climb);
+}
+
 int main(void) {
   TiltyardFile file = {"rules.tilt", (const uint8_t *)RULES, sizeof RULES - 1};
   TiltyardPack *pack;
@@ -166,6 +234,7 @@ int main(void) {
   the_host_rolls(pack);
   params_change_and_rules_fail(pack);
   odds_can_be_cancelled(pack);
+  a_battle_waits_for_its_player(pack);
   bad_input_is_refused(pack);
   tiltyard_pack_free(pack);
   printf("%d passed, %d failed\n", passed, failed);

@@ -7,26 +7,30 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tiltyard::internal::{Battles, Cluster, Player};
+use tiltyard::tools::PackTools;
+use tiltyard::tools::cluster::{Battles, Cluster, Simulator};
+use tiltyard::tools::model::Argument;
+use tiltyard::tools::stored::StoredPack;
 use tiltyard::{Call, Pack};
 use tiltyard_lab::Order;
 
-use crate::errors::Result;
-use crate::work::{How, Stop, wait_for};
+use crate::errors::{Failure, Result};
+use crate::vocabulary::KEYWORDS;
+use crate::work::{How, Stop, json, wait_for};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What is simulated.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Subject {
-    Battle(Option<String>, Vec<String>),
+    Battle(Option<String>, Vec<Argument>),
     Expression(String),
 }
 
 impl Subject {
     pub fn call(&self, pack: &Pack) -> Result<Call> {
         Ok(match self {
-            Subject::Battle(name, arguments) => pack.battle(name.as_deref(), arguments)?,
+            Subject::Battle(name, arguments) => pack.call(name.as_deref(), arguments)?,
             Subject::Expression(text) => pack.expression(text)?,
         })
     }
@@ -35,11 +39,18 @@ impl Subject {
 /// What all the orders of one analysis share. It follows the version, which any release can read.
 #[derive(Serialize, Deserialize)]
 struct Job {
-    files: Vec<(String, Vec<u8>)>,
+    /// As JSON, since its cells do not say what kind they are.
+    pack: String,
     settings: Vec<String>,
     how: How,
     /// The lab's orders name their own.
     subject: Option<Subject>,
+}
+
+/// The pack that was stored as this JSON.
+pub fn opened(stored: &str, settings: &[String]) -> Result<Pack> {
+    let damaged = |why: serde_json::Error| Failure::input("this stored pack is damaged".into(), &why.to_string());
+    Ok(serde_json::from_str::<StoredPack>(stored).map_err(damaged)?.open(settings)?)
 }
 
 fn encode(thing: &impl Serialize) -> Vec<u8> {
@@ -58,10 +69,16 @@ pub struct Executor {
 }
 
 impl Executor {
-    pub fn new(executor: Py<PyAny>, pack: &Pack, how: How, subject: Option<Subject>, stop: &Stop) -> Arc<Executor> {
-        let files = pack.files().map(|(name, bytes)| (name.into(), bytes.into())).collect();
-        let job = encode(&(VERSION, Job { files, settings: pack.settings().into(), how, subject }));
-        Arc::new(Executor { executor, job, stop: stop.clone() })
+    pub fn new(
+        executor: Py<PyAny>,
+        pack: &Pack,
+        how: How,
+        subject: Option<Subject>,
+        stop: &Stop,
+    ) -> Result<Arc<Executor>> {
+        let (settings, pack) = (pack.settings().into(), json(&StoredPack::of(pack)?));
+        let job = encode(&(VERSION, Job { pack, settings, how, subject }));
+        Ok(Arc::new(Executor { executor, job, stop: stop.clone() }))
     }
 
     fn attempt<T>(&self, work: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
@@ -116,7 +133,7 @@ struct Ready {
     how: How,
     subject: Option<Subject>,
     /// Folding the rules takes a while, so the last run's are kept.
-    player: Mutex<Option<Arc<Player>>>,
+    simulator: Mutex<Option<Arc<Simulator>>>,
 }
 
 #[pymethods]
@@ -129,9 +146,9 @@ impl Worker {
                 format!("this worker has tiltyard {VERSION}, and the work is for {version}: install the same on both");
             return Err(PyRuntimeError::new_err(why).into());
         }
-        let (_, Job { files, settings, how, subject }): (String, Job) = decode(job)?;
-        let pack = wait_for(py, move |_| Ok(Pack::from_files(files)?.with_settings(&settings)?))?;
-        Ok(Worker(Arc::new(Ready { pack, how, subject, player: Mutex::default() })))
+        let (_, Job { pack, settings, how, subject }): (String, Job) = decode(job)?;
+        let pack = wait_for(py, move |_| Ok(opened(&pack, &settings)?.worded(KEYWORDS)))?;
+        Ok(Worker(Arc::new(Ready { pack, how, subject, simulator: Mutex::default() })))
     }
 
     fn fill(&self, py: Python, order: Vec<u8>) -> Result<Vec<u8>> {
@@ -142,19 +159,20 @@ impl Worker {
 
 impl Ready {
     fn fill(&self, order: &[u8], stop: &Stop) -> Result<Vec<u8>> {
-        let mut options = self.how.options(stop);
+        let mut options = self.how.options(stop)?;
         // How many orders run at once is the executor's choice.
         options.threads = 1;
         let Some(subject) = &self.subject else {
             return Ok(encode(&decode::<Order>(order)?.fill(&self.pack, &options)));
         };
-        let (order, kept) = (decode::<Battles>(order)?, || self.player.lock().unwrap_or_else(PoisonError::into_inner));
+        let (order, kept) =
+            (decode::<Battles>(order)?, || self.simulator.lock().unwrap_or_else(PoisonError::into_inner));
         let last = kept().clone();
-        if let Some(tallies) = last.and_then(|player| player.play(&order)) {
+        if let Some(tallies) = last.and_then(|simulator| simulator.play(&order)) {
             return Ok(encode(&tallies));
         }
-        let player = Arc::new(Player::new(&subject.call(&self.pack)?, &options, &order)?);
-        *kept() = Some(player.clone());
-        Ok(encode(&player.play(&order).unwrap_or_default()))
+        let simulator = Arc::new(Simulator::new(&subject.call(&self.pack)?, &options, &order)?);
+        *kept() = Some(simulator.clone());
+        Ok(encode(&simulator.play(&order).unwrap_or_default()))
     }
 }

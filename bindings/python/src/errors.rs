@@ -2,9 +2,10 @@
 
 use pyo3::prelude::*;
 use serde_json::{Value as Json, json};
-use tiltyard::{Answer, Dice, ErrorKind, PlayOptions, internal};
+use tiltyard::tools;
+use tiltyard::tools::model::Wording;
+use tiltyard::{Answer, Dice, ErrorKind, PlayOptions};
 use tiltyard_lab::Showing;
-use tiltyard_lang::Wording;
 
 pub enum Failure {
     /// With what was running, if that is one of the lab's many battles.
@@ -16,8 +17,7 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 impl Failure {
     pub fn input(title: String, advice: &str) -> Failure {
-        let diagnostic = tiltyard_lang::Diagnostic::error(title).note(advice);
-        internal::error_at(&Default::default(), diagnostic).into()
+        tools::words::error(title, advice).into()
     }
 }
 
@@ -27,8 +27,8 @@ impl From<tiltyard::Error> for Failure {
     }
 }
 
-impl From<tiltyard_lang::Report> for Failure {
-    fn from(report: tiltyard_lang::Report) -> Failure {
+impl From<tiltyard::tools::words::Report> for Failure {
+    fn from(report: tiltyard::tools::words::Report) -> Failure {
         Failure::Tiltyard(report.into(), None)
     }
 }
@@ -43,7 +43,7 @@ impl From<tiltyard_lab::Error> for Failure {
             Wording::Expression(text) => text.clone(),
         };
         let settings: String = showing.settings.iter().map(|setting| format!(", with {setting}")).collect();
-        Failure::Tiltyard(internal::with_note(*error.cause, format!("in {call}{settings}")), Some(showing))
+        Failure::Tiltyard(tools::words::with_note(*error.cause, format!("in {call}{settings}")), Some(showing))
     }
 }
 
@@ -93,7 +93,7 @@ impl From<Failure> for PyErr {
             "events": error.events(),
         });
         if let Some(Showing { wording: Wording::Battle { name, arguments }, settings, .. }) = showing.as_deref() {
-            let settings = settings.iter().filter_map(|setting| setting.split_once('='));
+            let settings = settings.iter().filter_map(|setting| tiltyard::tools::model::split_setting(setting));
             details["settings"] = settings.map(|(name, value)| (name, json!(value))).collect();
             (details["battle"], details["arguments"]) = (json!(name), json!(arguments));
         }

@@ -1,8 +1,10 @@
 //! One of a pack's functions, called with Python's values.
 
 use pyo3::prelude::*;
-use tiltyard::{Value, internal};
+use tiltyard::Value;
+use tiltyard::tools;
 
+use crate::battle::Battle;
 use crate::errors::Result;
 use crate::play::Throw;
 use crate::values::{object, value};
@@ -22,16 +24,25 @@ impl Function {
     }
 
     fn play(&self, py: Python, arguments: Vec<Bound<PyAny>>, throw: Throw) -> Result<String> {
+        let arguments = values(&arguments)?;
+        if tools::live::has_choices(&self.0, &arguments)? {
+            return throw.play_call(py, self.0.with_arguments(&arguments)?);
+        }
         throw.play(
             py,
-            (self.0.clone(), values(&arguments)?),
+            (self.0.clone(), arguments),
+            false,
             |(function, arguments), options| function.play(arguments, options),
-            |(function, arguments), roll| function.play_with(arguments, roll),
+            |(function, arguments), _, roll| function.play_with(arguments, roll),
         )
+    }
+
+    fn start(&self, py: Python, arguments: Vec<Bound<PyAny>>, throw: Throw) -> Result<Battle> {
+        Battle::start(py, self.0.with_arguments(&values(&arguments)?)?, &throw)
     }
 
     /// The call as a Tilt expression.
     fn written(&self, arguments: Vec<Bound<PyAny>>) -> Result<String> {
-        Ok(internal::written(&self.0, &values(&arguments)?)?)
+        Ok(tools::written_call(&self.0, &values(&arguments)?)?)
     }
 }

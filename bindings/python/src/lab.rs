@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::json;
-use tiltyard::{Pack, internal};
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Argument, Value, split_at_commas};
+use tiltyard::{Dice, Pack, PlayOptions};
+use tiltyard_lab::choices::Inquiry;
 use tiltyard_lab::sweep::Plan;
-use tiltyard_lab::{Lab, Lineup, Tuning, Verdict, chart};
+use tiltyard_lab::{Lab, Lineup, Tuning, Vary, Verdict, chart};
 
 use crate::cluster::Executor;
 use crate::errors::Result;
@@ -25,30 +28,69 @@ pub struct Seats<'py> {
 
 impl Seats<'_> {
     pub fn lineup(self, pack: &Pack) -> Result<Lineup> {
-        let program = internal::program(pack);
+        let program = pack.program();
         // A metric may need no battle, and the lab says what is wrong with one that is missing.
         let parameters = program.parameters(self.battle.as_deref()).map(|(_, all)| all).unwrap_or_default();
-        // Which argument a value is, and so its type, shows once those that are missing are filled in.
-        let stand_in = |(at, given): (usize, &Bound<PyAny>)| given.extract().unwrap_or_else(|_| format!("#{at}"));
-        let stand_ins: Vec<String> = self.arguments.iter().enumerate().map(stand_in).collect();
-        let filled = Lineup { arguments: stand_ins.clone(), ..Lineup::default() }.filled_in(program, &parameters);
-        let taking = |word: &str| -> Vec<_> {
-            filled.iter().zip(&parameters).filter(|it| it.0 == word).map(|it| it.1).collect()
-        };
-        let arguments =
-            self.arguments.iter().zip(&stand_ins).map(|(given, word)| argument(pack, taking(word).pop(), None, given));
-        let seats = taking("_");
+        // Which parameter a value is for, and so its type, depends only on how many there are and on the seats.
+        let stand_in = |given: &Bound<PyAny>| Argument::written(given.extract().unwrap_or_default());
+        let outline = Lineup { arguments: self.arguments.iter().map(stand_in).collect(), ..Lineup::default() };
+        let [own, seats] = outline
+            .positions(program, &parameters)
+            .map(|all| all.into_iter().map(|at| parameters.get(at)).collect::<Vec<_>>());
+        let arguments = self
+            .arguments
+            .iter()
+            .enumerate()
+            .map(|(at, given)| argument(pack, own.get(at).copied().flatten(), None, given));
         let entrants = |keyword: &str, given: &[Bound<PyAny>], seat| {
             let entrant = |(at, given)| argument(pack, seat, Some(&format!("{keyword}[{at}]")), given);
             given.iter().enumerate().map(entrant).collect::<Result<_>>()
         };
         Ok(Lineup {
             arguments: arguments.collect::<Result<_>>()?,
-            rows: entrants("rows", &self.rows, seats.first().copied())?,
-            columns: entrants("columns", &self.columns, seats.last().copied())?,
+            rows: entrants("rows", &self.rows, seats.first().copied().flatten())?,
+            columns: entrants("columns", &self.columns, seats.last().copied().flatten())?,
             battle: self.battle,
             metric: self.metric,
         })
+    }
+}
+
+/// A [`Vary`], in the shapes that `_arguments.py` gives it.
+#[derive(FromPyObject)]
+pub enum Varied {
+    Written(String),
+    Through(String, String),
+    Steps(String, f64, f64, f64),
+    Listed(String, Vec<Item>),
+}
+
+#[derive(FromPyObject)]
+pub enum Item {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Written(String),
+}
+
+impl Varied {
+    pub fn all(all: Vec<Varied>) -> Vec<Vary> {
+        let arguments = |item| match item {
+            Item::Bool(truth) => vec![Argument::plain(&Value::Bool(truth))],
+            Item::Int(number) => vec![Argument::plain(&Value::Int(number))],
+            Item::Float(number) => vec![Argument::number(number)],
+            Item::Written(text) => split_at_commas(&text).into_iter().map(Argument::written).collect(),
+        };
+        let vary = |varied| match varied {
+            Varied::Written(text) => Vary::written(&text),
+            Varied::Through(name, values) => Vary::through(&name, &values),
+            Varied::Steps(name, low, high, step) => Vary::in_steps(&name, low, high, step),
+            Varied::Listed(name, items) => match &items[..] {
+                [Item::Written(values)] => Vary::through(&name, values),
+                _ => Vary::listed(&name, items.into_iter().flat_map(arguments).collect()),
+            },
+        };
+        all.into_iter().map(vary).collect()
     }
 }
 
@@ -66,12 +108,12 @@ impl Bench {
         work: impl FnOnce(&Lab, &Pack) -> Result<(String, Vec<chart::Chart>)> + Send + 'static,
     ) -> Result<Analysed> {
         wait_for(py, move |stop| {
-            let mut lab = Lab::new(&self.how.options(stop))?;
+            let mut lab = Lab::new(&self.how.options(stop)?)?;
             if let Some(executor) = self.executor {
-                lab = lab.shared_with(Executor::new(executor, &self.pack, self.how, None, stop));
+                lab = lab.shared_with(Executor::new(executor, &self.pack, self.how, None, stop)?);
             }
             let (json, charts) = work(&lab, &self.pack)?;
-            Ok((json, Chart(charts), lab.remarks()))
+            Ok((json, Chart(lab.captioned(charts)), lab.remarks()))
         })
     }
 
@@ -86,33 +128,42 @@ impl Bench {
             });
             let lines: Vec<String> = lines.chain(findings.iter().map(|it| format!("noticed: {}", it.text))).collect();
             let result = json!({"claims": claims, "findings": findings, "battles": pack.battles(), "warnings": pack.warnings(false)});
-            Ok((json(&(result, lines.join("\n"))), Vec::new()))
+            Ok((json(&(lab.naming_players(&result), lines.join("\n"))), Vec::new()))
         })
     }
 
     pub fn matrix(self, py: Python, lineup: Lineup, has_both_seats: bool) -> Result<Analysed> {
         self.run(py, move |lab, pack| {
             let matrix = lab.matrix(pack, &lineup, has_both_seats)?;
-            Ok((json(&matrix), vec![matrix.chart(lab.seed())]))
+            Ok((json(&lab.naming_players(&matrix)), vec![matrix.chart(lab.seed())]))
         })
     }
 
-    pub fn sweep(self, py: Python, lineup: Lineup, vary: Vec<String>) -> Result<Analysed> {
+    pub fn choices(self, py: Python, inquiry: Inquiry) -> Result<Analysed> {
         self.run(py, move |lab, pack| {
-            let mut points = Vec::new();
-            let sweep = lab.sweep(&Plan::new(pack, &lineup, &vary)?, &mut |point| {
-                points.push(json(point));
-                Ok(())
-            })?;
-            let rest = json(&sweep);
-            Ok((format!("{{\"points\":[{}],{}", points.join(","), &rest[1..]), vec![sweep.chart(lab.seed())]))
+            let choices = lab.choices(pack, &inquiry)?;
+            let to_each = choices.mistakes.iter().map(|it| it.showing.as_ref().and_then(|it| it.dice.as_ref()));
+            let mut result = json!(lab.naming_players(&choices));
+            for (at, options) in to_each.enumerate() {
+                let Some(PlayOptions { dice: Dice::Seeded { seed, number }, choices, .. }) = options else { continue };
+                result["mistakes"][at]["start"] = json!({"seed": seed, "number": number, "choices": choices});
+            }
+            Ok((json(&result), choices.charts()))
+        })
+    }
+
+    pub fn sweep(self, py: Python, lineup: Lineup, vary: Vec<Vary>) -> Result<Analysed> {
+        self.run(py, move |lab, pack| {
+            let mut written = Vec::new();
+            let sweeps = lab.sweeps_as_json(&Plan::all(pack, &lineup, &vary)?, &mut written)?;
+            Ok((String::from_utf8_lossy(&written).into(), sweeps.iter().map(|sweep| sweep.chart(lab.seed())).collect()))
         })
     }
 
     pub fn tune(
         self,
         py: Python,
-        vary: Vec<String>,
+        vary: Vec<Vary>,
         claims: Vec<String>,
         tries: Option<usize>,
         write_to: Option<PathBuf>,
@@ -121,7 +172,7 @@ impl Bench {
             let mut tuned =
                 lab.tune(pack, &Tuning { vary: &vary, claims: &claims, tries, write_to: write_to.as_deref() })?;
             write_to.iter().try_for_each(|path| tuned.write(path, pack))?;
-            Ok((json(&(&tuned, tuned.heading())), Vec::new()))
+            Ok((json(&(lab.naming_players(&tuned), tuned.heading())), Vec::new()))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The native half of the `tiltyard` Python package. `python/tiltyard` is the half that users see.
 
+mod battle;
 mod cluster;
 mod errors;
 mod function;
@@ -7,12 +8,13 @@ mod lab;
 mod pack;
 mod play;
 mod values;
+mod vocabulary;
 mod work;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{cluster::Worker, function::Function, pack::Pack, work::Chart};
+    use crate::{battle::Battle, cluster::Worker, function::Function, pack::Pack, work::Chart};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

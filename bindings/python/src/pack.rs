@@ -4,24 +4,37 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use serde_json::json;
-use tiltyard::{Call, OddsOptions, Value, internal};
+use tiltyard::Side;
+use tiltyard::tools::model::{Argument, Setting};
+use tiltyard::tools::stored::StoredPack;
+use tiltyard::tools::{self, PackTools};
+use tiltyard::{Call, OddsOptions, Value};
+use tiltyard_lab::Lineup;
 use tiltyard_lab::chart;
+use tiltyard_lab::choices::Inquiry;
 
+use crate::battle::Battle;
 use crate::cluster::{Executor, Subject};
 use crate::errors::Result;
 use crate::function::Function;
-use crate::lab::{Bench, Seats};
+use crate::lab::{Bench, Seats, Varied};
 use crate::play::Throw;
 use crate::values::{argument, object, value};
+use crate::vocabulary::KEYWORDS;
 use crate::work::{Analysed, Chart, How, json, wait_for};
 
 #[pyclass(frozen, module = "tiltyard._native")]
 pub struct Pack(tiltyard::Pack);
 
 impl Pack {
+    fn of(pack: tiltyard::Pack) -> Pack {
+        Pack(pack.worded(KEYWORDS))
+    }
+
     fn battle(&self, name: Option<String>, arguments: &[Bound<PyAny>]) -> Result<Subject> {
-        let (_, parameters) = internal::program(&self.0).parameters(name.as_deref())?;
+        let (_, parameters) = self.0.program().parameters(name.as_deref())?;
         let arguments =
             arguments.iter().enumerate().map(|(at, given)| argument(&self.0, parameters.get(at), None, given));
         Ok(Subject::Battle(name, arguments.collect::<Result<_>>()?))
@@ -36,9 +49,9 @@ impl Pack {
     ) -> Result<Analysed> {
         let pack = self.0.clone();
         wait_for(py, move |stop| {
-            let (call, mut options) = (subject.call(&pack)?, how.options(stop));
+            let (call, mut options) = (subject.call(&pack)?, how.options(stop)?);
             if let Some(executor) = executor {
-                internal::share(&mut options, Executor::new(executor, &pack, how, Some(subject), stop));
+                tools::cluster::share(&mut options, Executor::new(executor, &pack, how, Some(subject), stop)?);
             }
             work(&call, options).map(|(json, charts)| (json, Chart(charts), Vec::new()))
         })
@@ -53,30 +66,45 @@ impl Pack {
 impl Pack {
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> Result<Pack> {
-        wait_for(py, |_| Ok(Pack(tiltyard::Pack::load(path)?)))
+        wait_for(py, |_| Ok(Pack::of(tiltyard::Pack::load(path)?)))
     }
 
     #[staticmethod]
     fn from_files(py: Python, files: BTreeMap<String, Vec<u8>>) -> Result<Pack> {
-        wait_for(py, |_| Ok(Pack(tiltyard::Pack::from_files(files)?)))
+        wait_for(py, |_| Ok(Pack::of(tiltyard::Pack::from_files(files)?)))
+    }
+
+    #[staticmethod]
+    fn from_stored(py: Python, stored: String, settings: Vec<String>) -> Result<Pack> {
+        wait_for(py, move |_| Ok(Pack::of(crate::cluster::opened(&stored, &settings)?)))
+    }
+
+    #[staticmethod]
+    fn from_version_1(py: Python, files: Vec<(String, Vec<u8>)>, settings: Vec<String>) -> Result<Pack> {
+        wait_for(py, move |_| Ok(Pack::of(StoredPack::migrated(&files)?.open(&settings)?)))
     }
 
     #[staticmethod]
     fn new_seed() -> u64 {
-        internal::new_seed()
+        tools::new_seed()
     }
 
-    fn with_settings(&self, py: Python, settings: Vec<String>) -> Result<Pack> {
-        let pack = self.0.clone();
-        wait_for(py, move |_| Ok(Pack(pack.with_settings(&settings)?)))
+    /// A plain `str` is Tilt.
+    fn with_settings(&self, py: Python, settings: Vec<(String, Bound<PyAny>)>) -> Result<Pack> {
+        let settings = settings.iter().map(|(name, given)| match given.cast_exact::<PyString>() {
+            Ok(text) => Ok(Setting::new(name, &Argument::written(text.to_str()?))),
+            Err(_) => Ok(self.0.setting(name, &value(given, || name.clone())?)?),
+        });
+        let (pack, settings) = (self.0.clone(), settings.collect::<Result<Vec<_>>>()?);
+        wait_for(py, move |_| Ok(Pack(pack.with(&settings)?)))
     }
 
-    fn setting(&self, name: &str, given: Bound<PyAny>) -> Result<String> {
-        Ok(internal::setting(&self.0, name, &value(&given, || name.into())?)?)
+    fn stored(&self) -> Result<String> {
+        Ok(json(&StoredPack::of(&self.0)?))
     }
 
-    fn files(&self) -> BTreeMap<&str, &[u8]> {
-        self.0.files().collect()
+    fn file_names(&self) -> Vec<&str> {
+        self.0.files().map(|(name, _)| name).collect()
     }
 
     fn settings(&self) -> &[String] {
@@ -92,8 +120,8 @@ impl Pack {
     }
 
     fn tables<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let tables = internal::program(&self.0).tables().iter().map(|table| {
-            (table.names.table.as_str(), Value::List(table.rows.iter().map(internal::host_value).collect()))
+        let tables = self.0.program().tables().iter().map(|table| {
+            (table.names.table.as_str(), Value::List(table.rows.iter().map(tools::model::for_host).collect()))
         });
         object(py, &Value::record(tables))
     }
@@ -114,12 +142,21 @@ impl Pack {
         if let Some(condition) = until {
             let (call, first, mut options) = (call.clone(), throw.number, OddsOptions::default());
             (options.seed, options.max_steps) = (throw.seed, throw.max_steps);
+            options.players = throw.who.players()?.unwrap_or_default();
             throw.number = wait_for(py, move |stop| {
                 options.cancel = Some(stop.cancel.clone());
                 Ok(call.find(&condition, first, &options)?)
             })?;
         }
-        throw.play(py, call, Call::play, |call, roll| call.play_with(roll))
+        throw.play_call(py, call)
+    }
+
+    fn start(&self, py: Python, battle: Option<String>, arguments: Vec<Bound<PyAny>>, throw: Throw) -> Result<Battle> {
+        Battle::start(py, self.battle(battle, &arguments)?.call(&self.0)?, &throw)
+    }
+
+    fn resume(&self, py: Python, saved: &str, roll: Option<Py<PyAny>>) -> Result<Battle> {
+        Battle::resume(py, &self.0, saved, roll)
     }
 
     fn odds(
@@ -160,26 +197,40 @@ impl Pack {
         self.bench(how, executor).matrix(py, seats.lineup(&self.0)?, both_seats)
     }
 
+    fn choices(
+        &self,
+        py: Python,
+        seats: Seats,
+        side: Option<&str>,
+        picture: Vec<String>,
+        at: Vec<String>,
+        how: How,
+    ) -> Result<Analysed> {
+        let Lineup { battle, arguments, .. } = seats.lineup(&self.0)?;
+        let side = [Side::First, Side::Second].into_iter().find(|it| side == Some(it.name()));
+        self.bench(how, None).choices(py, Inquiry { battle, arguments, side, picture, at })
+    }
+
     fn sweep(
         &self,
         py: Python,
         seats: Seats,
-        vary: Vec<String>,
+        vary: Vec<Varied>,
         how: How,
         executor: Option<Py<PyAny>>,
     ) -> Result<Analysed> {
-        self.bench(how, executor).sweep(py, seats.lineup(&self.0)?, vary)
+        self.bench(how, executor).sweep(py, seats.lineup(&self.0)?, Varied::all(vary))
     }
 
     fn tune(
         &self,
         py: Python,
-        vary: Vec<String>,
+        vary: Vec<Varied>,
         claims: Vec<String>,
         tries: Option<usize>,
         write_to: Option<PathBuf>,
         how: How,
     ) -> Result<Analysed> {
-        self.bench(how, None).tune(py, vary, claims, tries, write_to)
+        self.bench(how, None).tune(py, Varied::all(vary), claims, tries, write_to)
     }
 }

@@ -2,11 +2,12 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
-use tiltyard::{Answer, Dice, PlayOptions, Played, Value};
+use tiltyard::tools::live;
+use tiltyard::{Answer, Call, Dice, PlayOptions, Played, Value};
 
 use crate::errors::{Failure, Result};
 use crate::values::value;
-use crate::work::{Stop, wait_for};
+use crate::work::{Stop, Who, wait_for};
 
 /// The keywords that say how to play.
 #[derive(FromPyObject)]
@@ -14,33 +15,51 @@ pub struct Throw<'py> {
     pub seed: u64,
     pub number: u64,
     /// A function of `low` and `high`, or a script.
-    dice: Option<Bound<'py, PyAny>>,
+    pub dice: Option<Bound<'py, PyAny>>,
     pub max_steps: u64,
+    pub who: Who,
+    /// A list of options, or text as `--choices` takes it.
+    choices: Bound<'py, PyAny>,
 }
 
 type Roll<'r> = &'r mut dyn FnMut(i64, i64) -> i64;
+type Playing = std::result::Result<Played, tiltyard::Error>;
 
 impl Throw<'_> {
+    /// Where `dice` is a function, these have the seed.
+    pub fn options(&self) -> Result<PlayOptions> {
+        let script = self.dice.as_ref().filter(|dice| !dice.is_callable()).map(scripted).transpose()?;
+        let mut options = PlayOptions::new(script.unwrap_or(Dice::Seeded { seed: self.seed, number: self.number }));
+        (options.max_steps, options.players) = (self.max_steps, self.who.players()?);
+        options.choices = match value(&self.choices, || "choices".into())? {
+            Value::List(options) => options,
+            text => live::split_options(&text.to_string()).into_iter().map(Value::Text).collect(),
+        };
+        Ok(options)
+    }
+
+    pub fn play_call(&self, py: Python, call: Call) -> Result<String> {
+        let may_search = call.has_choices();
+        self.play(py, call, may_search, Call::play, live::play_with)
+    }
+
     /// Gives what happened as JSON.
     pub fn play<T: Send + Sync + 'static>(
         &self,
         py: Python,
         subject: T,
-        play: fn(&T, &PlayOptions) -> std::result::Result<Played, tiltyard::Error>,
-        play_with: fn(&T, Roll) -> std::result::Result<Played, tiltyard::Error>,
+        may_search: bool,
+        play: fn(&T, &PlayOptions) -> Playing,
+        play_with: fn(&T, &PlayOptions, Roll) -> Playing,
     ) -> Result<String> {
-        let mut options = PlayOptions::new(Dice::Seeded { seed: self.seed, number: self.number });
-        let is_long = self.max_steps > std::mem::replace(&mut options.max_steps, self.max_steps);
+        let options = self.options()?;
         let played = match &self.dice {
-            Some(roll) if roll.is_callable() => rolled_by(roll, |roll| play_with(&subject, roll))?,
-            script => {
-                script.iter().try_for_each(|script| scripted(script).map(|dice| options.dice = dice))?;
-                // A thread would cost more than most battles do.
-                match is_long {
-                    true => wait_for(py, move |_| Ok(play(&subject, &options)?))?,
-                    false => py.detach(|| play(&subject, &options))?,
-                }
+            Some(roll) if roll.is_callable() => rolled_by(roll, |roll| play_with(&subject, &options, roll))?,
+            // A thread would cost more than most battles do.
+            _ if !may_search && self.max_steps <= PlayOptions::seeded(0).max_steps => {
+                py.detach(|| play(&subject, &options))?
             }
+            _ => wait_for(py, move |_| Ok(play(&subject, &options)?))?,
         };
         let is_seeded = self.dice.is_none();
         let mut all =
@@ -50,18 +69,18 @@ impl Throw<'_> {
     }
 }
 
-fn rolled_by(
-    roll: &Bound<PyAny>,
-    play: impl FnOnce(Roll) -> std::result::Result<Played, tiltyard::Error>,
-) -> Result<Played> {
+/// One roll of Python's dice.
+pub fn rolled(roll: &Bound<PyAny>, low: i64, high: i64) -> PyResult<i64> {
+    let rolled = roll.py().check_signals().and_then(|()| roll.call1((low, high)))?;
+    let advice = "it must give a whole number, as `random.randint` does";
+    let unfit = || Failure::input(format!("`dice` gave {rolled:?} for a roll from {low} to {high}"), advice);
+    rolled.extract().map_err(|_| PyErr::from(unfit()))
+}
+
+fn rolled_by(roll: &Bound<PyAny>, play: impl FnOnce(Roll) -> Playing) -> Result<Played> {
     let stop = Stop::default();
     let played = play(&mut |low, high| {
-        let rolled = (!stop.is_raised()).then(|| {
-            let rolled = roll.py().check_signals().and_then(|()| roll.call1((low, high)))?;
-            let advice = "it must give a whole number, as `random.randint` does";
-            let unfit = || Failure::input(format!("`dice` gave {rolled:?} for a roll from {low} to {high}"), advice);
-            rolled.extract().map_err(|_| PyErr::from(unfit()))
-        });
+        let rolled = (!stop.is_raised()).then(|| rolled(roll, low, high));
         // A number that is out of range ends the battle.
         rolled.and_then(|rolled| rolled.map_err(|error| stop.raise(error)).ok()).unwrap_or(low.wrapping_sub(1))
     });

@@ -3,8 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
-use tiltyard::{Value, internal};
-use tiltyard_lang::{Parameter, limits};
+use tiltyard::Value;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Argument, Parameter, limits};
 
 use crate::errors::{Failure, Result};
 
@@ -36,18 +37,18 @@ pub fn value(thing: &Bound<PyAny>, name: impl FnOnce() -> String) -> Result<Valu
     })
 }
 
-/// A battle's argument, as Tilt. A plain `str` is Tilt already. `name` is its name in a message, if not the battle's own.
+/// A battle's argument. A plain `str` is Tilt. `name` is its name in a message, if not the battle's own.
 pub fn argument(
     pack: &tiltyard::Pack,
     parameter: Option<&Parameter>,
     name: Option<&str>,
     thing: &Bound<PyAny>,
-) -> Result<String> {
+) -> Result<Argument> {
     match (thing.cast_exact::<PyString>(), parameter) {
         (Ok(text), _) => Ok(text.to_str()?.into()),
         (_, Some(parameter)) => {
             let name = name.unwrap_or(&parameter.name);
-            Ok(internal::argument(pack, parameter, name, &value(thing, || name.into())?)?)
+            Ok(pack.argument(parameter, name, &value(thing, || name.into())?)?)
         }
         // One too many, which whoever counts them will say.
         (_, None) => Ok("0".into()),

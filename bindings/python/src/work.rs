@@ -9,7 +9,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use serde::{Deserialize, Serialize};
-use tiltyard::{Effort, OddsOptions};
+use tiltyard::{Effort, OddsOptions, Players};
 use tiltyard_lab::chart;
 
 use crate::errors::Result;
@@ -19,7 +19,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_secs(1);
 
 /// The keywords that every analysis takes.
-#[derive(Clone, Copy, FromPyObject, Serialize, Deserialize)]
+#[derive(Clone, FromPyObject, Serialize, Deserialize)]
 pub struct How {
     exact: bool,
     simulate: Option<u64>,
@@ -27,15 +27,31 @@ pub struct How {
     max_steps: u64,
     #[serde(skip)]
     threads: usize,
+    who: Who,
+}
+
+/// The keywords `players` and `goal`.
+#[derive(Clone, FromPyObject, Serialize, Deserialize)]
+pub struct Who {
+    players: Option<String>,
+    goal: Option<String>,
+}
+
+impl Who {
+    /// `None` if neither is given.
+    pub fn players(&self) -> Result<Option<Players>> {
+        Ok(tiltyard::tools::live::players(self.players.as_deref(), self.goal.as_deref())?)
+    }
 }
 
 impl How {
-    pub fn options(self, stop: &Stop) -> OddsOptions {
+    pub fn options(&self, stop: &Stop) -> Result<OddsOptions> {
         let mut options = OddsOptions::default();
+        options.players = self.who.players()?.unwrap_or_default();
         options.effort = self.simulate.map_or(if self.exact { Effort::Exact } else { Effort::Usual }, Effort::Simulate);
         (options.seed, options.max_steps, options.threads) = (self.seed, self.max_steps, self.threads);
         options.cancel = Some(stop.cancel.clone());
-        options
+        Ok(options)
     }
 }
 
@@ -66,7 +82,7 @@ pub fn wait_for<T: Send + 'static>(py: Python, work: impl FnOnce(&Stop) -> Resul
     let (stop, (sender, receiver)) = (Stop::default(), channel());
     let theirs = stop.clone();
     std::thread::Builder::new()
-        .stack_size(tiltyard_lang::limits::STACK)
+        .stack_size(tiltyard::tools::model::limits::STACK)
         .spawn(move || sender.send(work(&theirs)).is_ok())
         .map_err(PyErr::from)?;
     let receiver = Mutex::new(receiver);

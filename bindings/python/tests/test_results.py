@@ -79,12 +79,26 @@ def test_a_pack_pickles_with_its_settings(duel):
     assert pickle.loads(pickle.dumps(changed.function("damage")))("Warrior", "Wizard") == 27
 
 
-def test_a_pack_that_was_pickled_in_version_1_opens():
-    pack = pickle.loads((Path(__file__).parent / "pack-v1.pickle").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_pack_that_was_pickled_in_any_version_opens(version):
+    pack = pickle.loads((Path(__file__).parent / f"pack-v{version}.pickle").read_bytes())
     assert pack.eval("bonus + Imp.hp").mean == 10
+    assert pickle.loads(pickle.dumps(pack)).eval("bonus + Imp.hp").mean == 10
 
 
-def test_the_guide_s_examples_run():
+def test_a_message_names_keywords_and_no_flags(duel):
+    for ask, words in [
+        (lambda: duel.sweep("Warrior", "Wizard", vary=[]), '`vary="Warrior.atk=10..40"`'),
+        (lambda: duel.matrix("Warrior", "Wizard", rows="Rogue"), "`rows` has no seat"),
+        (lambda: duel.with_settings({"Warior.atk": "3"}), "with_settings:1:1"),
+    ]:
+        with pytest.raises(InputError) as caught:
+            ask()
+        assert words in str(caught.value) and "--" not in str(caught.value)
+
+
+def test_the_guide_s_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
     guide, names = (ROOT / "docs/embedding.md").read_text(), {"__name__": "guide"}
     for block in re.findall(r"```python\n(.*?)```", guide, re.DOTALL):
         exec(block, names)

@@ -4,9 +4,11 @@ use std::fmt::Display;
 
 use std::path::Path;
 
-use tiltyard::{Dice, PlayOptions};
+use tiltyard::tools::model::Wording;
+use tiltyard::tools::words;
+use tiltyard::{Dice, PlayOptions, Players};
+use tiltyard_lab::choices::Choices;
 use tiltyard_lab::{Checked, Finding, Showing, printable};
-use tiltyard_lang::{Diagnostic, Report, Sources, Wording};
 
 pub struct Failure {
     pub text: String,
@@ -14,10 +16,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(title: impl Into<String>, advice: impl Display) -> Failure {
-        Failure {
-            text: Report::new(&Sources::default(), vec![Diagnostic::error(title).note(advice.to_string())])
-                .render(true),
-        }
+        words::error(title, advice.to_string()).into()
     }
 
     /// The error, and if the rules met it while they ran, the command that plays it: `words` and then its dice.
@@ -54,6 +53,7 @@ impl Commands<'_> {
         if let Some(dice) = &showing.dice {
             return command(&words, dice);
         }
+        words.extend(showing.players.iter().filter(|players| **players != Players::default()).flat_map(players_words));
         if matches!(showing.wording, Wording::Battle { .. }) {
             words.extend(
                 showing.until.iter().flat_map(|outcome| ["--until", outcome]).chain(["--seed", "1"]).map(String::from),
@@ -67,6 +67,13 @@ impl Commands<'_> {
             Some(showing) => Failure::with_command(*error.cause, &self.words(showing)),
             None => Failure::from(*error.cause),
         }
+    }
+
+    pub fn fill_in_mistakes(self, choices: &mut Choices) {
+        choices
+            .mistakes
+            .iter_mut()
+            .for_each(|it| it.command = it.showing.as_ref().map(|showing| self.command(showing)));
     }
 
     pub fn fill_in(self, claims: &mut [Checked], findings: &mut [Finding]) {
@@ -106,7 +113,16 @@ pub fn command(words: &[String], options: &PlayOptions) -> String {
     if options.max_steps != PlayOptions::new(Dice::Scripted(Vec::new())).max_steps {
         flags += &format!(" --max-steps {}", options.max_steps);
     }
-    line(words) + &flags
+    if !options.choices.is_empty() {
+        flags += &format!(" --choices={}", quoted(&tiltyard::tools::live::joined_options(&options.choices)));
+    }
+    // With no players named, a script would have to be whole.
+    let named = options.players.iter().filter(|players| **players != Players::default() || !options.choices.is_empty());
+    line(&words.iter().cloned().chain(named.flat_map(players_words)).collect::<Vec<_>>()) + &flags
+}
+
+fn players_words(players: &Players) -> impl Iterator<Item = String> {
+    ["--players".into(), players.to_string()].into_iter().chain(players.goal().map(|goal| format!("--goal={goal}")))
 }
 
 fn line(words: &[String]) -> String {

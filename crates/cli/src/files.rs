@@ -1,6 +1,8 @@
-//! Writes a result to a file: the whole of it or nothing.
+//! Writes a result to a file: the whole of it or nothing, and over nothing but an earlier result.
 
-use std::io::{self, Read, Write};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
@@ -8,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use tiltyard::Replay;
+use tiltyard::tools::files::{Draft, folder_of};
 use tiltyard_lab::chart::{self, Chart};
 
 use crate::failure::Failure;
@@ -33,39 +36,94 @@ pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
     written
 }
 
-pub fn save(path: &Path, contents: &str) -> Result<(), Failure> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || -> io::Result<()> {
-        // The file is made in the ordinary way, so that it gets the ordinary permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.as_file_mut().write_all(contents.as_bytes())?;
-        file.persist(path)?;
-        Ok(())
+/// What a flag writes. It replaces nothing but an earlier file of the same kind that Tiltyard wrote.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Chart,
+    Junit,
+    Replay,
+    Report,
+}
+
+/// A file is known by this many of its first bytes.
+const HEAD: u64 = 16 << 10;
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Chart => "chart",
+            Kind::Junit => "list of verdicts",
+            Kind::Replay => "replay",
+            Kind::Report => "report",
+        }
+    }
+
+    /// Whether a file that starts so is of this kind. Every release's files must pass, or scripts would stop working.
+    fn fits(self, head: &str) -> bool {
+        // Version control changes line ends, and an editor adds a byte-order mark.
+        let head: String = head.chars().filter(|letter| !letter.is_whitespace() && *letter != '\u{feff}').collect();
+        // A `*` stands for anything up to the next quote.
+        let has_form = |form: &str| {
+            let parts: Vec<&str> = head.split('"').collect();
+            form.split('"').enumerate().all(|(at, wanted)| match (parts.get(at), wanted.strip_suffix('*')) {
+                (Some(part), Some(start)) => part.starts_with(start),
+                (part, _) => part == Some(&wanted),
+            })
+        };
+        match self {
+            Kind::Chart => has_form(concat!(
+                r#"<svgxmlns="http://www.w3.org/2000/svg"role="*"width="*"height="*"viewBox="*""#,
+                r#"font-family="system-ui,'SegoeUI',Helvetica,Arial,sans-serif"font-size="12"fill="*"><title>*"#
+            )),
+            Kind::Junit => has_form(concat!(
+                r#"<?xmlversion="1.0"encoding="UTF-8"?><testsuites>"#,
+                r#"<testsuitename="*"tests="*"failures="*"errors="0"skipped="*"><*"#
+            )),
+            Kind::Replay => head.starts_with('{') && head.contains(r#""format":"tiltyardreplay""#),
+            Kind::Report => head.contains(r#"<metaname="generator"content="Tiltyard""#),
+        }
+    }
+
+    /// Says why no file of this kind may be written there. It is asked before the work, and again before the writing.
+    pub fn admit(self, path: &Path) -> Result<(), String> {
+        let folder = folder_of(path);
+        let Ok(old) = path.metadata() else {
+            return if folder.is_dir() { Ok(()) } else { Err(format!("there is no folder `{}`", folder.display())) };
+        };
+        // Opening a pipe or a device could wait for ever.
+        let mut head = Vec::new();
+        let is_read = old.is_file() && File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok();
+        match is_read && (head.is_empty() || self.fits(&String::from_utf8_lossy(&head))) {
+            true => Ok(()),
+            false => Err(format!(
+                "something that is not a {} by Tiltyard is there already; choose another name",
+                self.name()
+            )),
+        }
+    }
+}
+
+pub fn unwritten(path: &Path, why: impl Display) -> Failure {
+    Failure::new(format!("cannot write `{}`", path.display()), why)
+}
+
+pub fn save(path: &Path, kind: Kind, contents: &str) -> Result<(), Failure> {
+    let write = || {
+        let draft = Draft::of(path)?;
+        draft.fill(contents.as_bytes())?;
+        kind.admit(path).map_err(io::Error::other)?;
+        draft.replace()
     };
-    uninterrupted(write).map_err(|error| {
-        let why =
-            if folder.is_dir() { error.to_string() } else { format!("there is no folder `{}`", folder.display()) };
-        Failure::new(format!("cannot write `{}`", path.display()), why)
-    })
+    uninterrupted(write).map_err(|error| unwritten(path, error))
 }
 
 /// Draws the charts, if a file was named for them.
 pub fn plot(path: Option<&Path>, charts: impl FnOnce() -> Vec<Chart>) -> Result<(), Failure> {
-    path.map_or(Ok(()), |path| save(path, &(chart::svg(&charts()).into_string() + "\n")))
+    path.map_or(Ok(()), |path| save(path, Kind::Chart, &(chart::svg(&charts()).into_string() + "\n")))
 }
 
-/// Writes a replay, over nothing but another.
 pub fn record(path: &Path, replay: &Replay) -> Result<(), Failure> {
-    let title = format!("cannot record to `{}`", path.display());
-    if let Ok(old) = path.metadata() {
-        let mut start = Vec::new();
-        let is_read =
-            old.is_file() && std::fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok();
-        if !is_read || !(start.is_empty() || String::from_utf8_lossy(&start).contains("\"tiltyard replay\"")) {
-            return Err(Failure::new(title, "something that is not a replay is there already; choose another name"));
-        }
-    }
-    save(path, &replay.to_json())
+    save(path, Kind::Replay, &replay.to_json())
 }
 
 /// It runs itself again, since the signal ends the process.

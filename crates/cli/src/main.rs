@@ -7,6 +7,7 @@ mod files;
 mod games;
 mod progress;
 mod show;
+mod vocabulary;
 
 use std::io::{ErrorKind, Seek, Write};
 use std::process::ExitCode;
@@ -15,21 +16,29 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use commands::Done;
 use failure::Failure;
+use tiltyard::tools::model::{limits, stack};
 
 /// A small battle is solved in tens of microseconds, a quarter of which the system's allocator would take.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // The first thread has only what the system gives it, which on Windows is 1 MB.
+    stack::to_run(limits::DEPTH, run)
+}
+
+fn run() -> ExitCode {
     let done = match Arguments::parse_from(arguments::words()).command {
         None => Ok(commands::welcome::run()),
         Some(Command::Play(play)) => commands::play::run(&play),
         Some(Command::Replay(replay)) => commands::replay::run(&replay),
+        Some(Command::Routine(routine)) => commands::routine::run(&routine),
         Some(Command::Odds(odds)) => commands::odds::run(&odds),
         Some(Command::Eval(eval)) => commands::eval::run(&eval),
         Some(Command::Check(check)) => commands::check::run(&check),
         Some(Command::Matrix(matrix)) => commands::matrix::run(&matrix),
         Some(Command::Sweep(sweep)) => commands::sweep::run(&sweep),
+        Some(Command::Choices(choices)) => commands::choices::run(&choices),
         Some(Command::Weights(weights)) => commands::weights::run(&weights),
         Some(Command::Tune(tune)) => commands::tune::run(&tune),
         Some(Command::Diff(diff)) => commands::diff::run(&diff),

@@ -44,8 +44,14 @@ impl Stream {
         self.state.wrapping_sub(start.state).wrapping_mul(INVERSE_STEP)
     }
 
+    /// A number below `count`.
     #[inline(always)]
-    fn fraction(&mut self) -> f64 {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.step()) * count as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn fraction(&mut self) -> f64 {
         (self.step() >> 11) as i64 as f64 * GRAIN
     }
 }
@@ -127,7 +133,12 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(answers: &'a [Answer]) -> Self {
-        Script { answers, used: 0, has_refused: false }
+        Script::after(answers, 0)
+    }
+
+    /// One that has given so many of its answers already.
+    pub fn after(answers: &'a [Answer], used: usize) -> Self {
+        Script { answers, used, has_refused: false }
     }
 
     pub fn unused(&self) -> &'a [Answer] {
@@ -254,5 +265,43 @@ impl DiceSource for Hosted<'_> {
 
     fn uniform(&mut self, low: f64, high: f64) -> Result<f64, String> {
         self.fraction().map(|fraction| self.noted(low + (high - low) * fraction, Answer::Fraction))
+    }
+}
+
+/// Some dice, with a script of what they have given.
+pub struct NotedDice<D> {
+    pub dice: D,
+    pub answers: Vec<Answer>,
+}
+
+impl<D> NotedDice<D> {
+    fn note<T: Copy>(&mut self, drawn: Result<T, String>, answer: fn(T) -> Answer) -> Result<T, String> {
+        drawn.inspect(|drawn| self.answers.push(answer(*drawn)))
+    }
+}
+
+impl<D: DiceSource> DiceSource for NotedDice<D> {
+    fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
+        let drawn = self.dice.roll(low, high);
+        self.note(drawn, Answer::Whole)
+    }
+
+    fn chance(&mut self, probability: f64) -> Result<bool, String> {
+        let drawn = self.dice.chance(probability);
+        self.note(drawn, Answer::Truth)
+    }
+
+    fn pick(&mut self, count: i64) -> Result<i64, String> {
+        self.roll(0, count - 1)
+    }
+
+    fn weighted(&mut self, weights: &[f64]) -> Result<usize, String> {
+        let drawn = self.dice.weighted(weights);
+        self.note(drawn, |index| Answer::Whole(index as i64))
+    }
+
+    fn uniform(&mut self, low: f64, high: f64) -> Result<f64, String> {
+        let drawn = self.dice.uniform(low, high);
+        self.note(drawn, Answer::Fraction)
     }
 }

@@ -11,6 +11,7 @@ pub type Key = (u32, Word);
 /// Up to this many keys, looking through them all is quicker than hashing.
 const FEW: usize = 16;
 
+#[derive(Clone, Debug)]
 pub struct Keyed {
     /// In the order first written.
     pub entries: Vec<(Key, Word)>,
@@ -32,6 +33,16 @@ impl Keyed {
             self.positions.clear();
         }
         self.entries.clear();
+    }
+
+    /// Takes on the numbers of another of the same routine.
+    #[inline]
+    pub fn copy_entries(&mut self, other: &Keyed) {
+        self.clear();
+        self.entries.extend(&other.entries);
+        if other.entries.len() > FEW {
+            self.positions.clone_from(&other.positions);
+        }
     }
 
     /// If the sum overflows, gives the number that it was added to.

@@ -1,12 +1,19 @@
 //! Three ways to run checked rules: [`play`] one battle, [`solve`] for exact odds, or [`simulate`] many.
 //!
-//! All three run a [`Routine`], which [`specialise`] makes from a query. Nothing here knows a game, or touches a file,
+//! A battle whose players must stop to think, or to be asked, is a [`game`].
+//!
+//! All of them run a [`Routine`], which [`specialise`] makes from a query. Nothing here knows a game, or touches a file,
 //! a clock or any randomness but its seed.
 //!
 //! This crate is internal to Tiltyard and may change in any release. Use the `tiltyard` crate.
 
 mod alias;
+#[cfg(feature = "compiler")]
+pub mod compile;
 pub mod dice;
+pub mod game;
+mod goal;
+pub mod intervals;
 pub mod keyed;
 mod optimise;
 pub mod play;
@@ -16,4 +23,4 @@ pub mod solve;
 mod specialise;
 
 pub use routine::Routine;
-pub use specialise::{Purpose, specialise, specialise_for_key};
+pub use specialise::{Options, Purpose, Solving, specialise, specialise_with};

@@ -1,7 +1,8 @@
 //! Every battle is kept as its arguments and its dice, from which the save's own rules can play it again.
 
 use serde::Serialize;
-use tiltyard::{Outcome, PlayOptions, Played, Replay, Value};
+use tiltyard::tools::stored::StoredPack;
+use tiltyard::{Outcome, Pack, PlayOptions, Played, Replay, Value, Verdict};
 
 use crate::Result;
 use crate::error::refuse;
@@ -12,6 +13,8 @@ pub struct Replayed {
     pub played: Played,
     /// Whether it came out as the save says it did.
     pub is_verified: bool,
+    /// Whether it hung on a fault that has since been mended, and so would go another way now.
+    pub is_mended: bool,
     /// The same battle as a file that stands alone.
     pub replay: Replay,
 }
@@ -40,8 +43,28 @@ impl Turn<'_> {
             };
             return refuse(format!("there is no battle {battle}"), advice);
         };
-        let call = self.rules.pack.function(&name)?.with_arguments(&from_json::<Vec<Value>>(&arguments)?)?;
-        let (replay, played) = Replay::record(&call, &PlayOptions::new(self.dice(roll)))?;
-        Ok(Replayed { is_verified: ending(&played) == (&outcome, tracks), played, replay })
+        let (arguments, options) = (from_json::<Vec<Value>>(&arguments)?, PlayOptions::new(self.dice(roll)));
+        let record = |pack: &Pack| -> Result<Replayed> {
+            let (replay, played) = Replay::record(&pack.function(&name)?.with_arguments(&arguments)?, &options)?;
+            let (own_outcome, own_tracks) = ending(&played);
+            Ok(Replayed {
+                is_verified: own_outcome == outcome && own_tracks == tracks,
+                is_mended: false,
+                played,
+                replay,
+            })
+        };
+        let now = record(&self.rules.pack);
+        if now.as_ref().is_ok_and(|now| now.is_verified) {
+            return now;
+        }
+        // The battle may hang on a fault of the release that played it, and so may its pack's constants.
+        let pack = &self.rules.pack;
+        match StoredPack::of(pack)?.as_first_played(pack.settings(), record) {
+            Some(Ok(then)) if then.is_verified => {
+                Ok(Replayed { is_mended: matches!(then.replay.verdict()?, Verdict::Mended(..)), ..then })
+            }
+            _ => now,
+        }
     }
 }

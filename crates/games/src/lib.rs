@@ -9,6 +9,7 @@ pub mod castle;
 mod error;
 mod ledger;
 mod luck;
+mod migration;
 mod money;
 mod rules;
 mod save;

@@ -88,15 +88,10 @@ impl Rules {
     /// The chance of one outcome of a battle. An exact one is 1 only if nothing else can happen.
     pub fn chance(&self, name: &str, tuple: impl Serialize, outcome: Outcome) -> Result<(f64, Method)> {
         let odds = self.function(name).with_arguments(&arguments(tuple))?.odds(&OddsOptions::default())?;
-        let total = |is_own: bool| {
-            odds.outcomes
-                .each()
-                .iter()
-                .filter(|(it, _)| (*it == outcome) == is_own)
-                .map(|(_, share)| share)
-                .sum::<f64>()
-        };
-        let is_sure = total(false) == 0.0 && !matches!(odds.method, Method::Exact { cut_off: true, .. });
-        Ok((if is_sure { 1.0 } else { total(true).min(1f64.next_down()) }, odds.method))
+        let each = odds.outcomes.each().into_iter().zip(odds.intervals.each());
+        let own = each.filter(|((it, _), _)| *it == outcome);
+        let chance =
+            own.map(|((_, share), (_, (least, _)))| if least == 1.0 { 1.0 } else { share.min(1f64.next_down()) });
+        Ok((chance.sum(), odds.method))
     }
 }

@@ -3,20 +3,22 @@
 //! Each action is one transaction, which takes the write lock before it reads. So any number of programs can play one
 //! save at once, and one that is killed leaves the world as it was before its action or after it.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::RwLock;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, TransactionBehavior};
+use tiltyard::tools;
+use tiltyard::tools::stored::StoredPack;
 use tiltyard::{Dice, Pack};
 
 use crate::rules::Rules;
-use crate::{Error, Result};
+use crate::{Error, Result, migration};
 
 /// SQLite keeps these two numbers in its header, at bytes 68 and 60.
 const APPLICATION: [u8; 4] = *b"Tilt";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Closing any handle on a file drops all of a process's locks on it, SQLite's among them. So no thread reads a header
 /// for itself while another is in a transaction.
@@ -24,11 +26,11 @@ static HEADERS: RwLock<()> = RwLock::new(());
 
 const TABLES: &str = "
     CREATE TABLE world (game TEXT NOT NULL, seed TEXT NOT NULL, settings TEXT NOT NULL, rolls INTEGER NOT NULL, time INTEGER NOT NULL) STRICT;
-    CREATE TABLE files (name TEXT PRIMARY KEY, contents BLOB NOT NULL) STRICT;
+    CREATE TABLE pack (contents TEXT NOT NULL) STRICT;
     CREATE TABLE trainers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, is_computer INTEGER NOT NULL) STRICT;
     CREATE TABLE battles (
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, name TEXT NOT NULL, arguments TEXT NOT NULL, roll INTEGER NOT NULL,
-        outcome TEXT NOT NULL, tracks TEXT NOT NULL
+        outcome TEXT NOT NULL, tracks TEXT NOT NULL, choices TEXT NOT NULL DEFAULT '[]'
     ) STRICT;
     CREATE TABLE ledger (
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, payer INTEGER NOT NULL, payee INTEGER NOT NULL, currency TEXT NOT NULL,
@@ -60,6 +62,8 @@ pub struct Save {
     connection: Connection,
     rules: Rules,
     seed: u64,
+    /// If the file is still of version 1: its pack as version 2 holds it.
+    unmigrated: Option<StoredPack>,
 }
 
 /// A save during one transaction.
@@ -72,6 +76,14 @@ pub struct Turn<'t> {
 
 fn unusable<T>(title: String, advice: impl Into<String>) -> Result<T> {
     Err(Error::Save { title, advice: advice.into() })
+}
+
+fn not_started(path: &Path, error: std::io::Error) -> Error {
+    let advice = match error.kind() {
+        ErrorKind::AlreadyExists => "something is there already; name another file, or delete that one".into(),
+        _ => error.to_string(),
+    };
+    Error::Save { title: format!("cannot start a game in `{}`", path.display()), advice }
 }
 
 impl Save {
@@ -88,27 +100,30 @@ impl Save {
         seed: u64,
         begin: impl FnOnce(Turn) -> Result<()>,
     ) -> Result<Save> {
-        let title = format!("cannot start a game in `{}`", path.display());
-        let taken = "something is there already; name another file with --save, or delete that one";
-        if path.symlink_metadata().is_ok() {
-            return unusable(title, taken);
+        Save::admit_new(path)?;
+        let failed = |error| not_started(path, error);
+        let draft = tools::files::Draft::of(path).map_err(failed)?;
+        Save::filled(connect(draft.fill(&[]).map_err(failed)?)?, game, pack, seed)?.act(begin)?;
+        // Another `start` may have got there first, and then the journal is that of a world in play.
+        if path.symlink_metadata().is_err() {
+            remove_old_journals(path).map_err(failed)?;
         }
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let file = match tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)) {
-            Ok(file) => file.into_temp_path(),
-            Err(_) if !folder.is_dir() => return unusable(title, format!("there is no folder `{}`", folder.display())),
-            Err(error) => return unusable(title, error.to_string()),
-        };
-        Save::filled(connect(&file)?, game, pack, seed)?.act(begin)?;
-        match file.persist_noclobber(path) {
-            Ok(()) => Save::open(path, game),
-            Err(error) => unusable(title, if path.exists() { taken.into() } else { error.error.to_string() }),
-        }
+        draft.create().map_err(failed)?;
+        drop(draft);
+        Save::open(path, game)
+    }
+
+    /// Refuses now a place in which no save can be made.
+    pub fn admit_new(path: &Path) -> Result<()> {
+        let is_free = path.symlink_metadata().is_err();
+        let tried =
+            if is_free { tools::files::Draft::of(path).map(drop) } else { Err(ErrorKind::AlreadyExists.into()) };
+        tried.map_err(|error| not_started(path, error))
     }
 
     fn filled(connection: Connection, game: &Game, pack: &Pack, seed: u64) -> Result<Save> {
         connection.set_prepared_statement_cache_capacity(100);
-        let mut save = Save { connection, rules: Rules::new(pack.clone(), game.functions)?, seed };
+        let mut save = Save { connection, rules: Rules::new(pack.clone(), game.functions)?, seed, unmigrated: None };
         save.act(|turn| {
             let label = format!(
                 "PRAGMA application_id = {}; PRAGMA user_version = {VERSION};",
@@ -117,7 +132,7 @@ impl Save {
             [&label, TABLES, game.tables].iter().try_for_each(|sql| turn.connection.execute_batch(sql))?;
             let settings = serde_json::json!(pack.settings()).to_string();
             turn.run("INSERT INTO world VALUES (?, ?, ?, 0, 0)", (game.name, seed.to_string(), settings))?;
-            pack.files().try_for_each(|file| turn.run("INSERT INTO files VALUES (?, ?)", file))
+            turn.run("INSERT INTO pack VALUES (?)", [to_json(&StoredPack::of(pack)?)])
         })?;
         Ok(save)
     }
@@ -128,19 +143,24 @@ impl Save {
         admit(path, game)?;
         drop(alone);
         let _shared = HEADERS.read();
-        let connection = connect(path)?;
+        let mut connection = connect(path)?;
+        // Another program may migrate it at any moment.
+        let moment = connection.transaction()?;
         let (own, seed, settings): (String, String, String) =
-            connection.query_row("SELECT game, seed, settings FROM world", (), |row| row.try_into())?;
+            moment.query_row("SELECT game, seed, settings FROM world", (), |row| row.try_into())?;
         if own != game.name {
             let title = format!("`{}` is a save of another game", path.display());
             return unusable(title, format!("play it with `tiltyard {}`", own.escape_debug()));
         }
-        let files: rusqlite::Result<Vec<(String, Vec<u8>)>> =
-            connection.prepare("SELECT name, contents FROM files")?.query_map((), |row| row.try_into())?.collect();
-        let settings: Vec<String> = serde_json::from_str(&settings).map_err(Error::damaged)?;
-        let pack = Pack::from_files(files?).and_then(|pack| pack.with_settings(&settings));
+        let unmigrated = migration::pack_of_version_1(&moment)?;
+        let stored = match &unmigrated {
+            Some(pack) => pack.clone(),
+            None => from_json(&moment.query_row("SELECT contents FROM pack", (), |row| row.get::<_, String>(0))?)?,
+        };
+        drop(moment);
+        let pack = stored.open(&from_json::<Vec<String>>(&settings)?);
         let rules = Rules::new(pack.map_err(|_| Error::damaged("its rules cannot be read"))?, game.functions)?;
-        Ok(Save { connection, rules, seed: seed.parse().map_err(Error::damaged)? })
+        Ok(Save { connection, rules, seed: seed.parse().map_err(Error::damaged)?, unmigrated })
     }
 
     fn is_on_disk(&self) -> bool {
@@ -151,8 +171,10 @@ impl Save {
     pub fn act<T>(&mut self, action: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
         let _shared = self.is_on_disk().then(|| HEADERS.read());
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.unmigrated.iter().try_for_each(|pack| migration::migrate(&transaction, pack))?;
         let result = action(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })?;
         transaction.commit()?;
+        self.unmigrated = None;
         Ok(result)
     }
 
@@ -164,11 +186,29 @@ impl Save {
     }
 }
 
+/// SQLite would take what a deleted save left beside it for the new one's, and write the old world's pages into that.
+fn remove_old_journals(path: &Path) -> std::io::Result<()> {
+    for (ending, mark) in [("-journal", &b"\xd9\xd5\x05\xf9"[..]), ("-wal", b"\x37\x7f\x06")] {
+        let mut name = path.as_os_str().to_owned();
+        name.push(ending);
+        let (beside, mut head) = (Path::new(&name), Vec::new());
+        let Ok(found) = beside.symlink_metadata() else { continue };
+        let is_read = found.is_file() && std::fs::File::open(beside)?.take(8).read_to_end(&mut head).is_ok();
+        // SQLite writes the mark last. It would delete a file of anybody's that has this name.
+        if !is_read || !(head.starts_with(mark) || head.iter().all(|byte| *byte == 0)) {
+            let advice = format!("a save needs the name `{}` too; name another file", beside.display());
+            return Err(std::io::Error::other(advice));
+        }
+        std::fs::remove_file(beside)?;
+    }
+    Ok(())
+}
+
 fn admit(path: &Path, game: &Game) -> Result<()> {
     let (shown, start) = (path.display(), format!("make one with `tiltyard {} {}`", game.name, game.start));
     let mut header = [0; 72];
     match path.metadata() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
             return unusable(format!("there is no save `{shown}`"), format!("{start}, or name another file"));
         }
         // Opening a pipe or a device could wait for ever.
@@ -185,10 +225,10 @@ fn admit(path: &Path, game: &Game) -> Result<()> {
         );
     }
     match u32::from_be_bytes([header[60], header[61], header[62], header[63]]) {
-        VERSION => Ok(()),
+        1..=VERSION => Ok(()),
         other => unusable(
             format!("`{shown}` is a save of version {other}"),
-            format!("this Tiltyard reads version {VERSION}; a newer save needs a newer Tiltyard"),
+            format!("this Tiltyard reads up to version {VERSION}; a newer save needs a newer Tiltyard"),
         ),
     }
 }

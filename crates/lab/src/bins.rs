@@ -1,10 +1,11 @@
-//! A distribution in few enough lines to fit on a screen.
+//! A distribution in few enough lines, or columns, to fit on a screen.
 
 use tiltyard::{Distribution, Possibility, Value};
 
-use crate::printable;
+use crate::{printable, round_step};
 
 const MOST_LINES: usize = 41;
+const MOST_COLUMNS: f64 = 36.0;
 /// Where there are too many values, a tail that is less likely than this becomes one line.
 const THIN_TAIL: f64 = 1e-4;
 
@@ -50,20 +51,14 @@ fn likeliest(values: &[Possibility]) -> Vec<Line> {
 }
 
 fn numbers(values: &[Possibility]) -> Vec<Line> {
-    let thin = THIN_TAIL * total(values);
-    let tail = |values: &mut dyn Iterator<Item = &Possibility>| {
-        let count = values
-            .scan(0.0, |so_far, value| Some(*so_far + value.probability).inspect(|sum| *so_far = *sum))
-            .take_while(|sum| *sum < thin)
-            .count();
-        if count > 1 { count } else { 0 }
-    };
-    let mut body = tail(&mut values.iter())..values.len() - tail(&mut values.iter().rev());
+    // A tail of one value is shown as that value.
+    let [low, high] = thin_tails(values).map(|count| if count > 1 { count } else { 0 });
+    let mut body = low..values.len() - high;
     let lines = if body.len() <= MOST_LINES - 2 {
         values[body.clone()].iter().map(line).collect()
     } else {
         let width = bin_width(&values[body.clone()]);
-        let bin = |value: &Possibility| (number(value) / width + 1e-9).floor();
+        let bin = |value: &Possibility| bin_of(value, width);
         // The tails begin where the first and the last bin end.
         body = values.partition_point(|value| bin(value) < bin(&values[body.start]))
             ..values.partition_point(|value| bin(value) <= bin(&values[body.end - 1]));
@@ -83,6 +78,40 @@ fn numbers(values: &[Possibility]) -> Vec<Line> {
     let first = low.last().map(|last| (format!("up to {}", last.value), total(low)));
     let last = high.first().map(|first| (format!("{} and up", first.value), total(high)));
     first.into_iter().chain(lines).chain(last).collect()
+}
+
+/// Numbers as columns of one width: that width, and each column's first value and its probability. Thin tails are left off.
+pub fn columns(values: &[Possibility]) -> Option<(f64, Vec<(f64, f64)>)> {
+    values.first()?.value.number()?;
+    let [low, high] = thin_tails(values);
+    let (first, last) = (&values[low], &values[values.len() - 1 - high]);
+    let width = round_step((number(last) - number(first)) / MOST_COLUMNS);
+    let width = if matches!(first.value, Value::Int(_)) { width.ceil() } else { width };
+    if number(last) <= number(first) || !width.is_finite() || number(first).abs().max(number(last).abs()) / width > 1e12
+    {
+        return None;
+    }
+    let start = bin_of(first, width);
+    let mut columns: Vec<_> =
+        (0..=(bin_of(last, width) - start) as usize).map(|at| ((start + at as f64) * width, 0.0)).collect();
+    for value in values.iter().filter(|value| bin_of(value, width) >= start) {
+        columns.get_mut((bin_of(value, width) - start) as usize).into_iter().for_each(|it| it.1 += value.probability);
+    }
+    Some((width, columns))
+}
+
+/// How many values at the low end, and at the high end, are too unlikely together to be worth showing apart.
+fn thin_tails(values: &[Possibility]) -> [usize; 2] {
+    let thin = THIN_TAIL * total(values);
+    let count = |values: &mut dyn Iterator<Item = &Possibility>| {
+        let sums = values.scan(0.0, |so_far, value| Some(*so_far + value.probability).inspect(|sum| *so_far = *sum));
+        sums.take_while(|sum| *sum < thin).count()
+    };
+    [count(&mut values.iter()), count(&mut values.iter().rev())]
+}
+
+fn bin_of(value: &Possibility, width: f64) -> f64 {
+    (number(value) / width + 1e-9).floor()
 }
 
 fn number(possibility: &Possibility) -> f64 {

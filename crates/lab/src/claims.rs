@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::evaluate::Turn;
 use tiltyard_lang::{Claim, Query, suggest};
 
 use crate::figure::{Basis, Confidence};
 use crate::judge::{Detail, Expected, Judge, MOST_MISSES, Memory, Seen, Traced, named};
 use crate::lab::Sampling;
-use crate::{Error, Figure, Lab, Result, Showing, Sureness, Verdict};
+use crate::{AllPlayers, Error, Figure, Lab, Result, Showing, Sureness, Verdict};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Checked {
@@ -21,6 +22,13 @@ pub struct Checked {
     pub verdict: Verdict,
     #[serde(flatten)]
     pub sureness: Sureness,
+    /// Those of each battle that it measures.
+    #[serde(
+        rename = "played_by",
+        serialize_with = "AllPlayers::as_list",
+        skip_serializing_if = "AllPlayers::is_empty"
+    )]
+    pub players: AllPlayers,
     /// How many times an `expect` ran, how many of those failed, and how many are undecided.
     pub expects: usize,
     pub failed: usize,
@@ -86,6 +94,7 @@ impl Checked {
             count(self.failed, "fails", "fail"),
             count(self.undecided, "is undecided", "are undecided"),
             self.note.clone(),
+            self.players.names().map(|names| format!("played by {}", names.replace("; ", " and by "))),
             method,
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
@@ -138,13 +147,23 @@ impl Lab {
     }
 
     pub(crate) fn check_with_seed(&self, pack: &Pack, claims: &[Claim], seed: u64) -> Result<Vec<Checked>> {
-        let (mut memory, most_battles) = (Memory::default(), self.asked_battles().unwrap_or(MOST_BATTLES));
+        self.check_remembering(pack, claims, seed, &mut Memory::default())
+    }
+
+    pub(crate) fn check_remembering(
+        &self,
+        pack: &Pack,
+        claims: &[Claim],
+        seed: u64,
+        memory: &mut Memory,
+    ) -> Result<Vec<Checked>> {
+        let most_battles = self.asked_battles().unwrap_or(MOST_BATTLES);
         let checked = claims.iter().enumerate().map(|(count, claim)| {
             self.be_patient();
             let task = format!("Claim {} of {}", count + 1, claims.len());
             let hearing = Hearing { seed, most_battles, task: Some(&task), inherited: None };
-            let heard = self.hear(pack, claim, hearing, &mut memory)?;
-            Ok(explain(pack, claim, heard, &memory))
+            let heard = self.hear(pack, claim, hearing, memory)?;
+            Ok(explain(self, pack, claim, heard, memory))
         });
         self.run(|| checked.collect())
     }
@@ -165,11 +184,10 @@ impl Lab {
             let worst = judge.expected[..sound].iter().map(|expected| expected.verdict).max();
             let verdict = worst.max(judge.shaky.map(|_| Verdict::Undecided)).unwrap_or(Verdict::Fails);
 
-            let is_doubted = |trial: &&Arc<Query>| {
-                judge.doubts.are_all || judge.doubts.trials.contains_key(&trial.function.fingerprint())
-            };
+            let is_doubted =
+                |trial: &&Arc<Query>| judge.doubts.are_all || judge.doubts.trials.contains_key(&trial.fingerprint());
             let doubted = judge.trials.iter().filter(is_doubted).filter_map(|trial| {
-                let reading = judge.reading(trial.function.fingerprint())?.ok()?;
+                let reading = judge.reading(trial.fingerprint())?.ok()?;
                 reading.sample().is_some_and(|sample| !sample.is_spent).then(|| (trial.clone(), reading))
             });
             let doubted: Vec<_> = doubted.collect();
@@ -196,7 +214,7 @@ impl Lab {
                     Some(sample) => self.read_more(pack, trial, sample, sampling).map(Arc::new),
                     None => Ok(old.clone()),
                 };
-                Ok((trial.function.fingerprint(), reading))
+                Ok((trial.fingerprint(), reading))
             };
             memory.extend(match task {
                 Some(task) => self.all(&task, doubted.len(), more)?,
@@ -219,9 +237,9 @@ impl Lab {
         // Any error will be met again, if it is real.
         _ = judge.run();
         let mut trials = judge.trials;
-        trials.retain(|trial| !memory.contains_key(&trial.function.fingerprint()));
+        trials.retain(|trial| !memory.contains_key(&trial.fingerprint()));
         let read = |number: usize| {
-            Ok((trials[number].function.fingerprint(), self.read(pack, &trials[number], sampling).map(Arc::new)))
+            Ok((trials[number].fingerprint(), self.read(pack, &trials[number], sampling).map(Arc::new)))
         };
         self.stream(Some(task), trials.len(), read, |(key, reading)| {
             let goes_on = reading.is_ok();
@@ -232,20 +250,26 @@ impl Lab {
 }
 
 pub(crate) fn chosen_claims(pack: &Pack, chosen: &[String]) -> Result<Vec<Claim>> {
-    let mut claims = internal::program(pack).claims();
+    let mut claims = pack.program().claims();
     let has = |claim: &Claim, words: &str| claim.query.function.name.to_lowercase().contains(&words.to_lowercase());
     if let Some(words) = chosen.iter().find(|words| !claims.iter().any(|claim| has(claim, words))) {
-        return Err(Error::in_flag("--claim", words, "no claim has these words", suggest::hint(words, pack.claims())));
+        return Err(Error::in_given(
+            pack.program().vocabulary(),
+            (tiltyard_lang::Term::Claim, words),
+            "no claim has these words",
+            suggest::hint(words, pack.claims()),
+        ));
     }
     claims.retain(|claim| chosen.is_empty() || chosen.iter().any(|words| has(claim, words)));
     Ok(claims)
 }
 
-fn explain(pack: &Pack, claim: &Claim, heard: Heard, memory: &Memory) -> Checked {
+fn explain(lab: &Lab, pack: &Pack, claim: &Claim, heard: Heard, memory: &Memory) -> Checked {
     let Heard { verdict, mut expected, trials, note } = heard;
-    let mut sureness = Sureness::default();
-    for reading in trials.iter().filter_map(|trial| memory.get(&trial.function.fingerprint())?.as_ref().ok()) {
+    let (mut sureness, mut players) = (Sureness::default(), AllPlayers::default());
+    for reading in trials.iter().filter_map(|trial| memory.get(&trial.fingerprint())?.as_ref().ok()) {
         sureness.include(&reading.least_sure_share());
+        players.0.extend(reading.played_by.clone());
     }
     let count = |verdict| expected.iter().filter(|expected| expected.verdict == verdict).count();
     let (expects, failed, undecided) = (expected.len(), count(Verdict::Fails), count(Verdict::Undecided));
@@ -254,13 +278,13 @@ fn explain(pack: &Pack, claim: &Claim, heard: Heard, memory: &Memory) -> Checked
     let misses = expected
         .iter()
         .take(MOST_MISSES)
-        .filter_map(|it| Some(miss(pack, &claim.query, it, it.detail.as_ref()?, memory)))
+        .filter_map(|it| Some(miss((lab, pack), &claim.query, it, it.detail.as_ref()?, memory)))
         .collect();
     let (text, place) = (claim.query.function.name.clone(), claim.query.sources.place(claim.span));
-    Checked { text, place, verdict, sureness, expects, failed, undecided, misses, note }
+    Checked { text, place, verdict, sureness, players, expects, failed, undecided, misses, note }
 }
 
-fn miss(pack: &Pack, claim: &Query, expected: &Expected, detail: &Detail, memory: &Memory) -> Miss {
+fn miss((lab, pack): (&Lab, &Pack), claim: &Query, expected: &Expected, detail: &Detail, memory: &Memory) -> Miss {
     let text = |span| claim.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
     let last = detail.deciding.first();
     let turns: &[Turn] = last.map_or(&detail.turns, |seen| &seen.turns);
@@ -286,18 +310,18 @@ fn miss(pack: &Pack, claim: &Query, expected: &Expected, detail: &Detail, memory
         values: named(claim, turns),
         measured,
         showing: detail.deciding.iter().find_map(|Seen { sides: [(a, _), (b, _)], .. }| {
-            showing(pack, a, b, memory).or_else(|| showing(pack, b, a, memory))
+            showing(lab, pack, [a, b], memory).or_else(|| showing(lab, pack, [b, a], memory))
         }),
         command: None,
     }
 }
 
 /// The battle behind a figure, with the outcome that shows why the figure is on the wrong side of its bound.
-fn showing(pack: &Pack, traced: &Traced, bound: &Traced, memory: &Memory) -> Option<Showing> {
+fn showing(lab: &Lab, pack: &Pack, [traced, bound]: [&Traced; 2], memory: &Memory) -> Option<Showing> {
     let source = traced.sources.first()?;
-    let mut showing = Showing::of(pack, &source.trial)?;
+    let mut showing = lab.showing(pack, &source.trial)?;
     if let (Some(field), [_], Some(Ok(reading))) =
-        (source.field, &traced.sources[..], memory.get(&source.trial.function.fingerprint()))
+        (source.field, &traced.sources[..], memory.get(&source.trial.fingerprint()))
     {
         let chances = reading.chances();
         let outcomes =

@@ -11,8 +11,9 @@ use tiltyard::{OddsOptions, Pack};
 use crate::figure::Basis;
 use crate::lab::{Notes, blocks};
 use crate::lineup::Question;
+use crate::seating::Picks;
 use crate::sweep::{Plan, Quickest};
-use crate::{Bout, Chances, Figure, Lab, Lineup, Result, Unit};
+use crate::{Bout, Chances, Figure, Lab, Lineup, Result, Unit, Vary};
 
 /// Some numbered jobs, for another machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub struct Order {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Errand {
     Matchups { lineup: Lineup, is_swapped: bool },
-    Points { lineup: Lineup, vary: Vec<String>, wants_quickest: bool },
+    Points { lineup: Lineup, vary: Vec<Vary>, chosen: Option<(String, Picks)>, wants_quickest: bool },
 }
 
 /// The answer to an [`Order`].
@@ -64,8 +65,8 @@ impl Order {
                 let question = Question { seating: Some(seating.ok()?), metric: lineup.metric.as_deref() };
                 lab.block(self.numbers.clone(), |cell| Ok((lab.bout(pack, &question, cell, true)?, None)))
             }
-            Errand::Points { lineup, vary, wants_quickest } => {
-                let plan = Plan::new(pack, lineup, vary).ok()?;
+            Errand::Points { lineup, vary, chosen, wants_quickest } => {
+                let plan = Plan::again(pack, lineup, vary, chosen.as_ref()).ok()?;
                 lab.block(self.numbers.clone(), |point| plan.job(&lab, point, *wants_quickest))
             }
         };

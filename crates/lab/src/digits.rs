@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tiltyard::Method;
+use tiltyard::{Advice, Method, Worth};
 use tiltyard_lang::suggest::{counted, grouped};
 
 use crate::{Figure, Unit};
@@ -10,6 +10,8 @@ use crate::{Figure, Unit};
 /// An exact percentage has this many decimals, or more if it is so near 0 or 100 that it needs them.
 const DECIMALS: usize = 4;
 const BAR: f64 = 30.0;
+/// A solved mean with an error this large has no sure decimal, and is shown with the error.
+pub(crate) const LOOSE: f64 = 0.5;
 
 /// How many decimals it takes to reach a number's first digit.
 fn decimals_to(size: f64) -> usize {
@@ -29,11 +31,17 @@ fn rounded_up(size: f64) -> (f64, usize) {
     ((size * scale).ceil() / scale, decimals)
 }
 
-/// `is_alone` says that nothing else was found that can happen.
-pub fn probability(probability: f64, method: &Method, is_alone: bool) -> String {
-    let is_certain = is_alone && probability > 0.0 && matches!(method, Method::Exact { cut_off: false, .. });
-    let interval = if is_certain { (1.0, 1.0) } else { method.interval(probability) };
+/// `interval` is where the truth lies.
+pub fn probability(probability: f64, interval: (f64, f64), method: &Method) -> String {
     share(probability, interval, matches!(method, Method::Exact { .. }))
+}
+
+/// The same, followed by its interval if it is simulated.
+pub fn with_interval(share: f64, within: (f64, f64), method: &Method) -> String {
+    match (probability(share, within, method), interval(share, method)) {
+        (share, interval) if interval.is_empty() => share,
+        (share, interval) => format!("{share} ({interval})"),
+    }
 }
 
 fn share(probability: f64, (low, high): (f64, f64), is_exact: bool) -> String {
@@ -74,14 +82,16 @@ pub fn mean(mean: Option<f64>, error: Option<f64>, method: &Method) -> String {
     mean.map_or("-".into(), |mean| amount(mean, error, matches!(method, Method::Exact { .. })))
 }
 
-fn amount(mean: f64, error: Option<f64>, is_exact: bool) -> String {
+pub(crate) fn amount(mean: f64, error: Option<f64>, is_exact: bool) -> String {
     let usual = if mean == 0.0 { 0 } else { 3.max(decimals_to(mean.abs()) + 3) };
     match (is_exact, error) {
+        (_, None) if mean.abs() >= 1e15 => format!("{mean:.3e} ± ?"),
         (_, None) => format!("{} ± ?", trimmed(mean, usual)),
+        (_, Some(error)) if mean.abs() >= 1e15 && error > 1e-4 * mean.abs() => format!("{mean:.1e} ± {error:.0e}"),
         _ if mean.abs() >= 1e15 => format!("{mean:.3e}"),
-        (true, Some(error)) if error < 0.5 => trimmed(mean, usual.min(decimals_to(2.0 * error).saturating_sub(1))),
+        (true, Some(error)) if error < LOOSE => trimmed(mean, usual.min(decimals_to(2.0 * error).saturating_sub(1))),
         (_, Some(0.0)) => trimmed(mean, usual),
-        (_, Some(error)) if error >= 1e15 => "?".into(),
+        (_, Some(error)) if error >= 1e15 => format!("{} ± {error:.0e}", trimmed(mean, usual)),
         (_, Some(error)) => {
             let (error, decimals) = rounded_up(error);
             format!("{mean:.decimals$} ± {error:.decimals$}")
@@ -107,6 +117,10 @@ impl Figure {
         let (size, error) = (self.scale() * self.value, self.scale() * self.error());
         let sign = if size < 0.0 { "-" } else { "+" };
         match size.abs() {
+            // Its side is proved, but all its digits may be rounding.
+            size if self.is_tight() && size <= 2.0 * error => {
+                if self.side_of(0.0) < 0 { "-0.00" } else { "+0.00" }.into()
+            }
             size if self.is_exact() && error < 0.005 && size >= 0.1 => format!("{sign}{size:.2}"),
             size if self.is_tight() && size < 1e-4 => format!("{sign}{size:.0e}"),
             size if self.is_tight() => format!("{sign}{}", trimmed(size, decimals_to(size) + 1)),
@@ -143,6 +157,24 @@ impl Figure {
         format!("{mark}{text}{}", if self.error().is_finite() { "" } else { "?" })
     }
 
+    /// Whether a `±` would overstate one side of its interval by far, as it does near 100% or with a rare prize.
+    fn is_lopsided(&self) -> bool {
+        let nearer = (self.value - self.low).min(self.high - self.value);
+        // Nearly every probability's interval leans a little, and a grid of them has little room.
+        let most = if self.unit == Unit::Plain { 1.25 } else { 2.0 };
+        !self.is_exact() && self.error() < 1e15 && self.value.abs() < 1e15 && self.error() > most * nearer
+    }
+
+    /// Such as `94 (36 to 197)`.
+    fn with_ends(&self) -> String {
+        let [value, low, high] = [self.value, self.low, self.high].map(|number| self.scale() * number);
+        let nearer = Some((value - low).min(high - value)).filter(|gap| *gap > (high - low) / 100.0);
+        let decimals = decimals_to(nearer.unwrap_or(high - low));
+        let (scale, mark) = (10f64.powi(decimals as i32), if self.unit == Unit::Plain { "" } else { "%" });
+        let [low, high] = [(low * scale).floor(), (high * scale).ceil()].map(|end| trimmed(end / scale, decimals));
+        format!("{}{mark} ({low} to {high})", trimmed(value, decimals))
+    }
+
     /// With as many digits as it takes to tell it from `bound`, if its error allows.
     pub fn beside(&self, bound: f64) -> String {
         let gap = self.scale() * (self.value - bound).abs();
@@ -165,6 +197,7 @@ impl fmt::Display for Figure {
             _ if self.is_probability() && error.is_some() && (self.is_exact() || !is_seen) => {
                 f.write_str(&share(self.value, (self.low.max(0.0), self.high.min(1.0)), self.is_exact()))
             }
+            Unit::Share | Unit::Plain if self.is_lopsided() => f.write_str(&self.with_ends()),
             Unit::Share => f.write_str(&(text.replacen(" ±", "% ±", 1) + if text.contains('±') { "" } else { "%" })),
             Unit::Points => write!(f, "{text} points"),
             Unit::Plain => f.write_str(&text),
@@ -179,6 +212,25 @@ pub fn pick(share: f64) -> String {
         99.5..100.0 => ">99%".into(),
         percent => format!("{percent:.0}%"),
     }
+}
+
+/// What an option is worth, and its chance to win if that is known.
+pub fn worth(option: &Worth, advice: &Advice) -> [String; 2] {
+    let name = if advice.played_by.goal.is_some() { "worth" } else { "edge" };
+    let win = option.win.zip(option.error).map(|(win, error)| {
+        let chance = share(win, ((win - error / 2.0).max(0.0), (win + error / 2.0).min(1.0)), advice.is_exact);
+        format!("wins {}{chance}", if advice.is_exact { "" } else { "~" })
+    });
+    let worth = option
+        .worth
+        .map(|worth| if option.error.is_some_and(|it| advice.is_exact && worth.abs() <= it) { 0.0 } else { worth });
+    let worth = worth.map(|worth| format!("{name} {}", amount(worth, option.error, advice.is_exact)));
+    [worth, win.filter(|_| advice.played_by.goal.is_none())].map(Option::unwrap_or_default)
+}
+
+/// Says how advice was found.
+pub fn advice(advice: &Advice) -> String {
+    format!("{}, with the rest played by {}.", if advice.is_exact { "Exact" } else { "Simulated" }, advice.played_by)
 }
 
 /// The reach of an interval, rounded up.
@@ -201,12 +253,30 @@ pub fn bar(share: f64) -> String {
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
-/// A chance to win, to a tenth of a percent unless that would make it look certain.
+/// A chance to win, to a tenth of a percent unless that would make it look certain. An exact 1 must be proved.
 pub fn chance(share: f64, method: &Method) -> String {
     match method {
         Method::Exact { .. } if (0.001..0.999).contains(&share) => format!("{:.1}%", 100.0 * share),
-        _ => probability(share, method, share == 1.0),
+        Method::Exact { .. } if share == 1.0 => "100%".into(),
+        _ => with_interval(share, method.interval(share), method),
     }
+}
+
+/// As [`method`], but a solved result is not called exact as a whole if one of its means is not. Each of those comes
+/// with the words that follow "The mean", and with its error.
+pub fn method_with_means(found: &Method, run: &str, means: impl Iterator<Item = (String, Option<f64>)>) -> Vec<String> {
+    let loose: Vec<_> = means.filter(|(_, error)| error.is_none_or(|error| error >= LOOSE)).collect();
+    let (Some((name, error)), Method::Exact { .. }) = (loose.first(), found) else { return method(found, run) };
+    let why = match error {
+        None => "the rules set no limit on what the rarest runs could add. To set one, write `min(amount, limit)`",
+        Some(_) => "it rests on huge amounts, or on very rare runs",
+    };
+    let others = (loose.len() > 1).then(|| format!("The same goes for {} more.", loose.len() - 1));
+    let lines = [
+        format!("The probabilities are exact, to within {}.", bound(found.error())),
+        format!("The mean{name} is not exact: {why}."),
+    ];
+    lines.into_iter().chain(others).collect()
 }
 
 /// Says how a result was found, and why. `run` is the word for one of what was simulated.

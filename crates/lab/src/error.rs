@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use tiltyard::{Pack, PlayOptions, internal};
-use tiltyard_lang::{Diagnostic, Query, Report, Sources, Wording};
+use tiltyard::{PlayOptions, Players, tools};
+use tiltyard_lang::{Diagnostic, Report, Sources, Term, Vocabulary, Wording};
 
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -20,17 +20,12 @@ pub struct Showing {
     pub wording: Wording,
     /// Each `NAME=VALUE` by which the pack differed from its files.
     pub settings: Vec<String>,
+    /// If it has choices.
+    pub players: Option<Players>,
     /// The outcome to look for.
     pub until: Option<&'static str>,
     /// The dice to play it with, if only these will do.
     pub dice: Option<PlayOptions>,
-}
-
-impl Showing {
-    pub(crate) fn of(pack: &Pack, trial: &Query) -> Option<Showing> {
-        let wording = internal::program(pack).wording(trial)?;
-        Some(Showing { wording, settings: pack.settings().to_vec(), until: None, dice: None })
-    }
 }
 
 impl Error {
@@ -39,21 +34,27 @@ impl Error {
     }
 
     pub(crate) fn at(sources: &Sources, diagnostic: Diagnostic) -> Error {
-        internal::error_at(sources, diagnostic).into()
+        Report::new(sources, vec![diagnostic]).into()
     }
 
     /// Says where among many battles and settings it was met, unless a command will show that.
     pub(crate) fn noting(self, place: &str) -> Error {
         match self.showing.is_some() || place.is_empty() {
             true => self,
-            false => internal::with_note(*self.cause, format!("with {place}")).into(),
+            false => tools::words::with_note(*self.cause, format!("with {place}")).into(),
         }
     }
 
-    /// An error that marks the whole of a flag's value.
-    pub(crate) fn in_flag(flag: &str, text: &str, title: impl Into<String>, advice: impl Into<String>) -> Error {
+    /// An error that marks the whole of a text that the user gave.
+    pub(crate) fn in_given(
+        vocabulary: Vocabulary,
+        (term, text): (Term, &str),
+        title: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Error {
         let mut sources = Sources::default();
-        let span = sources.add(flag, text);
+        sources.vocabulary = vocabulary;
+        let span = sources.add_given(term, text);
         Error::at(&sources, Diagnostic::error(title).at(span, advice))
     }
 }

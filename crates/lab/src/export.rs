@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 
 use maud::{PreEscaped, html};
+use tiltyard_lang::suggest::counted;
 
+use crate::choices::{Choices, Judgement};
+use crate::coverage::noted;
 use crate::sweep::{Plan, Point};
-use crate::{Checked, Diff, Figure, Matrix, Setting, Tuned, Verdict, Weights, printable};
+use crate::{Checked, DialValue, Diff, Figure, Matrix, Tuned, Verdict, Weights, printable};
 
 /// Writes rows of cells. A name never becomes a formula.
 pub struct Csv<W: Write>(csv::Writer<W>);
@@ -32,7 +35,7 @@ pub fn number(number: f64) -> String {
     }
 }
 
-fn setting(setting: &Setting) -> String {
+fn setting(setting: &DialValue) -> String {
     setting.number().map_or_else(|| text(&setting.to_string()), number)
 }
 
@@ -46,6 +49,14 @@ fn with_interval(figure: Option<&Figure>) -> [String; 3] {
 
 fn headings(name: &str) -> [String; 3] {
     [name.into(), format!("{name} low"), format!("{name} high")]
+}
+
+fn ends(figure: Option<&Figure>) -> [String; 2] {
+    figure.map(|it| [it.low, it.high].map(number)).unwrap_or_default()
+}
+
+fn end_headings(name: &str) -> [String; 2] {
+    [format!("{name} low"), format!("{name} high")]
 }
 
 impl<W: Write> Csv<W> {
@@ -62,55 +73,68 @@ impl<W: Write> Csv<W> {
         self.0.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 
-    /// The grid as it is shown. Its corner says what is in it, and how sure that is.
+    /// The grid as it is shown. Its corner says what is in it, and how sure that is. If any of it is simulated, the low
+    /// and the high end of each column follow on the right.
     pub fn matrix(&mut self, matrix: &Matrix, seed: u64) -> io::Result<()> {
-        let corner =
-            format!("{}. {}", matrix.heading(), matrix.sureness.describe("matchups", seed).replace(", marked ~", ""));
-        self.row([&corner].into_iter().chain(&matrix.columns).map(|name| text(name)))?;
+        let sureness = matrix.sureness.describe("matchups", seed).replace(", marked ~", "");
+        let corner = noted(format!("{}. {sureness}", matrix.heading()), &matrix.left_out);
+        let with_ends = if matrix.sureness.simulated > 0 { matrix.columns.len() } else { 0 };
+        let names = [corner].into_iter().chain(matrix.columns.iter().cloned());
+        self.row(names.chain(matrix.columns[..with_ends].iter().flat_map(|it| end_headings(it))).map(|it| text(&it)))?;
         let mut rows = matrix.names.iter().zip(matrix.cells.chunks(matrix.columns.len()));
         rows.try_for_each(|(name, cells)| {
-            self.row([text(name)].into_iter().chain(cells.iter().map(|it| number(it.figure.value))))
+            let values = [text(name)].into_iter().chain(cells.iter().map(|it| number(it.figure.value)));
+            self.row(values.chain(cells[..with_ends].iter().flat_map(|it| ends(Some(&it.figure)))))
         })
     }
 
     pub fn sweep_headings(&mut self, plan: &Plan) -> io::Result<()> {
-        let outcomes = ["loss", "draw", "stalemate", "length"].into_iter().filter(|_| plan.metric().is_none());
-        let measured = [plan.metric().unwrap_or("win")].into_iter().chain(FIGURE).chain(outcomes).map(String::from);
-        self.row(plan.names().into_iter().chain(measured).chain(headings("change")).map(|name| text(&name)))
+        let outcomes = || ["loss", "draw", "stalemate", "length"].into_iter().filter(|_| plan.metric().is_none());
+        let measured = [plan.metric().unwrap_or("win")].into_iter().chain(FIGURE).chain(outcomes()).map(String::from);
+        let last = outcomes().flat_map(end_headings).chain(["battle".into()]);
+        self.row(plan.names().into_iter().chain(measured).chain(headings("change")).chain(last).map(|name| text(&name)))
     }
 
-    pub fn point(&mut self, point: &Point) -> io::Result<()> {
-        let outcomes = point.bout.chances.iter().flat_map(|it| {
-            [
-                it.loss.value,
-                it.draw.value,
-                it.stalemate.value,
-                it.length.as_ref().map_or(f64::NAN, |length| length.value),
-            ]
-        });
+    /// `battle` is that of the point's plan.
+    pub fn point(&mut self, point: &Point, battle: Option<&str>) -> io::Result<()> {
+        let outcomes = || {
+            let chances = point.bout.chances.iter();
+            chances.flat_map(|it| [Some(&it.loss), Some(&it.draw), Some(&it.stalemate), it.length.as_ref()])
+        };
         let figure = with_interval(Some(&point.bout.figure)).into_iter().chain([method(&point.bout.figure)]);
-        let cells = point.settings.iter().map(setting).chain(figure).chain(outcomes.map(number));
-        self.row(cells.chain(with_interval(Some(&point.change))))
+        let values = outcomes().map(|figure| number(figure.map_or(f64::NAN, |figure| figure.value)));
+        let cells = point.settings.iter().map(setting).chain(figure).chain(values);
+        let last = outcomes().flat_map(ends).chain([text(battle.unwrap_or_default())]);
+        self.row(cells.chain(with_interval(Some(&point.change))).chain(last))
     }
 
     pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
         let changes = ["down", "up", "tenth"].into_iter().flat_map(headings);
-        let (first, last) =
-            (["stat", "value", "step"].map(String::from), ["next rise", "next change", "method"].map(String::from));
-        self.row(first.into_iter().chain(changes).chain(last))?;
-        weights.weights.iter().try_for_each(|weight| {
+        let last = ["next rise", "next change", "method", "cell", "battle"].map(String::from);
+        self.row(["stat", "value", "step"].map(String::from).into_iter().chain(changes).chain(last))?;
+        for (table, weight) in weights.all().flat_map(|table| table.weights.iter().map(move |it| (table, it))) {
             let changes = [&weight.down, &weight.up, &weight.tenth].map(Option::as_ref);
             let next =
                 weight.next.as_ref().map(|next| [setting(&next.rise), number(next.change.value)]).unwrap_or_default();
-            let least_sure = changes.into_iter().flatten().find(|change| !change.is_exact()).unwrap_or(&weights.base);
+            let least_sure = changes.into_iter().flatten().find(|change| !change.is_exact()).unwrap_or(&table.base);
             let first = [text(&weight.name), setting(&weight.value), setting(&weight.step)];
-            self.row(
-                first
-                    .into_iter()
-                    .chain(changes.into_iter().flat_map(with_interval))
-                    .chain(next)
-                    .chain([method(least_sure)]),
-            )
+            let names = [&weight.cell, &table.battle].map(|name| text(name.as_deref().unwrap_or_default()));
+            let figures = changes.into_iter().flat_map(with_interval).chain(next);
+            self.row(first.into_iter().chain(figures).chain([method(least_sure)]).chain(names))?;
+        }
+        Ok(())
+    }
+
+    pub fn choices(&mut self, choices: &Choices) -> io::Result<()> {
+        let counts = ["offered", "offered error", "taken", "taken error"];
+        let first = ["side", "choice", "option"].into_iter().chain(counts).map(String::from);
+        self.row(first.chain(headings("ban cost")).chain(["verdict".into()]))?;
+        choices.options.iter().try_for_each(|used| {
+            let names = [used.side.name().into(), text(&used.choice), text(&used.option)];
+            let counts =
+                [used.offered, used.taken].map(|it| [number(it.mean), it.error.map(number).unwrap_or_default()]);
+            let figures = counts.into_iter().flatten().chain(with_interval(used.ban_cost.as_ref()));
+            self.row(names.into_iter().chain(figures).chain([used.verdict.map_or("", Judgement::words).into()]))
         })
     }
 
@@ -137,30 +161,32 @@ impl<W: Write> Csv<W> {
     }
 
     pub fn diff(&mut self, diff: &Diff) -> io::Result<()> {
-        self.row(["kind", "name", "against", "from", "to", "change", "change low", "change high", "method"])?;
+        let first = ["kind", "name", "against", "from", "to", "change", "change low", "change high", "method"];
+        self.row(first.into_iter().chain(["from low", "from high", "to low", "to high", "battle"]))?;
         let numbers =
             diff.numbers.iter().map(|it| ("number", &it.name, [&it.from, &it.to].map(|it| it.as_ref().map(setting))));
         let rules =
             diff.rules.iter().map(|it| ("rule", &it.name, [&it.from, &it.to].map(|it| it.as_deref().map(text))));
         let claims =
             diff.claims.iter().map(|it| ("claim", &it.name, [it.from, it.to].map(|it| it.map(|it| it.name().into()))));
-        for (kind, name, ends) in numbers.chain(rules).chain(claims) {
-            let first = [kind.into(), text(name), String::new()].into_iter().chain(ends.map(Option::unwrap_or_default));
-            self.row(first.chain(<[String; 4]>::default()))?;
+        for (kind, name, both) in numbers.chain(rules).chain(claims) {
+            let first = [kind.into(), text(name), String::new()].into_iter().chain(both.map(Option::unwrap_or_default));
+            self.row(first.chain(<[String; 9]>::default()))?;
         }
         for moved in &diff.matchups {
-            for (kind, shift) in
-                [(diff.metric.as_str(), &moved.metric)].into_iter().chain(moved.loss.as_ref().map(|it| ("loss", it)))
-            {
-                let first = [
-                    text(kind),
-                    text(&moved.row),
-                    text(&moved.column),
-                    number(shift.from.value),
-                    number(shift.to.value),
-                ];
-                self.row(first.into_iter().chain(with_interval(Some(&shift.change))).chain([method(&shift.change)]))?;
+            for (kind, shift) in moved.shifts(&diff.metric) {
+                let first = [kind, &moved.row, &moved.column].map(text).into_iter();
+                let values = [&shift.from, &shift.to].map(|it| number(it.value));
+                let change = with_interval(Some(&shift.change)).into_iter().chain([method(&shift.change)]);
+                let last =
+                    [&shift.from, &shift.to].into_iter().flat_map(|it| ends(Some(it))).chain([text(&moved.call())]);
+                self.row(first.chain(values).chain(change).chain(last))?;
             }
+        }
+        let played = diff.coverage.played.iter().map(|it| ("played", counted(it.matchups, "matchup"), &it.battle));
+        let left_out = diff.coverage.left_out.iter().map(|it| ("left out", it.text.clone(), &it.battle));
+        for (kind, words, battle) in played.chain(left_out) {
+            self.row([kind.into(), text(&words)].into_iter().chain(<[String; 11]>::default()).chain([text(battle)]))?;
         }
         Ok(())
     }

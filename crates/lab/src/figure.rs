@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
+use tiltyard_lang::decimal::{self, SNAP};
 use tiltyard_lang::math::{Binary, Comparison, Unary, float, word};
 
 pub(crate) const BATCHES: usize = 32;
@@ -64,7 +65,7 @@ pub(crate) struct Confidence {
 }
 
 impl Confidence {
-    pub const USUAL: Confidence = Confidence { normal: tiltyard::internal::Z, student: 2.04 };
+    pub const USUAL: Confidence = Confidence { normal: tiltyard::tools::measure::Z, student: 2.04 };
     /// 99.9%, since a claim looks at its interval again each time that it has simulated more.
     pub const CLAIMS: Confidence = Confidence { normal: 3.2906, student: 3.634 };
 }
@@ -173,6 +174,11 @@ impl Figure {
         self.sampled().map_or(self.value, |sampled| sampled.replicates[batch])
     }
 
+    /// How far a number with no interval may be from what it is on paper, as `100 * 57%` is from 57.
+    fn rounding(&self) -> f64 {
+        if self.low == self.high && !decimal::is_short(self.value) { SNAP * self.value.abs() } else { 0.0 }
+    }
+
     pub(crate) fn is_tight(&self) -> bool {
         matches!(self.basis, Basis::Given | Basis::Exact) && self.high - self.low <= TIGHT * self.value.abs().max(1.0)
     }
@@ -273,7 +279,8 @@ impl Figure {
             Some(_) => self.minus(other).interval(),
             None => (self.low - other.high, self.high - other.low),
         };
-        let gap = self.value - other.value;
+        let rounding = self.rounding() + other.rounding();
+        let (low, high, gap) = (low - rounding, high + rounding, self.value - other.value);
         // Two tiny figures may differ many times over within their error, which does not make them equal.
         let is_blurred = |it: &Figure| it.low > 0.0 && it.high - it.low > TIGHT * it.value;
         let is_level = low <= 0.0 && 0.0 <= high && [self, other].iter().all(|it| it.is_tight() && !is_blurred(it));
@@ -341,15 +348,24 @@ fn unary(op: Unary, number: f64) -> f64 {
 }
 
 fn binary(op: Binary, a: f64, b: f64) -> f64 {
-    let result = op.on_floats().apply(word(a), word(b)).filter(|_| !a.is_nan() && !b.is_nan()).map_or(f64::NAN, float);
-    if op == Binary::FloorDivide { result.floor() } else { result }
+    let result = match op.on_floats() {
+        // A measured number is no decimal, and mending a sum could take it out of its interval.
+        Binary::FloatAdd => Some(a + b).filter(|sum| sum.is_finite()),
+        Binary::FloatSubtract => Some(a - b).filter(|sum| sum.is_finite()),
+        op => op.apply(word(a), word(b)).filter(|_| !a.is_nan() && !b.is_nan()).map(float),
+    };
+    result.map_or(f64::NAN, |result| if op == Binary::FloorDivide { result.floor() } else { result })
 }
 
 /// All that an operation can give for numbers in these intervals.
 fn over(op: Binary, a: Interval, b: Interval) -> Interval {
     let corners = || hull(&[binary(op, a.0, b.0), binary(op, a.0, b.1), binary(op, a.1, b.0), binary(op, a.1, b.1)]);
     let holds_zero = |(low, high): Interval| low <= 0.0 && 0.0 <= high;
+    let is_endless = [a.0, a.1, b.0, b.1].iter().any(|end| end.is_infinite());
     match op.on_floats() {
+        // A figure that has no bound on one side keeps its bound on the other.
+        Binary::FloatAdd if is_endless => outward((a.0 + b.0, a.1 + b.1)),
+        Binary::FloatSubtract if is_endless => outward((a.0 - b.1, a.1 - b.0)),
         Binary::FloatMin => (a.0.min(b.0), a.1.min(b.1)),
         Binary::FloatMax => (a.0.max(b.0), a.1.max(b.1)),
         Binary::FloatDivide | Binary::FloatMod if holds_zero(b) => ANYTHING,
@@ -404,7 +420,8 @@ impl Figure {
         map.serialize_entry("value", &self.value)?;
         map.serialize_entry("low", &self.low)?;
         map.serialize_entry("high", &self.high)?;
-        map.serialize_entry("method", if self.is_exact() { "exact" } else { "simulated" })?;
+        let solved = if self.is_missing() || self.error().is_finite() { "exact" } else { "unbounded" };
+        map.serialize_entry("method", if self.is_exact() { solved } else { "simulated" })?;
         self.battles().map_or(Ok(()), |battles| map.serialize_entry("battles", &battles))
     }
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::suggest::{counted, listed};
 
-use crate::lineup::{Question, Seat, Seating};
-use crate::stats::Stat;
-use crate::{Chances, Error, Figure, Lab, Lineup, Result, Showing};
+use crate::lineup::{Question, tables_of};
+use crate::seating::{Seat, Seating};
+use crate::stats::{Raised, Stat};
+use crate::{Chances, Error, Figure, Lab, LeftOut, Lineup, Result, Showing};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -28,12 +30,18 @@ pub enum FindingKind {
     NeverWins,
     IdleStat,
     FirstMove,
-    /// Not about the roster: some of it was too large to look at.
+    NeverWorthTaking,
+    /// An option is the best whenever it is offered, but others are needed when it is not.
+    AlwaysBest,
+    OneRightAnswer,
+    /// All of a choice's options are always as good as each other.
+    IdleChoice,
+    /// Not about the roster: some of it was not looked at.
     NotExamined,
 }
 
 /// All the solving that is spent on a roster, in the solver's units: a few seconds.
-const WORK: u64 = 3_000_000_000;
+pub(crate) const WORK: u64 = 3_000_000_000;
 /// A stat is tried on this many units, each against as many opponents.
 const SAMPLE: usize = 8;
 const MOST_NAMED: usize = 4;
@@ -48,15 +56,44 @@ struct Roster<'r> {
     cells: Vec<Option<Chances>>,
 }
 
-fn finding(kind: FindingKind, text: String, showing: Option<Showing>) -> Finding {
+pub(crate) fn finding(kind: FindingKind, text: String, showing: Option<Showing>) -> Finding {
     Finding { kind, text, showing, command: None }
 }
 
+/// Says what the first battle lacks, if it takes a table's rows and something else as well.
+pub(crate) fn unplayable(pack: &Pack) -> Option<LeftOut> {
+    let program = pack.program();
+    let (battle, parameters) = program.parameters(None).ok()?;
+    let (tabled, others): (Vec<_>, Vec<_>) =
+        parameters.iter().partition(|it| tables_of(program, &it.ty).next().is_some());
+    let others: Vec<String> = others.iter().map(|it| format!("{}: {}", it.name, it.ty)).collect();
+    let others = listed(others.iter().map(String::as_str));
+    let text = format!("The matchups of `{battle}` were not played, because it needs a value for {others}.");
+    (!tabled.is_empty()).then(|| LeftOut::new(crate::Omission::NeedsArguments, &battle, None, text))
+}
+
 impl Lab {
-    /// Looks at the first battle over the tables whose rows it takes, if there are any.
     pub fn findings(&self, pack: &Pack) -> Result<Vec<Finding>> {
-        let Some(seating) = Lineup::default().seating(pack).ok().filter(|seating| !seating.seats.is_empty()) else {
-            return Ok(Vec::new());
+        let (in_roster, mut in_choices) = (self.findings_in_roster(pack)?, self.findings_in_choices(pack)?);
+        // Both have looked at the first battle.
+        let is_error = |finding: &Finding| finding.kind == FindingKind::Error;
+        if in_roster.iter().any(is_error) && pack.battles().len() == 1 {
+            in_choices.retain(|finding| !is_error(finding));
+        }
+        Ok([in_roster, in_choices].concat())
+    }
+
+    /// Looks at the first battle over the tables whose rows it takes, if there are any.
+    fn findings_in_roster(&self, pack: &Pack) -> Result<Vec<Finding>> {
+        let seating = match Lineup::default().grid(pack) {
+            Ok(seating) if seating.seats.is_empty() => return Ok(Vec::new()),
+            Ok(seating) => seating.within_limit(),
+            Err(_) => {
+                return Ok(unplayable(pack)
+                    .map(|it| finding(FindingKind::NotExamined, it.text, None))
+                    .into_iter()
+                    .collect());
+            }
         };
         let (mut cells, mut errors, mut work) = (Vec::new(), Vec::new(), 0);
         let solve = |cell| Ok(self.solved_chances(pack, &seating, cell));
@@ -76,6 +113,8 @@ impl Lab {
         let roster = Roster { lab: self, pack, seating, cells };
         let mut findings: Vec<Finding> = roster.errors(&errors).into_iter().chain(roster.endless()).collect();
         findings.extend(roster.hopeless().into_iter().chain(roster.idle_stats()?).chain(roster.first_move()));
+        let left_out = LeftOut::by_sampling(&roster.seating).into_iter().chain(LeftOut::other_tables(&roster.seating));
+        findings.extend(left_out.map(|it| finding(FindingKind::NotExamined, it.text, None)));
         let left = roster.cells.iter().filter(|cell| cell.is_none()).count() - errors.len();
         if left > 0 {
             let all = counted(roster.cells.len(), "matchup");
@@ -91,13 +130,19 @@ impl Lab {
 
     /// With the work that it took.
     fn solved_chances(&self, pack: &Pack, seating: &Seating, cell: usize) -> Result<(Option<Chances>, u64)> {
-        let trial = internal::program(pack).battle(Some(&seating.battle), &seating.arguments_of(cell))?;
+        let trial = pack.program().battle(Some(&seating.battle), &seating.arguments_of(cell))?;
         let (reading, work) = self.read_if_cheap(pack, &Arc::new(trial))?;
         Ok((reading.map(|reading| reading.chances()), work))
     }
 }
 
 impl Roster<'_> {
+    /// Names the battle, where a finding could otherwise be taken for one about the whole pack.
+    fn scope(&self) -> String {
+        let is_all = self.pack.battles().len() == 1 && !self.seating.is_chosen();
+        if is_all { String::new() } else { format!(" in {}", self.seating.title()) }
+    }
+
     fn name(&self, cell: usize) -> String {
         let ((rows, columns), (_, width)) = (self.seating.sides(), self.seating.shape());
         let seats = rows.zip(Some(cell / width)).into_iter().chain(columns.zip(Some(cell % width)));
@@ -112,8 +157,8 @@ impl Roster<'_> {
     }
 
     fn showing(&self, cell: usize, until: &'static str) -> Option<Showing> {
-        let trial = internal::program(self.pack).battle(Some(&self.seating.battle), &self.seating.arguments_of(cell));
-        Some(Showing { until: Some(until), ..Showing::of(self.pack, &trial.ok()?)? })
+        let trial = self.pack.program().battle(Some(&self.seating.battle), &self.seating.arguments_of(cell));
+        Some(Showing { until: Some(until), ..self.lab.showing(self.pack, &trial.ok()?)? })
     }
 
     fn solved(&self) -> impl Iterator<Item = (usize, &Chances)> {
@@ -122,8 +167,7 @@ impl Roster<'_> {
 
     fn errors(&self, errors: &[(usize, Error)]) -> Option<Finding> {
         let (cells, (_, first)) = (errors.iter().map(|(cell, _)| *cell).collect::<Vec<_>>(), errors.first()?);
-        let message = first.to_string();
-        let title = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let title = first.cause.title();
         let text = format!("The rules can meet an error in {}: {title}.", self.named(&cells));
         let dice = first.cause.reproduction().cloned();
         Some(finding(FindingKind::Error, text, first.showing.clone().map(|showing| Showing { dice, ..*showing })))
@@ -159,8 +203,14 @@ impl Roster<'_> {
             }
         };
         let names: Vec<&str> = (0..rows.names.len()).filter(is_hopeless).map(|row| rows.names[row].as_str()).collect();
-        let against = if self.seating.is_round_robin() { " against any other" } else { "" };
-        let text = format!("{} can never win{against}.", listed(names.iter().copied()).replace('`', ""));
+        let is_part = self.seating.sampled_from.is_some() || LeftOut::other_tables(&self.seating).is_some();
+        let against = match self.seating.is_round_robin() {
+            _ if is_part && self.seating.seats.len() > 1 => " against any of those that were tried",
+            true => " against any other",
+            false => "",
+        };
+        let text =
+            format!("{} can never win{against}{}.", listed(names.iter().copied()).replace('`', ""), self.scope());
         (!names.is_empty()).then(|| finding(FindingKind::NeverWins, text, None))
     }
 
@@ -186,7 +236,7 @@ impl Roster<'_> {
                 rises.filter_map(move |rise| Some((*row, stat?.raised(self.pack, question, rise)?)))
             });
             let mut is_tried = false;
-            let is_idle = tries.all(|(row, (pack, question))| {
+            let is_idle = tries.all(|(row, Raised { pack, question, .. })| {
                 is_tried = true;
                 question
                     .seating
@@ -200,9 +250,10 @@ impl Roster<'_> {
         let names: Vec<&str> =
             stats.iter().zip(idle).filter(|(_, is_idle)| *is_idle).map(|(stat, _)| stat.name.as_str()).collect();
         let text = format!(
-            "Halving, doubling or raising {} changes neither the odds nor the length of any of the {} tried.",
+            "Halving, doubling or raising {} changes neither the odds nor the length of any of the {} tried{}.",
             listed(names.iter().copied()).replace(" and `", " or `"),
-            counted(units.len() * spread(width).count(), "matchup")
+            counted(units.len() * spread(width).count(), "matchup"),
+            self.scope()
         );
         Ok((!names.is_empty()).then(|| finding(FindingKind::IdleStat, text, None)))
     }

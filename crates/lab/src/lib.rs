@@ -6,8 +6,10 @@
 
 pub mod bins;
 pub mod chart;
+pub mod choices;
 mod claims;
 mod cluster;
+mod coverage;
 mod diff;
 pub mod digits;
 mod equilibrium;
@@ -20,18 +22,26 @@ mod lab;
 mod lineup;
 mod matrix;
 pub mod means;
+mod players;
+mod ranking;
+mod reach;
 mod reading;
 mod report;
+mod rivalry;
+mod seating;
+mod shown;
 mod stats;
 mod sureness;
 pub mod sweep;
+mod trials;
 mod tune;
 mod vary;
 mod weights;
 
 pub use claims::{Checked, Measurement, Miss};
 pub use cluster::{Delivery, Order};
-pub use diff::{Changed, Diff, Moved, Shift, Survey};
+pub use coverage::{Coverage, LeftOut, Omission, Played};
+pub use diff::{Changed, Diff, DiffError, Moved, Shift};
 pub use error::{Error, Result, Showing};
 pub use figure::{Figure, Unit};
 pub use findings::{Finding, FindingKind};
@@ -39,12 +49,15 @@ pub use judge::Verdict;
 pub use lab::{Lab, Progress};
 pub use lineup::{Bout, Lineup};
 pub use matrix::{Equilibrium, Matrix, Standing};
+pub use players::AllPlayers;
+pub use ranking::ranking_table;
 pub use reading::Chances;
 pub use report::{Report, with_code};
+pub use rivalry::Rivalry;
 pub use stats::Stats;
 pub use sureness::Sureness;
 pub use tune::{Change, Tuned, Tuning, write_settings};
-pub use vary::{Setting, round_step};
+pub use vary::{DialValue, Vary, round_step};
 pub use weights::{Next, Weight, Weights};
 
 /// A designer's text with its control characters spelt out, so that a name in a sheet can neither steer a terminal nor

@@ -1,13 +1,15 @@
-//! Which battles to look at: a battle's arguments, with up to two *seats* that a table's rows take in turn.
+//! Which battles to look at: the arguments that the user gave, and who takes the places of the others.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::suggest::{self, counted, grouped};
-use tiltyard_lang::{Parameter, Program, Table, Type};
+use tiltyard_lang::{Argument, Given, Parameter, Program, Table, Term, Type, Value, split_at_commas};
 
 use crate::judge::{Judge, Memory};
+use crate::seating::{MOST_MATCHUPS, SEAT, Seat, Seating, is_seat};
 use crate::{Chances, Error, Figure, Lab, Result};
 
 /// As the user asks for it.
@@ -16,30 +18,32 @@ pub struct Lineup {
     /// The pack's first, if none is named.
     pub battle: Option<String>,
     /// A `_` marks a seat. If there are too few, the last of the first two that take a table's rows are the seats.
-    pub arguments: Vec<String>,
+    pub arguments: Vec<Argument>,
     /// Who takes the first seat, and who the second: each a table, a row, an expression, or several with commas between.
-    pub rows: Vec<String>,
-    pub columns: Vec<String>,
+    pub rows: Vec<Argument>,
+    pub columns: Vec<Argument>,
     /// What to measure, in place of the chance to win.
     pub metric: Option<String>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Seating {
-    pub battle: String,
-    pub parameters: Vec<Parameter>,
-    /// With `_` for each seat.
-    pub arguments: Vec<String>,
-    pub seats: Vec<Seat>,
+/// Who takes a seat for which nobody is listed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Breadth {
+    /// The first table of its type. There are two seats at most, and a later argument gets its table's first row.
+    Grid,
+    /// Every table of its type, but `foes` do not sit where there are `heroes` for a `hero` and a `foe` for them.
+    Fitting,
+    /// Every table of its type.
+    Every,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Seat {
-    pub position: usize,
-    /// Each as a battle's argument.
-    pub entrants: Vec<String>,
-    /// Each as people know it.
-    pub names: Vec<String>,
+/// What stands in one of a battle's places.
+enum Place {
+    /// An argument or a `_`.
+    Given(Argument),
+    Seat,
+    /// An argument after the first two seats, which takes a table's rows too.
+    Later,
 }
 
 /// What one battle comes to, or the mean of several.
@@ -56,48 +60,77 @@ pub(crate) struct Question<'q> {
     pub metric: Option<&'q str>,
 }
 
-const SEAT: &str = "_";
-const MOST_MATCHUPS: usize = 250_000;
-
 impl Lineup {
+    /// The grid that was asked for, of any size.
+    pub(crate) fn grid(&self, pack: &Pack) -> Result<Seating> {
+        self.seating_of(pack, self.battle.as_deref(), Breadth::Grid)
+    }
+
+    /// The same, if it is within the limit.
     pub(crate) fn seating(&self, pack: &Pack) -> Result<Seating> {
-        let program = internal::program(pack);
-        let (battle, parameters) = program.parameters(self.battle.as_deref())?;
-        let arguments = self.filled_in(program, &parameters);
-        let positions: Vec<usize> = (0..arguments.len()).filter(|&at| arguments[at] == SEAT).collect();
-        if arguments.len() != parameters.len() {
+        let seating = self.grid(pack)?;
+        if seating.len() > MOST_MATCHUPS {
+            let advice = format!(
+                "the limit is {}; choose some with {}",
+                grouped(MOST_MATCHUPS as u64),
+                seating.rows_and_columns()
+            );
+            return Err(Error::plain(format!("that is {}", counted(seating.len(), "matchup")), advice));
+        }
+        Ok(seating)
+    }
+
+    pub(crate) fn seating_of(&self, pack: &Pack, battle: Option<&str>, breadth: Breadth) -> Result<Seating> {
+        let program = pack.program();
+        let (battle, parameters) = program.parameters(battle)?;
+        let places = self.places(program, &parameters, breadth);
+        if places.len() != parameters.len() {
             let names = parameters.iter().map(|parameter| format!("{}: {}", parameter.name, parameter.ty));
             let title = format!("`{battle}` takes {}", counted(parameters.len(), "argument"));
             let advice = "give a value for each, or `_` where a table's rows should take turns";
             return Err(Error::plain(format!("{title}: {}", names.collect::<Vec<_>>().join(", ")), advice));
         }
-        if positions.len() > 2 {
+        if self.arguments.iter().filter(|argument| is_seat(argument)).count() > 2 {
             return Err(Error::plain("at most two arguments can be `_`", "give a value for each of the others"));
         }
-        let mut chosen = vec![("--rows", &self.rows), ("--columns", &self.columns)];
+        let arguments = written(program, &parameters, &places, breadth);
+        let positions: Vec<usize> = (0..arguments.len()).filter(|&at| is_seat(&arguments[at])).collect();
+        let mut chosen = vec![(Term::Rows, &self.rows[..]), (Term::Columns, &self.columns)];
         if positions.len() == 1 && self.rows.is_empty() {
             chosen.remove(0);
         }
-        if let Some((flag, _)) = chosen.iter().skip(positions.len()).find(|(_, words)| !words.is_empty()) {
+        if let Some((term, _)) = chosen.iter().skip(positions.len()).find(|(_, words)| !words.is_empty()) {
             return Err(Error::plain(
-                format!("{flag} has no seat to fill"),
+                format!("{} has no seat to fill", program.vocabulary().name(*term)),
                 "write `_` in place of one of the arguments",
             ));
         }
-        let seats = positions
-            .iter()
-            .zip(chosen)
-            .map(|(&position, (flag, words))| seat(program, &parameters[position], position, flag, words));
-        let seating = Seating { seats: seats.collect::<Result<_>>()?, battle, parameters, arguments };
-        if seating.len() > MOST_MATCHUPS {
-            let advice =
-                format!("the limit is {}; choose some with --rows and --columns", grouped(MOST_MATCHUPS as u64));
-            return Err(Error::plain(format!("that is {}", counted(seating.len(), "matchup")), advice));
-        }
-        // Every entrant is tried once, so that a slip in the last of them shows before any work is done.
-        let (rows, columns) = seating.shape();
-        for cell in (0..columns).chain((1..rows).map(|row| row * columns)) {
-            pack.battle(Some(&seating.battle), &seating.arguments_of(cell))?;
+        chosen.resize(positions.len(), (Term::Columns, &[]));
+        let seats = positions.iter().zip(&chosen).map(|(&position, &list)| {
+            let seat = seat(program, &parameters[position], position, list, breadth)?;
+            Ok(Seat { is_asked_for: seat.is_asked_for || matches!(places[position], Place::Given(_)), ..seat })
+        });
+        let (seats, first) =
+            (seats.collect::<Result<_>>()?, places.iter().position(|it| matches!(it, Place::Given(_))));
+        let subject = first.filter(|&at| !is_seat(&arguments[at]));
+        let seating = Seating {
+            seats,
+            battle,
+            parameters,
+            arguments,
+            subject,
+            sampled_from: None,
+            vocabulary: program.vocabulary(),
+        };
+
+        // Every entrant that was listed is tried once, so that a slip in the last of them shows before any work is done.
+        pack.call(Some(&seating.battle), &seating.arguments_of(0))?;
+        for (seat, _) in seating.seats.iter().zip(chosen).filter(|(_, (_, words))| !words.is_empty()) {
+            let mut arguments = seating.arguments_of(0);
+            for entrant in &seat.entrants {
+                arguments[seat.position] = entrant.clone();
+                pack.call(Some(&seating.battle), &arguments)?;
+            }
         }
         if let Some(metric) = &self.metric {
             program.metric(Some((&seating.battle, &seating.arguments_of(0))), metric)?;
@@ -105,24 +138,41 @@ impl Lineup {
         Ok(seating)
     }
 
-    /// The arguments with a `_` for each seat, and a table's first row for any other that is missing.
-    pub fn filled_in(&self, program: &Program, parameters: &[Parameter]) -> Vec<String> {
-        let mut given = self.arguments.iter().map(|argument| argument.trim().to_owned());
-        if self.arguments.len() >= parameters.len() || self.arguments.iter().any(|argument| argument.trim() == SEAT) {
+    /// Which of a battle's parameters each of its arguments is for, and which are the seats.
+    pub fn positions(&self, program: &Program, parameters: &[Parameter]) -> [Vec<usize>; 2] {
+        let places = self.places(program, parameters, Breadth::Grid);
+        let those = |is_one: fn(&Place) -> bool| (0..places.len()).filter(|at| is_one(&places[*at])).collect();
+        let is_open = |place: &Place| matches!(place, Place::Seat) || matches!(place, Place::Given(it) if is_seat(it));
+        [those(|place| matches!(place, Place::Given(_))), those(is_open)]
+    }
+
+    fn places(&self, program: &Program, parameters: &[Parameter], breadth: Breadth) -> Vec<Place> {
+        let mut given = self.arguments.iter().cloned().map(Place::Given);
+        if self.arguments.len() >= parameters.len() || self.arguments.iter().any(is_seat) {
             return given.collect();
         }
-        let table = |at: usize| table_of(program, &parameters[at].ty);
-        let tabled: Vec<usize> = (0..parameters.len()).filter(|&at| table(at).is_some()).collect();
+        let unfilled = parameters.iter().filter(|parameter| !has_choices(program, &parameter.ty)).count();
+        if breadth != Breadth::Grid && unfilled == self.arguments.len() {
+            let place = |it: &Parameter| if has_choices(program, &it.ty) { Some(Place::Seat) } else { given.next() };
+            let has_lists = !self.rows.is_empty() || !self.columns.is_empty();
+            let tabled = parameters.iter().filter(|it| tables_of(program, &it.ty).next().is_some()).count();
+            // Only where the tables alone are too few do an enum's values take turns too.
+            if !has_lists && tabled + self.arguments.len() < parameters.len() {
+                return parameters.iter().filter_map(place).collect();
+            }
+        }
+        let is_tabled = |at: &usize| tables_of(program, &parameters[*at].ty).next().is_some();
+        let tabled: Vec<usize> = (0..parameters.len()).filter(is_tabled).collect();
         let (seats, others) = tabled.split_at(tabled.len().min(2));
         let missing = parameters.len() - self.arguments.len();
         let seats = &seats[seats.len().saturating_sub(missing)..];
-        let defaulted = &others[others.len().saturating_sub(missing - seats.len())..];
-        let arguments = (0..parameters.len()).filter_map(|at| match at {
-            _ if seats.contains(&at) => Some(SEAT.into()),
-            _ if defaulted.contains(&at) => table(at).map(|table| program.argument(&table.rows[0])),
+        let later = &others[others.len().saturating_sub(missing - seats.len())..];
+        let places = (0..parameters.len()).filter_map(|at| match at {
+            _ if seats.contains(&at) => Some(Place::Seat),
+            _ if later.contains(&at) => Some(Place::Later),
             _ => given.next(),
         });
-        arguments.collect()
+        places.collect()
     }
 
     /// Whether the user has left it all to the defaults.
@@ -130,50 +180,112 @@ impl Lineup {
         self.battle.is_none() && self.arguments.is_empty() && self.rows.is_empty() && self.columns.is_empty()
     }
 
+    /// Whether it asks for a metric that stands alone, such as `mean(loot())`.
+    pub(crate) fn needs_no_battle(&self, pack: &Pack) -> bool {
+        self.is_default() && self.metric.as_ref().is_some_and(|it| pack.program().metric(None, it).is_ok())
+    }
+
+    /// The grid that was asked for, or a sample of it if it is too large, unless the metric needs no battle.
     pub(crate) fn question(&self, pack: &Pack) -> Result<Question<'_>> {
         let metric = self.metric.as_deref();
-        let alone = metric.filter(|_| self.is_default()).map(|metric| internal::program(pack).metric(None, metric));
-        let seating = match (alone, self.seating(pack)) {
+        let alone = metric.filter(|_| self.is_default()).map(|metric| pack.program().metric(None, metric));
+        let seating = match (alone, self.grid(pack)) {
             (Some(Ok(_)), _) => None,
-            (Some(Err(report)), Err(_)) if Lineup::default().seating(pack).is_err() => return Err(report.into()),
-            (_, seating) => Some(seating?),
+            (Some(Err(report)), Err(_)) if Lineup::default().grid(pack).is_err() => return Err(report.into()),
+            (_, seating) => Some(seating?.within_limit()),
         };
         Ok(Question { seating, metric })
     }
 }
 
-fn table_of<'p>(program: &'p Program, ty: &Type) -> Option<&'p Table> {
-    program.tables().iter().find(|table| Type::Record(table.record.clone()) == *ty)
+/// With a `_` for each seat.
+fn written(program: &Program, parameters: &[Parameter], places: &[Place], breadth: Breadth) -> Vec<Argument> {
+    let first_row = |at: usize| Some(program.row_argument(tables_of(program, &parameters[at].ty).next()?, 0));
+    let word = |(at, place): (usize, &Place)| match place {
+        Place::Given(text) => text.clone(),
+        Place::Later if breadth == Breadth::Grid => first_row(at).unwrap_or(SEAT.into()),
+        Place::Seat | Place::Later => SEAT.into(),
+    };
+    places.iter().enumerate().map(word).collect()
 }
 
-fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, words: &[String]) -> Result<Seat> {
-    let rows =
-        |table: &Table| table.rows.iter().map(|row| (row.to_string(), program.argument(row))).collect::<Vec<_>>();
-    let mut entrants = Vec::new();
-    for word in words.iter().flat_map(|words| split_at_commas(words)) {
-        match program.tables().iter().find(|table| table.names.table == word) {
-            Some(table) => entrants.extend(rows(table)),
-            None => {
-                match word.split_once("..").and_then(|(a, b)| a.trim().parse::<i64>().ok().zip(b.trim().parse().ok())) {
-                    Some((low, high)) => {
-                        entrants.extend((low..=high).take(MOST_MATCHUPS + 1).map(|it| (it.to_string(), it.to_string())))
-                    }
-                    None => entrants.push((entrant_name(program, &parameter.ty, word), word.to_owned())),
-                }
-            }
+pub(crate) fn tables_of<'p>(program: &'p Program, ty: &Type) -> impl Iterator<Item = &'p Table> {
+    program.tables().iter().filter(move |table| Type::Record(table.record.clone()) == *ty)
+}
+
+/// Whether there are rows or values that can take turns in an argument of this type.
+pub(crate) fn has_choices(program: &Program, ty: &Type) -> bool {
+    matches!(ty, Type::Enum(_) | Type::Bool) || tables_of(program, ty).next().is_some()
+}
+
+/// As `heroes` is to `hero`, and `enemies` to `enemy`.
+fn is_named_after(table: &Table, argument: &str) -> bool {
+    let stem = argument.strip_suffix('y').unwrap_or(argument);
+    table.names.table.strip_prefix(stem).is_some_and(|ending| ["s", "es", "ys", "ies"].contains(&ending))
+}
+
+/// The tables whose rows take a seat for which nobody is listed, and the other tables of its type.
+fn tables_for<'p>(program: &'p Program, parameter: &Parameter, breadth: Breadth) -> (Vec<&'p Table>, Vec<&'p Table>) {
+    let mut all: Vec<&Table> = tables_of(program, &parameter.ty).collect();
+    match breadth {
+        Breadth::Grid => {
+            let others = all.split_off(all.len().min(1));
+            (all, others)
+        }
+        Breadth::Fitting if all.len() > 1 && all.iter().any(|table| is_named_after(table, &parameter.name)) => {
+            let battles = program.battles().into_iter().filter_map(|it| program.parameters(Some(&it.name)).ok());
+            let seats: Vec<Parameter> = battles.flat_map(|(_, all)| all).filter(|it| it.ty == parameter.ty).collect();
+            let has_a_seat = |table: &Table| seats.iter().any(|seat| is_named_after(table, &seat.name));
+            all.into_iter().partition(|table| is_named_after(table, &parameter.name) || !has_a_seat(table))
+        }
+        _ => (all, Vec::new()),
+    }
+}
+
+fn seat(
+    program: &Program,
+    parameter: &Parameter,
+    position: usize,
+    (term, words): (Term, &[Argument]),
+    breadth: Breadth,
+) -> Result<Seat> {
+    let rows = |table: &Table| {
+        let row = |(at, row): (usize, &Value)| (row.to_string(), program.row_argument(table, at));
+        table.rows.iter().enumerate().map(row).collect::<Vec<_>>()
+    };
+    let plain = |value: Value| (value.to_string(), Argument::plain(&value));
+    let (mut entrants, mut other_tables, list) = (Vec::new(), Vec::new(), program.vocabulary().name(term));
+    let split = |given: &Argument| match given.as_written() {
+        Some(text) => split_at_commas(text).into_iter().map(Argument::written).collect(),
+        None => vec![given.clone()],
+    };
+    for given in words.iter().flat_map(split) {
+        let text = given.as_written().unwrap_or_default();
+        let range = text.split_once("..").and_then(|(a, b)| a.trim().parse::<i64>().ok().zip(b.trim().parse().ok()));
+        match (program.tables().iter().find(|table| table.names.table == text), range) {
+            (Some(table), _) => entrants.extend(rows(table)),
+            (_, Some((low, high))) => entrants.extend((low..=high).take(MOST_MATCHUPS + 1).map(Value::Int).map(plain)),
+            _ => entrants.push((entrant_name(program, &parameter.ty, &given), given)),
         }
     }
+    if entrants.len() > MOST_MATCHUPS {
+        let advice = format!("the limit is {} matchups", grouped(MOST_MATCHUPS as u64));
+        return Err(Error::plain(format!("{list} lists too many"), advice));
+    }
     if words.is_empty() {
+        let (tables, others) = tables_for(program, parameter, breadth);
+        other_tables.extend(others.iter().map(|table| table.names.table.clone()));
         entrants = match &parameter.ty {
-            Type::Enum(of) => of.names().map(|name| (name.into(), name.into())).collect(),
-            ty => table_of(program, ty).map(rows).unwrap_or_default(),
+            Type::Enum(of) => (0..of.values.len()).map(|at| plain(Value::Enum(of.clone(), at))).collect(),
+            Type::Bool => [false, true].map(Value::Bool).map(plain).into(),
+            _ => tables.into_iter().flat_map(rows).collect(),
         };
     }
     if entrants.is_empty() {
         let tables = suggest::listed(program.tables().iter().map(|table| table.names.table.as_str()));
         let known = if tables.is_empty() { String::new() } else { format!("; the tables are {tables}") };
         let title = format!("there is nothing to take the place of `{}: {}`", parameter.name, parameter.ty);
-        return Err(Error::plain(title, format!("list some values with {flag}{known}")));
+        return Err(Error::plain(title, format!("list some values with {list}{known}")));
     }
     let (mut names, entrants): (Vec<String>, _) = entrants.into_iter().unzip();
     let mut seen = rustc_hash::FxHashMap::default();
@@ -182,97 +294,16 @@ fn seat(program: &Program, parameter: &Parameter, position: usize, flag: &str, w
             *name += &format!(" ({count})");
         }
     }
-    Ok(Seat { position, entrants, names })
+    let numbers = (0..names.len()).collect();
+    Ok(Seat { position, entrants, names, numbers, is_asked_for: !words.is_empty(), other_tables })
 }
 
 /// A record that is written out, as in `Fighter(name: "Ogre", hp: 200)`, goes by its name.
-fn entrant_name(program: &Program, ty: &Type, word: &str) -> String {
+fn entrant_name(program: &Program, ty: &Type, given: &Argument) -> String {
     let is_named = matches!(ty, Type::Record(record) if record.name_field().is_some());
-    let value = (is_named && word.starts_with(&format!("{ty}("))).then(|| program.fixed_value("", word, ty).ok());
-    value.flatten().map_or_else(|| word.into(), |value| value.to_string())
-}
-
-/// Splits at the commas that are outside brackets and quotes, and drops what is blank.
-pub(crate) fn split_at_commas(text: &str) -> Vec<&str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0, false, false);
-    let parts = text.split(|letter| {
-        match letter {
-            _ if is_escaped => is_escaped = false,
-            '\\' if is_quoted => is_escaped = true,
-            '"' => is_quoted = !is_quoted,
-            '(' | '[' | '{' if !is_quoted => depth += 1,
-            ')' | ']' | '}' if !is_quoted => depth -= 1,
-            _ => {}
-        }
-        letter == ',' && depth == 0 && !is_quoted
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
-}
-
-impl Seating {
-    /// How many rows and columns it has.
-    pub fn shape(&self) -> (usize, usize) {
-        let (rows, columns) = self.sides();
-        let count = |seat: Option<&Seat>| seat.map_or(1, |seat| seat.entrants.len());
-        (count(rows), count(columns))
-    }
-
-    /// The rows' seat and the columns'. A lone seat is the columns' if the first argument is fixed.
-    pub fn sides(&self) -> (Option<&Seat>, Option<&Seat>) {
-        match &self.seats[..] {
-            [only] if only.position > 0 => (None, Some(only)),
-            seats => (seats.first(), seats.get(1)),
-        }
-    }
-
-    pub fn len(&self) -> usize {
-        self.seats.iter().fold(1, |count, seat| count.saturating_mul(seat.entrants.len()))
-    }
-
-    /// Cells are numbered along each row in turn.
-    pub fn arguments_of(&self, cell: usize) -> Vec<&str> {
-        let mut arguments: Vec<&str> = self.arguments.iter().map(String::as_str).collect();
-        let ((rows, columns), (_, width)) = (self.sides(), self.shape());
-        for (seat, number) in rows.zip(Some(cell / width)).into_iter().chain(columns.zip(Some(cell % width))) {
-            arguments[seat.position] = &seat.entrants[number];
-        }
-        arguments
-    }
-
-    /// With one of its entrants fixed in the first seat.
-    pub fn of_row(&self, row: usize) -> Seating {
-        let mut seating = self.clone();
-        let mut seat = seating.seats.remove(0);
-        seating.arguments[seat.position] = seat.entrants.swap_remove(row);
-        seating
-    }
-
-    /// The same cells, with the battle's first two arguments of one type changing places.
-    pub fn swapped(&self) -> Result<Seating> {
-        let (rows, columns) = self.sides();
-        let (first, second) = (rows.map_or(0, |seat| seat.position), columns.map_or(1, |seat| seat.position));
-        if self.parameters.get(second).is_none_or(|parameter| parameter.ty != self.parameters[first].ty) {
-            let title = format!("the two sides of `{}` cannot change seats", self.battle);
-            return Err(Error::plain(title, "--both-seats needs two arguments of one type"));
-        }
-        let mut swapped = self.clone();
-        swapped.arguments.swap(first, second);
-        swapped.seats.iter_mut().for_each(|seat| seat.position = first + second - seat.position);
-        Ok(swapped)
-    }
-
-    /// Whether the rows and the columns are the same units.
-    pub fn is_round_robin(&self) -> bool {
-        matches!(&self.seats[..], [rows, columns] if rows.entrants == columns.entrants)
-            && self.parameters[self.seats[0].position].ty == self.parameters[self.seats[1].position].ty
-    }
-
-    /// Such as `duel(Warrior, b)`, with the battle's own name for each seat.
-    pub fn title(&self) -> String {
-        let named =
-            self.arguments.iter().zip(&self.parameters).map(|(it, own)| if it == SEAT { &own.name[..] } else { it });
-        format!("{}({})", self.battle, named.collect::<Vec<_>>().join(", "))
-    }
+    let is_new = matches!(given.given(), Given::Record(_)) || given.starts_with(&format!("{ty}("));
+    let value = (is_named && is_new).then(|| program.fixed_value(None, given, ty).ok());
+    value.flatten().map_or_else(|| given.to_string(), |value| value.to_string())
 }
 
 impl Bout {
@@ -295,17 +326,20 @@ impl Question<'_> {
         match &self.seating {
             None => metric.into(),
             Some(seating) if seating.len() == 1 => format!("{metric} in {}", seating.title()),
-            Some(seating) => {
-                format!("{metric} in {}, the mean of {}", seating.title(), counted(seating.len(), "matchup"))
-            }
+            Some(seating) => format!("{metric} in {}, the mean of {}", seating.title(), seating.counted()),
         }
+    }
+
+    /// Such as `duel(Warrior, b)`, unless it needs no battle.
+    pub fn battle(&self) -> Option<String> {
+        self.seating.as_ref().map(Seating::title)
     }
 }
 
 impl Lab {
     /// One cell of a question. With a metric, the chances are found only if they are wanted.
     pub(crate) fn bout(&self, pack: &Pack, question: &Question, cell: usize, wants_chances: bool) -> Result<Bout> {
-        let program = internal::program(pack);
+        let program = pack.program();
         let battle = question.seating.as_ref().map(|seating| (seating.battle.as_str(), seating.arguments_of(cell)));
         let (mut memory, mut chances) = (Memory::default(), None);
         if let Some((name, arguments)) = battle.as_ref().filter(|_| wants_chances || question.metric.is_none()) {
@@ -315,7 +349,7 @@ impl Lab {
             if question.metric.is_none() {
                 return Ok(Bout { figure: found.win.clone(), chances });
             }
-            memory.insert(trial.function.fingerprint(), Ok(Arc::new(reading)));
+            memory.insert(trial.fingerprint(), Ok(Arc::new(reading)));
         }
         let battle = battle.as_ref().map(|(name, arguments)| (*name, &arguments[..]));
         let metric = program.metric(battle, question.metric.unwrap_or_default())?;

@@ -5,8 +5,9 @@ use serde::ser::SerializeMap;
 use tiltyard::Pack;
 
 use crate::cluster::Errand;
-use crate::lineup::{Question, Seat, Seating};
-use crate::{Bout, Chances, Error, Figure, Lab, Lineup, Result, Sureness, equilibrium};
+use crate::lineup::Question;
+use crate::seating::Seating;
+use crate::{Bout, Chances, Error, Figure, Lab, LeftOut, Lineup, Result, Rivalry, Sureness, equilibrium};
 
 #[derive(Clone, Debug)]
 pub struct Matrix {
@@ -21,7 +22,11 @@ pub struct Matrix {
     pub cells: Vec<Bout>,
     pub is_round_robin: bool,
     pub has_both_seats: bool,
+    /// Whose win the figures are: "the row", "the column", an argument such as `Classic`, or "the first side".
+    pub side: String,
+    pub rivalry: Rivalry,
     pub sureness: Sureness,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// How a row does against the columns. In a round robin, its mirror match is left out.
@@ -34,7 +39,7 @@ pub struct Standing {
     pub edge: Figure,
     /// The mean of the metric, if there is one.
     pub metric: Option<Figure>,
-    /// A row whose edge is as good against every column, and better against some.
+    /// A row whose edge is surely as good against every column, and better against some.
     pub dominated_by: Option<String>,
 }
 
@@ -50,6 +55,20 @@ pub struct Equilibrium {
     pub edge: f64,
     /// The most that either player could gain by picking otherwise, given the error in the odds.
     pub error: f64,
+}
+
+impl Equilibrium {
+    /// Whether the odds are sure enough for it to mean anything.
+    pub fn is_known(&self) -> bool {
+        self.error <= 1.0
+    }
+
+    /// How far from the best it may be, if that is worth saying.
+    pub fn doubt(&self) -> Option<String> {
+        let margin = crate::digits::margin(self.error, crate::Unit::Points);
+        (self.error > 1e-4)
+            .then(|| format!("The odds are unsure, so the edge may be {margin} out, and another mix as much better."))
+    }
 }
 
 impl Lab {
@@ -83,14 +102,8 @@ impl Lab {
         lineup: Option<&Lineup>,
     ) -> Result<Matrix> {
         let swapped = has_both_seats.then(|| seating.swapped()).transpose()?;
-        let side = |seat: Option<&Seat>, fixed: usize| match seat {
-            Some(seat) => (seating.parameters[seat.position].name.clone(), seat.names.clone()),
-            None => match seating.arguments.get(fixed) {
-                Some(argument) => (seating.parameters[fixed].name.clone(), vec![argument.clone()]),
-                None => (String::new(), vec![if fixed == 0 { seating.title() } else { String::new() }]),
-            },
-        };
-        let ((down, names), (across, columns)) = (side(seating.sides().0, 0), side(seating.sides().1, 1));
+        let [(down, names), (across, columns)] = seating.headings();
+        let left_out = LeftOut::by_sampling(&seating).into_iter().chain(LeftOut::other_tables(&seating)).collect();
         let (title, is_round_robin, width) = (seating.title(), seating.is_round_robin(), columns.len());
         let play = |seating: Seating, is_swapped: bool| {
             let (question, mut cells) = (Question { seating: Some(seating), metric }, Vec::new());
@@ -102,7 +115,9 @@ impl Lab {
             });
             shared.map(|()| cells)
         };
-        let mut cells = play(seating, false)?;
+        let mut cells = play(seating.clone(), false)?;
+        let edges: Vec<f64> = cells.iter().map(|cell| chances(cell).edge().value).collect();
+        let (side, rivalry) = (seating.first_side(), Rivalry::of(&seating, &edges));
         if let Some(swapped) = swapped {
             let second = match is_round_robin {
                 true => (0..cells.len()).map(|cell| cells[cell % width * width + cell / width].clone()).collect(),
@@ -113,8 +128,7 @@ impl Lab {
                 *cell = Bout { figure: both.win.clone(), chances: Some(both) };
             }
         }
-        let (sureness, metric) =
-            (Sureness::of(cells.iter().map(|cell| &cell.figure)), metric.map(|it| it.trim().into()));
+        let (sureness, metric) = (Sureness::of(cells.iter().map(less_sure)), metric.map(|it| it.trim().into()));
         Ok(Matrix {
             title,
             metric,
@@ -124,7 +138,10 @@ impl Lab {
             cells,
             is_round_robin,
             has_both_seats,
+            side,
+            rivalry,
             sureness,
+            left_out,
         })
     }
 }
@@ -133,22 +150,13 @@ fn chances(cell: &Bout) -> &Chances {
     cell.chances.as_ref().expect("a matrix asks for every cell's chances")
 }
 
-impl Matrix {
-    /// A metric that needs no battle, as a matrix of one cell that has no chances.
-    pub(crate) fn of_one(metric: String, bout: Bout) -> Matrix {
-        Matrix {
-            title: metric.clone(),
-            names: vec![metric.clone()],
-            metric: Some(metric),
-            seats: Default::default(),
-            columns: vec![String::new()],
-            sureness: Sureness::of([&bout.figure]),
-            cells: vec![bout],
-            is_round_robin: false,
-            has_both_seats: false,
-        }
-    }
+/// A metric may be exact where the odds, which are ranked beside it, are not.
+fn less_sure(cell: &Bout) -> &Figure {
+    let (metric, win) = (&cell.figure, &chances(cell).win);
+    if metric.is_exact() && (!win.is_exact() || win.error() > metric.error()) { win } else { metric }
+}
 
+impl Matrix {
     pub fn cell(&self, row: usize, column: usize) -> &Bout {
         &self.cells[row * self.columns.len() + column]
     }
@@ -161,8 +169,21 @@ impl Matrix {
         self.cells.chunks(self.columns.len()).map(|row| row.iter().map(&part).collect()).collect()
     }
 
-    /// Best first.
+    /// Why it has no ranking, if it has rows enough for one.
+    pub fn why_unranked(&self) -> Option<String> {
+        let (rows, columns) = &self.seats;
+        let why = match columns.is_empty() {
+            true => format!("`{rows}` has no rival in this battle"),
+            false => format!("`{rows}` and `{columns}` are not seen to be rivals"),
+        };
+        (self.rivalry == Rivalry::None && self.names.len() > 1).then(|| format!("There is no ranking, because {why}."))
+    }
+
+    /// Best first. It is empty unless the rows fight the columns.
     pub fn ranking(&self) -> Vec<Standing> {
+        if self.rivalry == Rivalry::None {
+            return Vec::new();
+        }
         let edges = self.grid(|cell| chances(cell).edge());
         let standings = self.names.iter().enumerate().map(|(row, name)| {
             let is_mirror = |column: usize| self.is_round_robin && column == row && self.names.len() > 1;
@@ -183,9 +204,9 @@ impl Matrix {
         standings.into_iter().map(|(_, standing)| standing).collect()
     }
 
-    /// `None` if only one side has a choice.
+    /// `None` unless both sides are players, and both have a choice.
     pub fn equilibrium(&self) -> Option<Equilibrium> {
-        if self.names.len() < 2 || self.columns.len() < 2 {
+        if self.rivalry != Rivalry::Players || self.names.len() < 2 || self.columns.len() < 2 {
             return None;
         }
         // A dominated choice can be part of an equilibrium, but there is always one without it.
@@ -224,11 +245,13 @@ impl Matrix {
     }
 }
 
-/// Simulated edges are taken at their word where they are level, but one of them must be surely better.
+/// Simulated edges that are too near to tell apart prove nothing.
 fn dominates(better: &[Figure], worse: &[Figure]) -> bool {
     let pairs = || better.iter().zip(worse);
-    let is_no_worse =
-        |(a, b): (&Figure, &Figure)| a.value >= b.value || (a.is_tight() && b.is_tight() && a.high >= b.low);
+    let is_no_worse = |(a, b): (&Figure, &Figure)| match a.is_exact() && b.is_exact() {
+        true => a.value >= b.value || (a.is_tight() && b.is_tight() && a.high >= b.low),
+        false => a.value >= b.value && a.minus(b).low >= 0.0,
+    };
     pairs().all(is_no_worse) && pairs().any(|(a, b)| a.minus(b).side_of(0.0) > 0)
 }
 
@@ -250,7 +273,11 @@ impl Serialize for Matrix {
             map.serialize_entry("low", &self.grid(|cell| cell.figure.low))?;
             map.serialize_entry("high", &self.grid(|cell| cell.figure.high))?;
             map.serialize_entry("battles", &self.grid(|cell| cell.figure.battles()))?;
+            map.serialize_entry("intervals", &self.grid(|cell| chances(cell).intervals()))?;
         }
+        map.serialize_entry("side", &self.side)?;
+        map.serialize_entry("rivals", &(self.rivalry != Rivalry::None))?;
+        map.serialize_entry("left_out", &self.left_out)?;
         map.serialize_entry("ranking", &self.ranking())?;
         map.serialize_entry("equilibrium", &self.equilibrium())?;
         map.end()

@@ -3,20 +3,24 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tiltyard::internal::wilson;
+use tiltyard::PlayedBy;
+use tiltyard::tools::measure::{unseen_share, wilson};
 use tiltyard_engine::Routine;
+use tiltyard_engine::intervals::{Swing, Swings};
 use tiltyard_engine::keyed::Key;
 use tiltyard_engine::simulate::{Group, Moments, Tally};
 use tiltyard_engine::solve::{Mean, Solution};
 use tiltyard_lang::math::Word;
 use tiltyard_lang::tree::{ROUND_TRACKS, TrackId};
-use tiltyard_lang::{Ask, Query, Type, Value};
+use tiltyard_lang::{Ask, Query, Type, Value, decimal};
 
 use crate::figure::{BATCHES, Basis, Confidence, Sampled};
 use crate::{Figure, Unit};
 
 pub(crate) struct Reading {
     pub found: Found,
+    /// If it has choices: whether a claim named its players, and who they were.
+    pub played_by: Option<(bool, PlayedBy)>,
     result: Type,
     /// The trial's tracks, in the order in which the engine numbers them.
     tracks: Vec<TrackId>,
@@ -35,10 +39,15 @@ pub(crate) enum Found {
 pub(crate) struct Sample {
     pub batches: Vec<Tally>,
     pub confidence: Confidence,
+    pub swings: Arc<Swings>,
     /// Whether it may be worth trying to solve it with a larger budget.
     pub was_hurried: bool,
+    /// Whether search played in place of a player that was not solved.
+    pub has_stand_ins: bool,
     /// Whether it has used up its budget, so that asking for more battles would be in vain.
     pub is_spent: bool,
+    /// The numbers of the battles of the last stage that it has played, in whole or in part.
+    pub stage: std::ops::Range<u64>,
 }
 
 /// The odds of one battle, or their means over several.
@@ -94,7 +103,7 @@ impl Sample {
         Figure { low: low.0, high: high.1, ..self.figure(value, core, replicates, Unit::Share) }
     }
 
-    fn mean(&self, of: impl Fn(&[Word], &Group) -> Moments) -> Figure {
+    fn mean(&self, swing: Swing, of: impl Fn(&[Word], &Group) -> Moments) -> Figure {
         let sums = self.batches.iter().map(|batch| {
             let moments = batch.groups.iter().map(|(words, group)| of(words, group));
             moments.fold((0.0, 0.0), |(count, sum), part| (count + part.count, sum + part.count * part.mean))
@@ -104,13 +113,23 @@ impl Sample {
         let value: f64 = total / count;
         let replicates = std::array::from_fn(|at| (total - sums[at].1) / (count - sums[at].0));
         // A battle that met the step limit might have ended later, with any amount at all.
-        let grain = if self.unfinished() > 0 { f64::INFINITY } else { self.grain() / 2.0 * value.abs().max(1.0) };
-        self.figure(value, (value - grain, value + grain), replicates, Unit::Plain)
+        let [below, above] = match self.unfinished() {
+            0 => swing.around(value).map(|distance| unseen_share(count, self.confidence.normal) * distance),
+            _ => [f64::INFINITY; 2],
+        };
+        let figure = self.figure(value, (value - below, value + above), replicates, Unit::Plain);
+        if self.unfinished() > 0 || figure.is_missing() {
+            return figure;
+        }
+        // The ends of what the rules can give are no part of the doubt, but the mean's own rounding is.
+        let rounding = value.abs() * decimal::CANCELLED;
+        let (low, high) = (swing.within.low.min(value - rounding), swing.within.high.max(value + rounding));
+        Figure { low: figure.low.max(low), high: figure.high.min(high), ..figure }
     }
 }
 
 impl Reading {
-    pub fn new(query: &Query, routine: &Routine, found: Found) -> Reading {
+    pub fn new(query: &Query, routine: &Routine, found: Found, played_by: Option<(bool, PlayedBy)>) -> Reading {
         let written: Vec<Key> = match &found {
             Found::Solved(solution) => solution.keys.clone(),
             Found::Sampled(sample) => {
@@ -122,7 +141,7 @@ impl Reading {
             .into_iter()
             .filter_map(|key| routine.tracks[key.0 as usize].key.as_ref().map(|ty| (key, routine.value(&[key.1], ty))));
         let (result, tracks) = (query.function.result.clone(), query.function.tracks.clone());
-        Reading { found, result, tracks, rounds: rounds_track(query), keys: keys.collect() }
+        Reading { found, played_by, result, tracks, rounds: rounds_track(query), keys: keys.collect() }
     }
 
     pub fn sample(&self) -> Option<&Sample> {
@@ -142,8 +161,8 @@ impl Reading {
             }
             Ask::Probability => self.share(|words| words[0] as f64),
             Ask::Mean => match &self.found {
-                Found::Solved(solution) => solved_mean(solution, solution.result_mean(|words| self.number(words))),
-                Found::Sampled(sample) => sample.mean(|words, group| Moments {
+                Found::Solved(solution) => solved_mean(solution, solution.result_mean()),
+                Found::Sampled(sample) => sample.mean(sample.swings.result(), |words, group| Moments {
                     count: group.count as f64,
                     mean: self.number(words),
                     spread: 0.0,
@@ -160,7 +179,10 @@ impl Reading {
     pub fn chances(&self) -> Chances {
         let [win, loss, draw] = [WIN, LOSS, DRAW].map(|outcome| self.share(|words| f64::from(words[0] == outcome)));
         let stalemate = match &self.found {
-            Found::Solved(solution) => solved_share(solution, solution.stalemate, solution.results.is_empty()),
+            Found::Solved(solution) => {
+                let may_hide = [solution.may_hide_stalemate, solution.may_hide(|_| true)];
+                solved_share(solution, solution.stalemate, solution.results.is_empty(), may_hide)
+            }
             Found::Sampled(sample) => sample.share(|_| 0.0),
         };
         Chances { win, loss, draw, stalemate, length: self.rounds.map(|track| self.track(track, None)) }
@@ -193,7 +215,9 @@ impl Reading {
         };
         let results = || solution.results.iter().map(|result| (weight(&result.words), result.probability));
         let is_all = solution.stalemate == 0.0 && results().all(|(weight, _)| weight == 1.0);
-        solved_share(solution, results().map(|(weight, probability)| weight * probability).sum::<f64>() + 0.0, is_all)
+        let probability = results().map(|(weight, probability)| weight * probability).sum::<f64>() + 0.0;
+        let may_hide_other = solution.may_hide_stalemate || solution.may_hide(|words| weight(words) < 1.0);
+        solved_share(solution, probability, is_all, [solution.may_hide(|words| weight(words) > 0.0), may_hide_other])
     }
 
     /// The keys that were written to a track, if this one is not among them.
@@ -202,18 +226,23 @@ impl Reading {
         keys.clone().all(|other| other != key).then(|| keys.map(Value::to_string).collect())
     }
 
-    fn track(&self, track: usize, key: Option<&Value>) -> Figure {
+    /// The mean of one of its own tracks, or of one key of that.
+    pub fn track(&self, track: usize, key: Option<&Value>) -> Figure {
         let found = self.keys.iter().find(|((own, _), value)| *own as usize == track && Some(*value) == key);
         let written = found.map(|(key, _)| *key);
-        match (&self.found, key.is_some() && written.is_none()) {
-            (Found::Solved(solution), true) if solution.is_cut_off => {
-                Figure { basis: Basis::Open, ..Figure::exact(0.0, solution.error, Unit::Plain) }
+        let is_unwritten = key.is_some() && written.is_none();
+        match &self.found {
+            Found::Solved(solution) => {
+                // No key has this word, so one that was never written has a mean of 0 with the track's own bound.
+                let word = written.map(|key| key.1).or(is_unwritten.then_some(Word::MIN));
+                let figure = solved_mean(solution, solution.track_mean(track, word, |_| true));
+                match (is_unwritten, solution.is_cut_off) {
+                    (true, true) => Figure { basis: Basis::Open, ..figure },
+                    (true, false) if !figure.is_missing() => Figure::exact(0.0, 0.0, Unit::Plain),
+                    _ => figure,
+                }
             }
-            (Found::Solved(solution), true) => solved_mean(solution, solution.result_mean(|_| 0.0)),
-            (Found::Solved(solution), false) => {
-                solved_mean(solution, solution.track_mean(track, written.map(|key| key.1), |_| true))
-            }
-            (Found::Sampled(sample), is_unwritten) => sample.mean(|_, group| match written {
+            Found::Sampled(sample) => sample.mean(sample.swings.track(track, key), |_, group| match written {
                 Some(key) => group.of_key(key),
                 None if is_unwritten => Moments { count: group.count as f64, ..Moments::default() },
                 None => group.tracks[track],
@@ -240,7 +269,7 @@ impl Reading {
                 so_far += amount;
                 so_far >= share * total && share < 1.0
             });
-            reached.or(amounts.last()).map_or(f64::NAN, |(value, _)| *value)
+            reached.or(amounts.last()).map_or(f64::NAN, |(value, _)| decimal::plainest(*value))
         };
         match &self.found {
             Found::Solved(solution) => {
@@ -274,14 +303,18 @@ pub(crate) fn rounds_track(query: &Query) -> Option<usize> {
 
 fn solved_mean(solution: &Solution, mean: Option<Mean>) -> Figure {
     let none = Figure::unknown(f64::NAN, if solution.is_cut_off { Basis::Open } else { Basis::Exact });
-    mean.map_or(none, |mean| Figure::exact(mean.value, mean.error, Unit::Plain))
+    mean.map_or(none, |Mean { value, below, above }| {
+        let [low, high] = [Figure::exact(value, below, Unit::Plain).low, Figure::exact(value, above, Unit::Plain).high];
+        Figure { low, high, ..Figure::exact(value, 0.0, Unit::Plain) }
+    })
 }
 
 /// The solver lists just what can happen, so what it lists is above 0 and below 1 however large the error is beside it.
-fn solved_share(solution: &Solution, probability: f64, is_all: bool) -> Figure {
+/// `may_hide` says whether what was cut off may hold what is asked about, and whether it may hold anything else.
+fn solved_share(solution: &Solution, probability: f64, is_all: bool, may_hide: [bool; 2]) -> Figure {
     let figure = Figure::exact(probability, solution.error_in(probability), Unit::Share);
     let below_one = 1f64.next_down();
-    let (low, high, basis) = match (probability == 0.0, is_all, solution.is_cut_off) {
+    let (low, high, basis) = match (probability == 0.0, is_all, may_hide[usize::from(probability > 0.0)]) {
         (true, _, false) => (0.0, 0.0, Basis::Exact),
         (true, _, true) => (0.0, figure.high, Basis::Open),
         (_, true, false) => (1.0, 1.0, Basis::Exact),

@@ -47,8 +47,10 @@ impl Sureness {
     /// A sentence or two, where each figure stands for one of some `things`, such as matchups.
     pub fn describe(&self, things: &str, seed: u64) -> String {
         let exact = format!("to within {}", digits::bound(self.bound));
+        let (is_loose, loose) =
+            (self.bound >= digits::LOOSE, "A mean with ± or ? is not exact: rare battles could change it.");
         let (Some((widest, unit)), Some((fewest, most))) = (self.widest, self.battles) else {
-            return format!("Exact, {exact}.");
+            return if is_loose { format!("Solved. {loose}") } else { format!("Exact, {exact}.") };
         };
         let battles = if fewest == most { grouped(most) } else { format!("{} to {}", grouped(fewest), grouped(most)) };
         let simulated = format!(
@@ -57,6 +59,7 @@ impl Sureness {
         );
         match self.exact {
             0 => format!("Simulated: {simulated}"),
+            _ if is_loose => format!("{loose} The {things} marked ~ are simulated: {simulated}"),
             count => format!(
                 "Exact, {exact}, but for {} of the {} {things}, marked ~. Those are simulated: {simulated}",
                 grouped(self.simulated as u64),

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 use tiltyard::Pack;
+use tiltyard::tools::PackTools;
+use tiltyard_lang::suggest::listed;
 
-use crate::lineup::Question;
+use crate::lineup::{Breadth, Question};
 use crate::stats::{Stat, Stats};
 use crate::vary::number;
-use crate::{Bout, Figure, Lab, Lineup, Result, Setting, Sureness};
+use crate::{Bout, Coverage, DialValue, Figure, Lab, LeftOut, Lineup, Omission, Result, Sureness};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Weights {
@@ -14,18 +16,27 @@ pub struct Weights {
     pub title: String,
     #[serde(flatten)]
     pub sureness: Sureness,
+    /// Such as `duel(Warrior, b)`, unless the metric needs no battle.
+    pub battle: Option<String>,
     pub metric: String,
     /// The pack as it stands.
     pub base: Figure,
     pub weights: Vec<Weight>,
+    /// Of these and the others together. The others have none of their own.
+    #[serde(flatten)]
+    pub coverage: Coverage,
+    /// For each further battle that the stats reach, and each further seat that they reach one by.
+    pub others: Vec<Weights>,
 }
 
 /// Each change is on the same seeds as the base. It is `None` where the rules do not allow the stat that value.
 #[derive(Clone, Debug, Serialize)]
 pub struct Weight {
     pub name: String,
-    pub value: Setting,
-    pub step: Setting,
+    /// If it lies in a row that the unit holds, that row's cell. Every copy of the row changes with it.
+    pub cell: Option<String>,
+    pub value: DialValue,
+    pub step: DialValue,
     pub down: Option<Figure>,
     pub up: Option<Figure>,
     /// About a tenth more, which puts stats of different sizes on one scale.
@@ -36,7 +47,7 @@ pub struct Weight {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Next {
-    pub rise: Setting,
+    pub rise: DialValue,
     pub change: Figure,
 }
 
@@ -46,16 +57,61 @@ const FURTHEST_STEPS: f64 = 100.0;
 /// Each rise has its own copy of the tables, so only so many rows are copied at a time.
 const ROWS_AT_ONCE: usize = 300_000;
 
+impl Weight {
+    /// Such as `hp`, or `cards[0].damage (Strike.damage)`.
+    pub fn label(&self) -> String {
+        self.cell.as_ref().map_or(self.name.clone(), |cell| format!("{} ({cell})", self.name))
+    }
+}
+
+impl Weights {
+    /// These, and then the others.
+    pub fn all(&self) -> impl Iterator<Item = &Weights> {
+        [self].into_iter().chain(&self.others)
+    }
+}
+
 impl Lab {
-    pub fn weights(&self, pack: &Pack, lineup: &Lineup, stats: &Stats) -> Result<Weights> {
-        let question = lineup.question(pack)?;
-        self.weigh(pack, &question, &stats.find(pack, &question)?)
+    pub fn weights(&self, pack: &Pack, lineup: &Lineup, wanted: &Stats) -> Result<Weights> {
+        let seating = match lineup.needs_no_battle(pack) {
+            true => None,
+            false => lineup.offers(pack, Breadth::Fitting)?.into_iter().find_map(|offer| offer.seating.ok()),
+        };
+        let first = match seating {
+            Some(seating) => Question { seating: Some(seating), metric: lineup.metric.as_deref() },
+            None => lineup.question(pack)?,
+        };
+        let (stats, unweighed) = wanted.find(pack, &first)?;
+        let rises = stats.iter().flat_map(|stat| [stat.step, -stat.step, stat.tenth()].map(|rise| (stat, rise)));
+        let changed = rises.filter_map(|(stat, rise)| stat.changed_pack(pack, rise));
+        let (questions, mut coverage) = lineup.questions(pack, stats.iter().any(Stat::is_of_the_unit), changed)?;
+
+        let mut all = Vec::new();
+        for question in &questions {
+            let battle = question.seating.as_ref().map_or("", |seating| &seating.battle);
+            match wanted.find(pack, question) {
+                Ok((stats, _)) => {
+                    self.be_patient();
+                    all.push(self.weigh(pack, question, &stats)?);
+                    coverage.left_out.extend(for_both_sides(pack, question, &stats, battle));
+                }
+                Err(error) if all.is_empty() => return Err(error),
+                Err(_) => {
+                    coverage.played.retain(|played| Some(&played.battle) != question.battle().as_ref());
+                    let text = format!("`{battle}` was not played, because its argument has other stats.");
+                    coverage.left_out.push(LeftOut::new(Omission::NeedsArguments, battle, None, text));
+                }
+            }
+        }
+        coverage.left_out.extend(unweighed);
+        let first = all.remove(0);
+        Ok(Weights { coverage, others: all, ..first })
     }
 
     pub(crate) fn weigh(&self, pack: &Pack, question: &Question, stats: &[Stat]) -> Result<Weights> {
         let base = self.answer_at_once("Matchups", pack, question)?.figure;
         let rises: Vec<_> = stats.iter().flat_map(|it| [(it, -it.step), (it, it.step), (it, it.tenth())]).collect();
-        let rows: usize = tiltyard::internal::program(pack).tables().iter().map(|table| table.rows.len()).sum();
+        let rows: usize = pack.program().tables().iter().map(|table| table.rows.len()).sum();
         let mut changes = Vec::new();
         for rises in rises.chunks(ROWS_AT_ONCE.div_ceil(rows.max(1))) {
             changes.extend(self.changes(pack, question, &base, rises)?);
@@ -66,8 +122,9 @@ impl Lab {
             let is_flat = changes[1].as_ref().is_some_and(|up| up.is_tight() && up.side_of(0.0) == 0);
             weights.push(Weight {
                 name: stat.name.clone(),
-                value: Setting::plain(number(stat.value, stat.is_whole)),
-                step: Setting::plain(number(stat.step, stat.is_whole)),
+                cell: stat.cell(),
+                value: DialValue::plain(number(stat.value, stat.is_whole)),
+                step: DialValue::plain(number(stat.step, stat.is_whole)),
                 down: changes[0].clone(),
                 up: changes[1].clone(),
                 tenth: changes[2].clone(),
@@ -76,10 +133,13 @@ impl Lab {
         }
         Ok(Weights {
             title: question.title(),
+            battle: question.battle(),
             sureness,
             metric: question.metric.unwrap_or("win").trim().into(),
             base,
             weights,
+            coverage: Coverage::default(),
+            others: Vec::new(),
         })
     }
 
@@ -97,7 +157,7 @@ impl Lab {
             // A value that the designer never gave may well meet an error in the rules, and that spoils only its own figure.
             Ok(raised[number / cells]
                 .as_ref()
-                .and_then(|(pack, question)| self.bout(pack, question, number % cells, false).ok()))
+                .and_then(|raised| self.bout(&raised.pack, &raised.question, number % cells, false).ok()))
         };
         let (mut changes, mut bouts) = (Vec::new(), Vec::new());
         self.stream(Some("Stats"), raised.len() * cells, bout, |bout| {
@@ -124,10 +184,24 @@ impl Lab {
             match self.changes(pack, question, base, &[(stat, rise)])?.remove(0).filter(Figure::is_tight) {
                 Some(change) if change.side_of(0.0) == 0 => flat = steps,
                 change => {
-                    let next = change.map(|change| Next { rise: Setting::plain(number(rise, stat.is_whole)), change });
+                    let next =
+                        change.map(|change| Next { rise: DialValue::plain(number(rise, stat.is_whole)), change });
                     (beyond, found) = (Some(steps), next.or(found));
                 }
             }
         }
     }
+}
+
+/// Names the stats that change for an opponent too.
+fn for_both_sides(pack: &Pack, question: &Question, stats: &[Stat], battle: &str) -> Option<LeftOut> {
+    let shared = stats.iter().filter(|stat| stat.is_shared(pack, question));
+    let mut rows: Vec<&str> = shared.filter_map(Stat::row).collect();
+    rows.sort_unstable();
+    rows.dedup();
+    let text = format!(
+        "The stats of {} change for the other side of `{battle}` too, where it has the same row, since the rules compare rows or draw them.",
+        listed(rows.iter().copied())
+    );
+    (!rows.is_empty()).then(|| LeftOut::new(Omission::BothSides, battle, None, text))
 }

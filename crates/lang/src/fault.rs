@@ -138,6 +138,15 @@ impl Fault {
         )
     }
 
+    pub fn no_options(choice: &str) -> Fault {
+        fault(format!("the choice \"{choice}\" has no options"), "test for that first, or offer a way to pass")
+    }
+
+    pub fn many_options(choice: &str, low: Word, high: Word) -> Fault {
+        let hint = format!("the limit is {}; offer them in larger steps", grouped(limits::OPTIONS as u64));
+        fault(format!("the choice \"{choice}\" has too many options, from {low} to {high}"), hint)
+    }
+
     pub fn overlap() -> Fault {
         fault("two `var` arguments are the same item", "their indices are equal; make sure that they differ")
     }

@@ -1,10 +1,11 @@
-//! A number that stands for all that a function does, so that a battle that has been solved is not solved again.
+//! A number that stands for all that a function does, so that a battle that has been solved is not solved again, and
+//! one that a change cannot reach is not played.
 
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use crate::tree::{Argument, Expr, Function, Kind, Place, Step};
-use crate::{Type, Value};
+use crate::tree::{Argument, Expr, Function, Kind, Offer, Options, Place, Step};
+use crate::{Query, Type, Value};
 
 #[derive(Default)]
 struct Bytes(Vec<u8>);
@@ -20,7 +21,7 @@ impl Hasher for Bytes {
 }
 
 impl Function {
-    /// The same for two functions of one pack only if they run alike, whatever its params and cells are set to.
+    /// The same for two functions only if they run alike, and write the tracks of the same numbers.
     pub fn fingerprint(&self) -> u128 {
         *self.fingerprint.get_or_init(|| {
             let mut bytes = Bytes::default();
@@ -29,6 +30,40 @@ impl Function {
             bytes.expr(&self.body);
             xxhash_rust::xxh3::xxh3_128(&bytes.0)
         })
+    }
+}
+
+impl Query {
+    /// As [`Function::fingerprint`], but also for two versions of a pack, which may name their tracks differently,
+    /// and for the players that it wishes for.
+    pub fn fingerprint(&self) -> u128 {
+        self.fingerprint_of(&self.function)
+    }
+
+    /// The same for the battle that it calls, whatever the arguments are.
+    pub fn fingerprint_of_callee(&self) -> u128 {
+        match &self.function.body.kind {
+            Kind::Call(callee, _) => self.fingerprint_of(callee),
+            _ => self.fingerprint(),
+        }
+    }
+
+    fn fingerprint_of(&self, function: &Function) -> u128 {
+        let mut bytes = Bytes::default();
+        function.fingerprint().hash(&mut bytes);
+        function.tracks.iter().for_each(|&track| self.tracks[track].name.hash(&mut bytes));
+        if self.has_choices() {
+            (self.wishes.players.map(|players| players.map(|it| it.to_string())), &self.wishes.goal).hash(&mut bytes);
+        }
+        xxhash_rust::xxh3::xxh3_128(&bytes.0)
+    }
+}
+
+impl Expr {
+    pub(crate) fn fingerprint(&self) -> u128 {
+        let mut bytes = Bytes::default();
+        bytes.expr(self);
+        xxhash_rust::xxh3::xxh3_128(&bytes.0)
     }
 }
 
@@ -85,7 +120,13 @@ impl Bytes {
             Track { track, adds, .. } => (track, adds).hash(self),
             Index(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..) | List(_) | Repeat(_) | Pick(..) => {}
             Block(_) | If(..) | While(..) | Break | Continue | Return(_) | Log(..) => {}
-            Expect(_) | Measure(..) => unreachable!("what is measured holds no measure"),
+            Shuffle { .. } | Expect(_) => {}
+            Choose(_, offers) => offers.iter().for_each(|Offer { options, rating, .. }| {
+                let inclusive = if let Options::Range { inclusive, .. } = options { Some(inclusive) } else { None };
+                (inclusive, rating.as_ref().map(|(option, _)| option)).hash(self);
+            }),
+            PlayedBy { players, .. } => players.is_some().hash(self),
+            Measure(measure, _) => measure.hash(self),
         }
     }
 

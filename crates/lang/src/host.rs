@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::evaluate::{Evaluator, Halt};
 use crate::fault::Fault;
 use crate::sheet::plain_value;
-use crate::{Program, RecordType, Type, Value, suggest};
+use crate::{Argument, Given, Program, RecordType, Table, Type, Value, suggest};
 
 const STEPS_FOR_A_DEFAULT: u64 = 1_000_000;
 
@@ -24,6 +24,23 @@ impl Program {
             Type::Text | Type::Enum(_) | Type::Record(_) => plain_value(text, ty).map_err(fault),
             _ => Err(fault("give it as a value of that kind, and not as text".into())),
         }
+    }
+
+    pub fn row_argument(&self, table: &Table, row: usize) -> Argument {
+        Argument::new(self.argument(&table.rows[row]), Given::Row { table: table.names.table.clone(), position: row })
+    }
+
+    pub fn fixed_argument(&self, value: &Value) -> Argument {
+        Argument::new(self.argument(value), Given::fixed(value))
+    }
+
+    /// The row that is this very record.
+    pub fn row_of(&self, record: &Value) -> Option<Given> {
+        let name: Arc<str> = record.to_string().into();
+        self.tables().iter().find_map(|table| {
+            let position = *table.names.positions.get(&name).filter(|row| table.rows[**row] == *record)?;
+            Some(Given::Row { table: table.names.table.clone(), position })
+        })
     }
 
     /// What is wrong with a value for a record's field, by its `in ...`.

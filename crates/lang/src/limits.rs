@@ -36,6 +36,8 @@ pub const CONSTANT_SIZE: usize = 20_000_000;
 pub const FREE_TURNS: usize = 1_000_000;
 /// Dice in one roll. Dice are not steps, so the step limit would not end a roll of a trillion.
 pub const DICE: i64 = 10_000;
+/// Options of one choice.
+pub const OPTIONS: i64 = LIST_CAPACITY as i64;
 /// Steps to work out all the constants, defaults and tables of a pack.
 pub const CONSTANT_STEPS: u64 = 10_000_000;
 /// Operations to check a pack, or to run a claim. Steps alone would not bound that, since a list's methods take none.

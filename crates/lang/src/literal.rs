@@ -1,24 +1,7 @@
 //! Values written back as Tilt, for commands that a user can run and for numbers that go into a file.
 
-use crate::syntax::{Number, is_name, parse_number};
+use crate::syntax::{is_name, number_literal, text_literal};
 use crate::{Program, Table, Value};
-
-/// A number with all its digits, and as a percentage if that is wanted and loses none. A float never looks whole.
-pub fn number_literal(value: &Value, as_percent: bool) -> String {
-    let Value::Float(number) = value else { return value.to_string() };
-    let number = number + 0.0;
-    let percent = format!("{number}e2").parse::<f64>().ok().map(|percent| format!("{percent}%"));
-    let is_same = |text: &String| matches!(parse_number(text.trim_start_matches('-')), Some(Number::Float(size)) if size == number.abs());
-    match percent.filter(|text| as_percent && is_same(text)) {
-        Some(percent) => percent,
-        None if number.fract() == 0.0 => format!("{number}.0"),
-        None => number.to_string(),
-    }
-}
-
-pub(crate) fn text_literal(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
-}
 
 impl Program {
     /// An expression that gives this value.
@@ -30,9 +13,11 @@ impl Program {
             Value::List(items) => format!("[{}]", joined(items.iter().map(|item| self.literal(item)).collect())),
             Value::Record(record, fields) if !record.is_dice() => {
                 let row = self.row_like(value);
-                let changed = record.names().zip(fields.iter()).enumerate().filter(|(position, (_, field))| {
-                    row.as_ref().is_none_or(|(table, row)| table.rows[*row].parts()[*position] != **field)
-                });
+                let differs = |at: usize| row.is_none_or(|(table, row)| table.rows[row].parts()[at] != fields[at]);
+                // A `with` must also name each field that it would otherwise leave behind.
+                let default = |at| self.scope().default_of(*self.written().by_name.get(&record.name)?, at);
+                let is_named = |at: usize| differs(at) || default(at).is_some_and(|it| it.reads_argument(differs));
+                let changed = record.names().zip(fields.iter()).enumerate().filter(|(at, _)| is_named(*at));
                 let changed =
                     joined(changed.map(|(_, (name, field))| format!("{name}: {}", self.literal(field))).collect());
                 match row {

@@ -1,5 +1,8 @@
 //! Tilt's arithmetic, written once for everything that runs it. It gives the same bits on every platform, which is
-//! why powers and logarithms come from `libm` and not from the system.
+//! why powers and logarithms come from `libm` and not from the system. [`crate::decimal`] makes its floats agree
+//! with paper.
+
+use crate::decimal::{self, SNAP};
 
 /// One number of a battle's state: an int, a float's bits, a bool, or the position of an enum value or a text.
 pub type Word = i64;
@@ -35,6 +38,11 @@ impl Comparison {
             Comparison::Greater => a > b,
             Comparison::AtLeast => a >= b,
         }
+    }
+
+    #[inline(always)]
+    pub fn holds_of_floats(self, a: f64, b: f64) -> bool {
+        self.holds(if decimal::are_equal(a, b) { b } else { a }, b)
     }
 
     /// The comparison that holds when this one does not.
@@ -104,8 +112,6 @@ pub enum Binary {
     FloatCompare(Comparison),
 }
 
-/// How near a whole or half number a value must be, for its size, to count as that number when it is rounded.
-pub const SNAP: f64 = 1e-14;
 /// 2^63, the first float that is too large for an int.
 pub const INT_END: f64 = 9_223_372_036_854_775_808.0;
 
@@ -166,15 +172,15 @@ impl Binary {
             Binary::Min => Some(a.min(b)),
             Binary::Max => Some(a.max(b)),
             Binary::Compare(comparison) => Some(Word::from(comparison.holds(a, b))),
-            Binary::FloatAdd => finite(x + y),
-            Binary::FloatSubtract => finite(x - y),
+            Binary::FloatAdd => finite(decimal::sum(x, y)),
+            Binary::FloatSubtract => finite(decimal::sum(x, -y)),
             Binary::FloatMultiply => finite(x * y),
             Binary::FloatDivide => finite(x / y),
-            Binary::FloatMod => finite(if divides_evenly(x, y) { 0.0 } else { with_sign_of(libm::fmod(x, y), y) }),
+            Binary::FloatMod => finite(remainder(x, y)),
             Binary::FloatPow => finite(libm::pow(x, y)),
             Binary::FloatMin => Some(if y < x { b } else { a }),
             Binary::FloatMax => Some(if y > x { b } else { a }),
-            Binary::FloatCompare(comparison) => Some(Word::from(comparison.holds(x, y))),
+            Binary::FloatCompare(comparison) => Some(Word::from(comparison.holds_of_floats(x, y))),
         }
     }
 
@@ -211,13 +217,15 @@ fn with_sign_of<T: Copy + Default + PartialOrd + std::ops::Add<Output = T>>(rema
     if remainder != zero && (remainder < zero) != (divisor < zero) { remainder + divisor } else { remainder }
 }
 
-/// Whether `x // y` snaps to a whole quotient, so that `mod(1.0, 0.1)` agrees with it and is 0.
-fn divides_evenly(x: f64, y: f64) -> bool {
-    let quotient = x / y;
+/// It is 0 where `x // y` snaps to a whole quotient, so that `mod(1.0, 0.1)` agrees with that.
+fn remainder(x: f64, y: f64) -> f64 {
+    let (quotient, remainder) = (x / y, with_sign_of(libm::fmod(x, y), y));
     // A tiny dividend is its own remainder, and of a huge quotient nothing but `fmod` knows the remainder.
-    !(0.0..0.5).contains(&quotient)
-        && quotient.abs() < 1e12
-        && (quotient - quotient.round()).abs() <= SNAP * quotient.abs().max(1.0)
+    if (0.0..0.5).contains(&quotient) || quotient.abs() >= 1e12 {
+        return remainder;
+    }
+    let is_even = (quotient - quotient.round()).abs() <= SNAP * quotient.abs().max(1.0);
+    if is_even { 0.0 } else { decimal::mended(remainder, x.abs().max(y.abs())) }
 }
 
 fn power(base: Word, exponent: Word) -> Option<Word> {

@@ -1,23 +1,29 @@
 //! A checked pack, and the questions that can be put to it.
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
+use crate::changes::Changes;
 use crate::check::{Checker, Dial, Scope};
-use crate::read::{ReadFile, Written, read};
+use crate::read::{ReadFile, Written, read, read_contents};
+use crate::stored::{Contents, Origin};
 use crate::syntax::ast::{Declaration, DeclarationKind};
-use crate::tree::{Function, RowNames};
-use crate::{EnumType, RecordType, Report, Sources, Span, Type, Value};
+use crate::tree::{Effects, Function, RowNames};
+use crate::{
+    Argument, EnumType, RecordType, Report, Setting, Sources, Span, Term, Type, Value, Vocabulary, Wishes, stack,
+};
 
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Program {
     written: Arc<Written>,
     scope: Scope,
     warnings: Report,
     tables: Vec<Table>,
+    pub(crate) changes: OnceLock<Changes>,
 }
 
 /// A table whose rows have names.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
     pub names: Arc<RowNames>,
     pub record: Arc<RecordType>,
@@ -41,12 +47,12 @@ pub struct Parameter {
 }
 
 /// Something to run: a battle with its arguments, or any other expression.
-#[derive(Debug)]
 pub struct Query {
     pub function: Arc<Function>,
     /// All the pack's tracks. [`Function::tracks`] says which of them this query can write.
     pub tracks: Arc<Vec<Track>>,
     pub sources: Sources,
+    pub wishes: Wishes,
 }
 
 #[derive(Clone, Debug)]
@@ -67,16 +73,70 @@ pub struct Battle {
     pub help: String,
 }
 
+/// These two leave out their trees, which would take a deep stack to print, and far longer than anybody would read.
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Program").field("battles", &self.battles()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Query").field("name", &self.function.name).finish_non_exhaustive()
+    }
+}
+
+impl Query {
+    fn new(function: Arc<Function>, scope: &Scope) -> Query {
+        Query { function, tracks: scope.tracks.clone(), sources: scope.sources.clone(), wishes: Wishes::default() }
+    }
+
+    /// Whether a player has a say in it.
+    pub fn has_choices(&self) -> bool {
+        self.function.body.effects.has(Effects::CHOOSES)
+    }
+
+    /// Whether all that it does is to call a battle.
+    pub fn is_one_battle(&self) -> bool {
+        matches!(&self.function.body.kind, crate::tree::Kind::Call(battle, _) if battle.result == Type::outcome())
+    }
+}
+
 impl Program {
     /// Checks a pack, given the names of its `.tilt` files in order.
     pub fn check(rules: &[&str], read_file: ReadFile) -> Result<Program, Report> {
-        let (written, sources) = read(rules, read_file)?;
+        Program::check_from(Origin::Author, rules, read_file)
+    }
+
+    pub fn check_from(origin: Origin, rules: &[&str], read_file: ReadFile) -> Result<Program, Report> {
+        let (written, sources) = stack::to_check(|| read(rules, origin, read_file))?;
         Program::check_written(Arc::new(written), Scope::new(sources))
+    }
+
+    /// Checks a pack that was stored.
+    pub fn check_contents(origin: Origin, contents: &Contents) -> Result<Program, Report> {
+        let (written, sources) = stack::to_check(|| read_contents(contents, origin))?;
+        Program::check_written(Arc::new(written), Scope::new(sources))
+    }
+
+    /// Its rules, and its sheets' values as they were read, before any setting.
+    pub fn contents(&self) -> Result<Contents, Report> {
+        let rules = self.rules().map(|(name, text)| (name.into(), text.into())).collect();
+        Ok(Contents { rules, sheets: self.ask(|checker| checker.stored_sheets())?.0 })
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary {
+        self.scope.sources.vocabulary
+    }
+
+    /// Later messages about it, and about packs that are made from it, use these words.
+    pub fn set_vocabulary(&mut self, vocabulary: Vocabulary) {
+        self.scope.sources.vocabulary = vocabulary;
     }
 
     fn check_written(written: Arc<Written>, scope: Scope) -> Result<Program, Report> {
         let mut checker = Checker::new(&written, scope);
-        checker.everything();
+        stack::to_check(|| checker.everything());
         let (scope, warnings) = checker.finish();
         if warnings.has_errors() {
             return Err(warnings);
@@ -86,15 +146,15 @@ impl Program {
             let Type::Record(record) = &ty.as_list()?.item else { return None };
             Some(Table { names, record: record.clone(), rows: rows.parts().to_vec() })
         });
-        Ok(Program { tables: tables.collect(), written, scope, warnings })
+        Ok(Program { tables: tables.collect(), written, scope, warnings, changes: OnceLock::new() })
     }
 
-    /// The same pack with some numbers changed, each given as `NAME=VALUE`.
+    /// The same pack with some numbers changed. The settings apply in order.
     ///
     /// The pack is checked afresh with the new numbers, so that whatever is derived from them follows.
-    pub fn with_settings(&self, settings: &[&str]) -> Result<Program, Report> {
+    pub fn with_settings(&self, settings: &[Setting]) -> Result<Program, Report> {
         let ((), scope) = self.ask(|checker| {
-            settings.iter().for_each(|setting| checker.setting(setting));
+            checker.settings(settings);
             Some(())
         })?;
         Program::check_written(self.written.clone(), scope.restarted(&self.written))
@@ -112,9 +172,14 @@ impl Program {
         Ok((Program::check_written(self.written.clone(), scope)?, settings))
     }
 
-    /// The param or the cell of this name, or each cell of a column. `origin` says in messages where the name came from.
-    pub fn dials(&self, origin: &str, name: &str) -> Result<Vec<Dial>, Report> {
-        Ok(self.ask(|checker| checker.dials(self, origin, name))?.0)
+    /// The param or the cell of this name, or each cell of a column. `term` says in messages where the name came from.
+    pub fn dials(&self, term: Term, name: &str) -> Result<Vec<Dial>, Report> {
+        Ok(self.ask(|checker| checker.dials(self, term, name))?.0)
+    }
+
+    /// The number at `path` in the named row that a record is a copy of, or with `looks_everywhere` in any constant.
+    pub fn dial_in(&self, copy: &Value, path: &[usize], looks_everywhere: bool) -> Option<Dial> {
+        Some(self.ask(|checker| checker.dial_in(self, copy, path, looks_everywhere)).ok()?.0)
     }
 
     /// Every param, const and cell.
@@ -127,9 +192,9 @@ impl Program {
         self.ask(|checker| checker.all_dials(self, is_wanted)).map(|(dials, _)| dials).unwrap_or_default()
     }
 
-    /// The value of an expression that draws nothing.
-    pub fn fixed_value(&self, origin: &str, text: &str, ty: &Type) -> Result<Value, Report> {
-        Ok(self.ask(|checker| checker.fixed_value(origin, text, ty))?.0)
+    /// The value of something that draws nothing. With no `term`, messages call it an argument.
+    pub fn fixed_value(&self, term: Option<Term>, given: &Argument, ty: &Type) -> Result<Value, Report> {
+        Ok(self.ask(|checker| checker.fixed_value(term, given, ty))?.0)
     }
 
     /// The name and the arguments of the named battle, or of the first.
@@ -138,25 +203,30 @@ impl Program {
     }
 
     /// A number to measure, in the light of a battle with these arguments if there is one.
-    pub fn metric(&self, battle: Option<(&str, &[&str])>, text: &str) -> Result<Query, Report> {
+    pub fn metric(&self, battle: Option<(&str, &[Argument])>, text: &str) -> Result<Query, Report> {
         self.query(|checker| checker.metric_query(battle, text))
     }
 
     fn ask<T>(&self, question: impl FnOnce(&mut Checker) -> Option<T>) -> Result<(T, Scope), Report> {
         let mut checker = Checker::new(&self.written, self.scope.clone());
-        let answer = question(&mut checker);
+        let answer = stack::to_check(|| question(&mut checker));
         let (scope, report) = checker.finish();
         answer.filter(|_| !report.has_errors()).map(|answer| (answer, scope)).ok_or(report)
     }
 
     fn query(&self, question: impl FnOnce(&mut Checker) -> Option<Function>) -> Result<Query, Report> {
         let (function, scope) = self.ask(question)?;
-        Ok(Query { function: Arc::new(function), tracks: scope.tracks, sources: scope.sources })
+        Ok(Query::new(Arc::new(function), &scope))
     }
 
-    /// A call of the named battle, or of the first. Each argument is an expression or a row's name.
-    pub fn battle(&self, name: Option<&str>, arguments: &[&str]) -> Result<Query, Report> {
+    /// A call of the named battle, or of the first.
+    pub fn battle(&self, name: Option<&str>, arguments: &[Argument]) -> Result<Query, Report> {
         self.query(|checker| checker.battle_query(name, arguments))
+    }
+
+    /// For each value, a number that stands for all that it is or does as one of a battle's arguments.
+    pub fn argument_fingerprints(&self, battle: &str, position: usize, all: &[Argument]) -> Result<Vec<u128>, Report> {
+        Ok(self.ask(|checker| checker.argument_fingerprints(battle, position, all))?.0)
     }
 
     /// The positions of a function's arguments that take a list of any length.
@@ -167,16 +237,20 @@ impl Program {
     /// A function or a battle, whose arguments are still to be given, for these lengths of its open lists.
     pub fn function(&self, name: &str, lengths: &[usize]) -> Result<Query, Report> {
         let (function, scope) = self.ask(|checker| checker.declared_function(name, lengths))?;
-        Ok(Query { function, tracks: scope.tracks, sources: scope.sources })
+        Ok(Query::new(function, &scope))
     }
 
     pub fn expression(&self, text: &str) -> Result<Query, Report> {
         self.query(|checker| checker.expression_query(text))
     }
 
-    /// A test of some named values, which are the query's arguments. `origin` says in messages where it came from.
-    pub fn condition(&self, origin: &str, text: &str, given: &[(&str, Type)]) -> Result<Query, Report> {
-        self.query(|checker| checker.condition_query(origin, text, given))
+    /// A test of some named values, which are the query's arguments.
+    pub fn condition(&self, text: &str, given: &[(&str, Type)]) -> Result<Query, Report> {
+        self.query(|checker| checker.condition_query(text, given))
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.written.origin
     }
 
     pub fn warnings(&self) -> &Report {
@@ -200,14 +274,15 @@ impl Program {
         battles.collect()
     }
 
+    /// Whether a player has a say in the battle of this name, or with none in anything.
+    pub fn has_choices(&self, battle: Option<&str>) -> bool {
+        let mut named = self.scope.checked_functions().filter(|it| battle.is_none_or(|name| it.name == name));
+        named.any(|function| function.body.effects.has(Effects::CHOOSES))
+    }
+
     pub fn claims(&self) -> Vec<Claim> {
-        let Scope { claims, tracks, sources, .. } = &self.scope;
-        let query = |function: &Arc<Function>| Query {
-            function: function.clone(),
-            tracks: tracks.clone(),
-            sources: sources.clone(),
-        };
-        claims.iter().map(|(span, function)| Claim { span: *span, query: query(function) }).collect()
+        let claims = self.scope.claims.iter();
+        claims.map(|(span, function)| Claim { span: *span, query: Query::new(function.clone(), &self.scope) }).collect()
     }
 
     pub fn claim_texts(&self) -> Vec<&str> {
@@ -267,7 +342,7 @@ impl Program {
     pub(crate) fn enum_named(&self, name: &str) -> Arc<EnumType> {
         match self.written.by_name.get(name).and_then(|id| self.scope.declared_type(*id)) {
             Some(Type::Enum(of)) => of.clone(),
-            _ => EnumType::outcome(),
+            _ => EnumType::built_in_named(name).map_or_else(EnumType::outcome, Arc::clone),
         }
     }
 }

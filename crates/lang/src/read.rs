@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use encoding_rs::WINDOWS_1252;
 use rustc_hash::FxHashMap;
 
-use crate::encoding::{Undecodable, decode, with_newlines};
-use crate::sheet::{Dialect, Left, Shape, Sheet, Wanted, lay_out};
+use crate::encoding::{Undecodable, decode, unicode, with_newlines};
+use crate::sheet::{Dialect, Holds, Left, Shape, Sheet, Wanted, lay_out};
+use crate::stored::{Contents, Origin};
 use crate::syntax::ast::{Declaration, DeclarationKind, SheetName, TypeName};
 use crate::syntax::parse_file;
 use crate::{Diagnostic, Report, Sources, Span, limits};
@@ -13,6 +15,7 @@ use crate::{Diagnostic, Report, Sources, Span, limits};
 /// A pack as it was written: parsed, but not yet checked.
 #[derive(Debug, Default)]
 pub(crate) struct Written {
+    pub origin: Origin,
     /// Each `.tilt` file.
     pub rules: Vec<Span>,
     pub declarations: Vec<Declaration>,
@@ -32,6 +35,7 @@ type Page = (Option<String>, Arc<str>);
 
 struct Reader<'r> {
     read_file: ReadFile<'r>,
+    origin: Origin,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
     /// By file. `None` for one that could not be read, which has been reported.
@@ -43,9 +47,30 @@ struct Reader<'r> {
     room: crate::sheet::workbook::Room,
 }
 
-pub(crate) fn read(rules: &[&str], read_file: ReadFile) -> Result<(Written, Sources), Report> {
+pub(crate) fn read(rules: &[&str], origin: Origin, read_file: ReadFile) -> Result<(Written, Sources), Report> {
+    read_with(rules, origin, read_file, |reader, name, table, shape| reader.sheet(name, table, shape))
+}
+
+pub(crate) fn read_contents(contents: &Contents, origin: Origin) -> Result<(Written, Sources), Report> {
+    let rules: Vec<&str> = contents.rules.keys().map(String::as_str).collect();
+    read_with(&rules, origin, &mut |name| Ok(contents.rules[name].clone().into()), |reader, name, table, _| {
+        let columns = contents.sheets.get(table).ok_or("it is not there");
+        let sheet = columns.and_then(|columns| Sheet::stored(columns, name.file.span, &mut reader.left));
+        let damaged =
+            |why| Diagnostic::error(format!("the stored sheet of `{table}` is damaged")).at(name.file.span, why);
+        sheet.map_err(|why| reader.diagnostics.push(damaged(why))).ok()
+    })
+}
+
+fn read_with(
+    rules: &[&str],
+    origin: Origin,
+    read_file: ReadFile,
+    sheet: impl Fn(&mut Reader, &SheetName, &str, Option<Shape>) -> Option<Sheet>,
+) -> Result<(Written, Sources), Report> {
     let mut reader = Reader {
         read_file,
+        origin,
         sources: Sources::default(),
         diagnostics: Vec::new(),
         files: FxHashMap::default(),
@@ -64,13 +89,21 @@ pub(crate) fn read(rules: &[&str], read_file: ReadFile) -> Result<(Written, Sour
     for (id, declaration) in written.declarations.iter().enumerate().filter(|_| may_read_sheets) {
         let name = declaration.sheet().filter(|_| reader.diagnostics.len() < limits::MISTAKES);
         sheets.extend(
-            name.and_then(|name| reader.sheet(name, &declaration.name.text, written.shape(declaration)))
+            name.and_then(|name| sheet(&mut reader, name, &declaration.name.text, written.shape(declaration)))
                 .map(|it| (id, it)),
         );
     }
+    (written.origin, written.sheets) = (origin, sheets);
     match reader.diagnostics.is_empty() {
-        true => Ok((Written { sheets, ..written }, reader.sources)),
+        true => Ok((written, reader.sources)),
         false => Err(Report::new(&reader.sources, reader.diagnostics)),
+    }
+}
+
+/// Freeing the declarations recurses as deep as they nest.
+impl Drop for Written {
+    fn drop(&mut self) {
+        crate::stack::to_check(|| self.declarations.clear());
     }
 }
 
@@ -112,18 +145,27 @@ impl Written {
         }
     }
 
-    /// The values of a declared enum, or of `Outcome`.
+    /// The values of a declared enum, or of a built-in one.
     fn enum_values(&self, name: &str) -> Option<Vec<&str>> {
         match self.by_name.get(name).map(|id| &self.declarations[*id].kind) {
             Some(DeclarationKind::Enum(values)) => Some(values.iter().map(|value| value.text.as_str()).collect()),
-            None if name == "Outcome" => Some(vec!["win", "loss", "draw"]),
+            None => Some(crate::EnumType::built_in_named(name)?.names().collect()),
             _ => None,
         }
     }
 
-    fn shape(&self, declaration: &Declaration) -> Option<Shape<'_>> {
-        let is_number =
-            |ty: &TypeName| matches!(ty, TypeName::Named(name) if name.text == "int" || name.text == "float");
+    fn holds(&self, ty: &TypeName) -> Holds<'_> {
+        let TypeName::Named(name) = ty else { return Holds::List };
+        match name.text.as_str() {
+            "int" => Holds::Int,
+            "float" => Holds::Float,
+            "bool" => Holds::Bool,
+            name => self.enum_values(name).map_or(Holds::Other, |values| Holds::Enum(values.into())),
+        }
+    }
+
+    fn shape<'w>(&'w self, declaration: &'w Declaration) -> Option<Shape<'w>> {
+        let keep = &declaration.sheet()?.keep;
         match &declaration.kind {
             DeclarationKind::Table { row: TypeName::Named(row), .. } => {
                 let DeclarationKind::Record(fields) = &self.declarations[*self.by_name.get(&row.text)?].kind else {
@@ -131,15 +173,16 @@ impl Written {
                 };
                 let columns = fields.iter().map(|field| Wanted {
                     name: &field.name.text,
-                    is_number: is_number(&field.ty),
+                    holds: self.holds(&field.ty),
                     is_required: field.default.is_none(),
                 });
-                Some(Shape { columns: columns.collect(), rows: None })
+                Some(Shape { columns: columns.collect(), rows: None, keep })
             }
             DeclarationKind::Chart { rows, columns, cell, .. } => {
-                let wanted = |name| Wanted { name, is_number: is_number(cell), is_required: true };
+                let holds = self.holds(cell);
+                let wanted = |name| Wanted { name, holds: holds.clone(), is_required: true };
                 let columns = self.enum_values(&columns.text)?.into_iter().map(wanted).collect();
-                Some(Shape { columns, rows: Some(self.enum_values(&rows.text)?) })
+                Some(Shape { columns, rows: Some(self.enum_values(&rows.text)?), keep })
             }
             _ => None,
         }
@@ -161,7 +204,7 @@ impl Reader<'_> {
     fn text(&mut self, name: &str, bytes: &[u8]) -> Option<String> {
         let decoded = decode(bytes).map_err(|Undecodable { good }| {
             let end = self.sources.add(name, &with_newlines(&good)).part(good.len(), good.len());
-            let title = format!("`{name}` is not text in UTF-8, UTF-16 or Windows-1252");
+            let title = format!("`{name}` is not text, or is damaged");
             self.diagnostics.push(Diagnostic::error(title).at(end, "from here on; save it as UTF-8"));
         });
         decoded.ok().map(|decoded| with_newlines(&decoded.text))
@@ -203,12 +246,12 @@ impl Reader<'_> {
                 bytes => Ok(self.text(file, &bytes).map(|text| vec![(None, text.into())])),
             },
             #[cfg(feature = "workbooks")]
-            "xlsx" | "xlsm" | "ods" => {
-                let tabs = crate::sheet::workbook::tabs(&self.bytes(file)?, &mut self.room)?;
+            _ if is_workbook(file) => {
+                let tabs = crate::sheet::workbook::tabs(&self.bytes(file)?, self.origin, &mut self.room)?;
                 Ok(Some(tabs.into_iter().map(|tab| (Some(tab.name), tab.text.into())).collect()))
             }
             #[cfg(not(feature = "workbooks"))]
-            "xlsx" | "xlsm" | "ods" => {
+            _ if is_workbook(file) => {
                 Err("this build lacks the feature `workbooks`; save the sheet as a .csv file".into())
             }
             _ => Err("save the sheet as a .csv, .tsv, .xlsx or .ods file".into()),
@@ -231,7 +274,8 @@ impl Reader<'_> {
         let (tab, text) = page.map_err(|why| self.diagnostics.push(cannot_read(span, why))).ok()?;
         let usual =
             Dialect { separator: if extension(file) == "tsv" { b'\t' } else { b',' }, is_workbook: tab.is_some() };
-        let (dialect, sheet) = lay_out(&text, self.sources.next_span(&text), usual, &shape?, &mut self.left);
+        let (dialect, sheet) =
+            lay_out(&text, self.sources.next_span(&text), usual, (&shape?, self.origin), &mut self.left);
         self.sources.add_sheet(tab.map_or(file.clone(), |tab| format!("{file}[{tab}]")), text, dialect);
         sheet.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
     }
@@ -239,6 +283,10 @@ impl Reader<'_> {
 
 fn extension(file: &str) -> String {
     file.rsplit_once('.').unwrap_or_default().1.to_lowercase()
+}
+
+pub(crate) fn is_workbook(file: &str) -> bool {
+    matches!(extension(file).as_str(), "xlsx" | "xlsm" | "ods")
 }
 
 /// The one that is named, or else the only one, or else the one with the table's name.
@@ -261,5 +309,13 @@ fn chosen_page<'p>(pages: &'p [Page], name: &SheetName, table: &str) -> Result<&
             let (all, first) = (crate::suggest::listed(names()), names().next().unwrap_or_default());
             format!("it has the sheets {all}; name one after it, as in `sheet \"{first}\"`")
         }),
+    }
+}
+
+/// A file that Tiltyard 0.1.0 stored. It knew one code page, so text that is not Unicode is Windows-1252.
+pub fn as_first_decoded(name: &str, bytes: Vec<u8>) -> Vec<u8> {
+    match !is_workbook(name) && unicode(&bytes).is_none() {
+        true => WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned().into(),
+        false => bytes,
     }
 }

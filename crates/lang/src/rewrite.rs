@@ -1,9 +1,9 @@
 //! Finds where a param or a cell is written, and what to write there to give it a new value.
 
 use crate::encoding::decode;
-use crate::literal::number_literal;
 use crate::sheet::{self, Cell, Sheet, number, plain_value};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind, Rows};
+use crate::syntax::number_literal;
 use crate::{Diagnostic, Dial, Program, Report, Span, Type, Value};
 
 /// Text to replace in one of a pack's files.
@@ -33,20 +33,21 @@ impl Found {
     }
 }
 
-/// A file with its own edits made, in its own encoding. `None` if that lacks a letter of theirs.
+/// A file with its own edits made, in its own encoding. `None` if that would change any other part of it.
 pub fn edited(name: &str, bytes: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
     let mut own = edits.iter().filter(|edit| edit.file == name).peekable();
     if own.peek().is_none() {
         return Some(bytes.into());
     }
-    let (mut decoded, mut text, mut done) = (decode(bytes).ok()?, String::new(), 0);
+    let (decoded, mut text, mut done) = (decode(bytes).ok()?, String::new(), 0);
     for edit in own {
         text += decoded.text.get(done..edit.span.start as usize)?;
         text += &edit.text;
         done = edit.span.end as usize;
     }
-    decoded.text = text + &decoded.text[done..];
-    decoded.encoded()
+    // Some code pages have two ways to write a letter, of which only one is ever written.
+    decoded.encoded(&decoded.text).filter(|same| same == bytes)?;
+    decoded.encoded(&(text + &decoded.text[done..]))
 }
 
 /// Where something cannot be rewritten, and what to do about it.
@@ -180,9 +181,6 @@ impl Program {
         (ty, path): (&Type, &[usize]),
         value: &Value,
     ) -> Result<Found, Refusal> {
-        if let Some(total) = sheet.total.filter(|_| !sheet.dialect.is_workbook) {
-            return Err((total, "this row would no longer sum up the others; start it with `# `".into()));
-        }
         let cell = &sheet.rows[row][column];
         let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, cell));
         let is_quoted = raw.starts_with('"');

@@ -1,8 +1,9 @@
-//! The texts that messages point into: rules, sheets and command-line arguments.
+//! The texts that messages point into: rules, sheets and what a user gives.
 
 use std::sync::Arc;
 
 use crate::sheet::{self, Dialect};
+use crate::{Term, Vocabulary};
 
 /// A range of bytes in one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,6 +36,7 @@ struct Source {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Arc<Vec<Arc<Source>>>,
+    pub vocabulary: Vocabulary,
 }
 
 impl Sources {
@@ -43,6 +45,11 @@ impl Sources {
         let span = self.next_span(text);
         Arc::make_mut(&mut self.files).push(Arc::new(Source { name: name.into(), text: text.into(), dialect: None }));
         span
+    }
+
+    /// The same for a text that a user gave, which goes by the front end's name for it.
+    pub fn add_given(&mut self, term: Term, text: &str) -> Span {
+        self.add(self.vocabulary.name(term).trim_matches('`'), text)
     }
 
     /// The span of a text that is about to be added.

@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use std::sync::{Arc, OnceLock};
 
 use crate::draws::Draw;
+pub use crate::log::{Kept, Log};
 use crate::math::{Binary, Comparison, Unary};
 pub use crate::spelling::RowNames;
 use crate::{Span, Type, Value};
@@ -28,6 +29,24 @@ pub struct Function {
     /// The tracks that it or its callees write, in order of first mention.
     pub tracks: Vec<TrackId>,
     pub(crate) fingerprint: OnceLock<u128>,
+}
+
+impl Function {
+    /// Whether it reads any of the arguments that `is_among` picks by position. Those of a default are the earlier fields.
+    pub fn reads_argument(&self, is_among: impl Fn(usize) -> bool) -> bool {
+        let mut reads = false;
+        self.body.each_node(&mut |node| {
+            reads |= matches!(node.kind, Kind::Local(local) if local < self.arguments && is_among(local));
+        });
+        reads
+    }
+}
+
+/// Freeing a tree recurses too, on whichever thread lets go of it last.
+impl Drop for Function {
+    fn drop(&mut self) {
+        crate::stack::to_descend(self.body.depth, || self.body.kind = Kind::Break);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +103,15 @@ pub enum Kind {
     Draw(Draw, Box<Expr>, Box<Expr>),
     /// The list and, if there are any, its weights as floats.
     Pick(Box<Expr>, Option<Box<Expr>>),
+    /// A `shuffled()`.
+    Shuffle {
+        /// A block whose first statement keeps the list.
+        dealt: Box<Expr>,
+        /// Only [`crate::order`] sets this.
+        is_hidden: bool,
+    },
+    /// A `choose` by its name, or with two offers a `choose_both`.
+    Choose(Arc<str>, Vec<Offer>),
     Call(Arc<Function>, Vec<Argument>),
     /// Gives the value of its last statement, unless its type is `Nothing`.
     Block(Vec<Expr>),
@@ -118,6 +146,27 @@ pub enum Kind {
     Expect(Box<Expr>),
     /// What is measured, then the share for a percentile or the key of a track.
     Measure(Measure, Vec<Expr>),
+    /// A measure that names its own players or goal, each as text.
+    PlayedBy {
+        players: Option<Box<Expr>>,
+        goal: Option<Box<Expr>>,
+        measure: Box<Expr>,
+    },
+}
+
+/// What one side may choose from.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub side: Expr,
+    pub options: Options,
+    /// The variable that stands for each option, and what the option is then rated.
+    pub rating: Option<(LocalId, Expr)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Options {
+    List(Expr),
+    Range { low: Expr, high: Expr, inclusive: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -142,10 +191,12 @@ pub enum ListChange {
     Remove,
     Pop,
     TakeRandom,
+    /// A `pop`, or given an index a `remove`, from an order that the players cannot know. Only [`crate::order`] writes it.
+    TakeUnseen,
     Clear,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Measure {
     Odds,
     Probability,
@@ -175,15 +226,6 @@ pub enum Step {
     Index(Expr),
 }
 
-#[derive(Debug)]
-pub struct Log {
-    pub kind: String,
-    /// The words around the values: one more than there are values.
-    pub words: Vec<String>,
-    /// Each value's source text.
-    pub names: Vec<String>,
-}
-
 /// The `in LOW..HIGH` of a field or a param.
 #[derive(Debug)]
 pub struct Bounds {
@@ -210,6 +252,9 @@ impl Effects {
     pub const VARIES: Effects = Effects(16);
     /// Reads a param or a table.
     pub const TUNABLE: Effects = Effects(32);
+    /// Has a player choose. Whatever does also counts as drawing, since no result can be fixed in advance.
+    pub const CHOOSES: Effects = Effects(64);
+    pub const SHUFFLES: Effects = Effects(128);
     pub const ACTS: Effects = Effects(1 | 2 | 4 | 8);
 
     pub fn has(self, any: Effects) -> bool {
@@ -233,6 +278,8 @@ impl Expr {
         let mut effects = match &kind {
             Kind::Local(_) => Effects::VARIES,
             Kind::Draw(..) | Kind::Pick(..) => Effects::DRAWS,
+            Kind::Shuffle { .. } => Effects::DRAWS | Effects::SHUFFLES,
+            Kind::Choose(..) => Effects::DRAWS | Effects::CHOOSES,
             Kind::Change(ListChange::TakeRandom, ..) => Effects::DRAWS | Effects::CHANGES,
             Kind::Assign(..) | Kind::Change(..) => Effects::CHANGES,
             Kind::Call(_, arguments) if arguments.iter().any(|argument| argument.shared().is_some()) => {
@@ -249,7 +296,8 @@ impl Expr {
             bulk = bulk.saturating_add(part.bulk);
         };
         // What a measure looks at happens in battles of its own, and a callee's variables are its own.
-        let hidden = if matches!(kind, Kind::Measure(..)) { Effects::ACTS } else { Effects::NONE };
+        let measured = Effects::ACTS | Effects::CHOOSES | Effects::SHUFFLES;
+        let hidden = if matches!(kind, Kind::Measure(..)) { measured } else { Effects::NONE };
         kind.each_part(&mut |part| include(part, hidden));
         let private = Effects::CHANGES | Effects::LEAVES | Effects::VARIES;
         match &kind {
@@ -296,14 +344,24 @@ impl Expr {
     }
 }
 
-impl Kind {
-    /// Visits the expressions directly inside this one.
-    pub fn each_part<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+/// Visits the expressions directly inside one, for both shared and mutable borrows.
+macro_rules! each_part {
+    ($kind:expr, $visit:ident) => {{
         use Kind::*;
-        match self {
+        macro_rules! indices {
+            ($path:expr) => {
+                for step in $path {
+                    if let Step::Index(index) = step {
+                        $visit(index);
+                    }
+                }
+            };
+        }
+        match $kind {
             Constant(_) | Local(_) | Break | Continue => {}
-            Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => visit(a),
-            Let(_, a) | Return(a) | Track { key: None, value: a, .. } | Expect(a) | Pick(a, None) => visit(a),
+            Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => $visit(a),
+            Let(_, a) | Return(a) | Track { key: None, value: a, .. } | Expect(a) | Pick(a, None) => $visit(a),
+            Shuffle { dealt, .. } => $visit(dealt),
             Index(a, b)
             | Binary(_, a, b)
             | Equal(a, b)
@@ -313,21 +371,55 @@ impl Kind {
             | While(a, b)
             | Pick(a, Some(b))
             | Track { key: Some(a), value: b, .. }
-            | ForList { list: a, body: b, .. } => [a, b].into_iter().for_each(|part| visit(part)),
-            ForRange { low, high, body, .. } => [low, high, body].into_iter().for_each(|part| visit(part)),
+            | ForList { list: a, body: b, .. } => [a, b].into_iter().for_each(|part| $visit(part)),
+            ForRange { low, high, body, .. } => [low, high, body].into_iter().for_each(|part| $visit(part)),
             List(parts) | Read(_, parts) | Block(parts) | Log(_, parts) | Measure(_, parts) => {
-                parts.iter().for_each(visit)
+                parts.into_iter().for_each($visit)
             }
-            Record { given, .. } => given.iter().for_each(|(_, part)| visit(part)),
-            With(base, given) => std::iter::once(&**base).chain(given.iter().map(|(_, part)| part)).for_each(visit),
-            Change(_, place, parts) => place.indices().chain(parts).for_each(visit),
-            Assign(place, _, value) => place.indices().chain([&**value]).for_each(visit),
-            Call(_, arguments) => arguments.iter().for_each(|argument| match argument {
-                Argument::Copy(value) => visit(value),
-                Argument::Shared(place) => place.indices().for_each(&mut *visit),
+            Record { given, .. } => given.into_iter().for_each(|(_, part)| $visit(part)),
+            With(base, given) => {
+                $visit(base);
+                given.into_iter().for_each(|(_, part)| $visit(part));
+            }
+            Change(_, Place { path, .. }, parts) => {
+                indices!(path);
+                parts.into_iter().for_each($visit);
+            }
+            Assign(Place { path, .. }, _, value) => {
+                indices!(path);
+                $visit(value);
+            }
+            Call(_, arguments) => arguments.into_iter().for_each(|argument| match argument {
+                Argument::Copy(value) => $visit(value),
+                Argument::Shared(Place { path, .. }) => indices!(path),
             }),
-            If(branches, otherwise) => branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).for_each(visit),
+            If(branches, otherwise) => {
+                branches.into_iter().flat_map(|(a, b)| [a, b]).for_each(&mut *$visit);
+                $visit(otherwise);
+            }
+            Choose(_, offers) => offers.into_iter().for_each(|Offer { side, options, rating }| {
+                $visit(side);
+                match options {
+                    Options::List(list) => $visit(list),
+                    Options::Range { low, high, .. } => [low, high].into_iter().for_each(&mut *$visit),
+                }
+                rating.into_iter().for_each(|(_, rating)| $visit(rating));
+            }),
+            PlayedBy { players, goal, measure } => {
+                players.into_iter().chain(goal).chain([measure]).for_each(|part| $visit(part))
+            }
         }
+    }};
+}
+
+impl Kind {
+    /// Visits the expressions directly inside this one.
+    pub fn each_part<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        each_part!(self, visit)
+    }
+
+    pub(crate) fn each_part_mut(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
+        each_part!(self, visit)
     }
 }
 
@@ -348,6 +440,22 @@ impl Place {
         })
     }
 
+    /// Whether an expression names this very place, with indices that are written alike and do nothing.
+    pub fn is_read_by(&self, mut expr: &Expr) -> bool {
+        for step in self.path.iter().rev() {
+            expr = match (&expr.kind, step) {
+                (Kind::Field(base, field), Step::Field(own)) if field == own => base,
+                (Kind::Index(base, index), Step::Index(own))
+                    if !index.effects.has(Effects::ACTS) && index.fingerprint() == own.fingerprint() =>
+                {
+                    base
+                }
+                _ => return false,
+            };
+        }
+        matches!(expr.kind, Kind::Local(local) if local == self.local)
+    }
+
     /// If the two places are one whenever their first so many indices are equal, that count.
     pub fn overlaps_by_indices(&self, other: &Place) -> Option<usize> {
         let mut indices = 0;
@@ -362,42 +470,12 @@ impl Place {
     }
 }
 
-impl Log {
-    /// About how many bytes an event takes. It decides which events a replay holds, so it must stay as it is.
-    pub fn size(&self, values: &[Value]) -> usize {
-        fn size(value: &Value) -> usize {
-            let own = match value {
-                Value::Text(text) => text.len(),
-                Value::Enum(of, position) => of.values[*position].len(),
-                Value::Record(record, _) => record.name.len() + record.names().map(str::len).sum::<usize>(),
-                _ => 0,
-            };
-            32 + own + value.parts().iter().map(size).sum::<usize>()
+impl Offer {
+    pub fn option_type(&self) -> &Type {
+        match &self.options {
+            Options::List(list) => list.ty.as_list().map_or(&Type::Unknown, |list| &list.item),
+            Options::Range { .. } => &Type::Int,
         }
-        let words = self.words.iter().chain(&self.names).map(String::len);
-        self.kind.len() + words.chain(values.iter().map(size)).sum::<usize>()
-    }
-
-    pub fn text(&self, values: &[Value]) -> String {
-        let rest = values.iter().zip(&self.words[1..]).map(|(value, words)| format!("{value}{words}"));
-        std::iter::once(self.words[0].clone()).chain(rest).collect()
-    }
-}
-
-/// How much of a battle's log has been kept.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Kept {
-    events: usize,
-    size: usize,
-}
-
-impl Kept {
-    pub fn is_full(&self) -> bool {
-        self.events >= crate::limits::EVENTS || self.size >= crate::limits::LOG
-    }
-
-    pub fn add(&mut self, log: &Log, values: &[Value]) {
-        (self.events, self.size) = (self.events + 1, self.size + log.size(values));
     }
 }
 
@@ -408,7 +486,8 @@ impl Bounds {
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        value.compare(&self.low).is_ge() && self.top().holds(value.compare(&self.high), std::cmp::Ordering::Equal)
+        let order = |end: &Value| if value.equals(end) { std::cmp::Ordering::Equal } else { value.compare(end) };
+        order(&self.low).is_ge() && self.top().holds(order(&self.high), std::cmp::Ordering::Equal)
     }
 }
 

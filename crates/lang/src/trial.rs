@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::tree::{Argument, Expr, Function, Kind, LocalId, TrackId};
-use crate::{Program, Query, Sources, Span, Type, Value};
+use crate::{Program, Query, Sources, Span, Type, Value, Wishes};
 
 /// A function of no arguments. The variables of the claim that it reads are its first statements.
 #[derive(Debug)]
-pub struct Trial(Function);
+pub struct Trial(Function, Wishes);
 
 /// What a claim wants to know of a trial.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,12 +42,13 @@ impl Trial {
             Kind::Let(local, _) | Kind::ForRange { counter: local, .. } | Kind::ForList { item: local, .. } => {
                 declared.insert(local);
             }
+            Kind::Choose(_, ref offers) => declared.extend(offers.iter().flat_map(|it| &it.rating).map(|it| it.0)),
             _ => {}
         });
         used.difference(&declared).copied().collect()
     }
 
-    pub(crate) fn inside(claim: &Function, subject: Expr, given: Vec<(LocalId, Value)>) -> Trial {
+    pub(crate) fn inside(claim: &Function, subject: Expr, given: Vec<(LocalId, Value)>, wishes: Wishes) -> Trial {
         let mut tracks = Vec::new();
         subject.each_node(&mut |node| match &node.kind {
             Kind::Track { track, .. } => tracks.push(*track),
@@ -69,12 +70,14 @@ impl Trial {
             Expr::new(Kind::Block(statements.chain([subject]).collect()), result.clone(), span)
         };
         let (name, locals) = (claim.name.clone(), claim.locals.clone());
-        Trial(Function { name, locals, arguments: 0, result, body, tracks, fingerprint: Default::default() })
+        Trial(Function { name, locals, arguments: 0, result, body, tracks, fingerprint: Default::default() }, wishes)
     }
 
     /// The trial as a query of its own. `claim` is the query that it was met in.
     pub fn into_query(self, claim: &Query) -> Arc<Query> {
-        Arc::new(Query { function: Arc::new(self.0), tracks: claim.tracks.clone(), sources: claim.sources.clone() })
+        let Trial(function, wishes) = self;
+        let (tracks, sources) = (claim.tracks.clone(), claim.sources.clone());
+        Arc::new(Query { function: Arc::new(function), tracks, sources, wishes })
     }
 }
 
@@ -102,7 +105,11 @@ impl Program {
                     Argument::Shared(_) => None,
                 });
                 let arguments: Vec<String> = arguments.collect::<Option<_>>()?;
-                self.battle(Some(&callee.name), &arguments.iter().map(String::as_str).collect::<Vec<_>>()).ok()?;
+                self.battle(
+                    Some(&callee.name),
+                    &arguments.iter().map(|text| crate::Argument::written(text)).collect::<Vec<_>>(),
+                )
+                .ok()?;
                 let name = Some(callee.name.clone()).filter(|name| *name != self.battles()[0].name);
                 Some(Wording::Battle { name, arguments })
             }

@@ -59,6 +59,9 @@ pub struct ListType {
 static OUTCOME: LazyLock<Arc<EnumType>> =
     LazyLock::new(|| Arc::new(EnumType::new("Outcome".into(), ["win", "loss", "draw"].map(String::from).into())));
 
+static SIDE: LazyLock<Arc<EnumType>> =
+    LazyLock::new(|| Arc::new(EnumType::new("Side".into(), ["first", "second"].map(String::from).into())));
+
 /// Unrolled dice are a record, so that everything that can hold or compare a record can do so with them.
 static DICE: LazyLock<Arc<RecordType>> =
     LazyLock::new(|| RecordType::built_in("Dice", &["count", "sides", "bonus"], Type::Int));
@@ -77,6 +80,15 @@ impl EnumType {
 
     pub fn outcome() -> Arc<EnumType> {
         OUTCOME.clone()
+    }
+
+    /// Those that every pack has, unless its own names hide them.
+    pub(crate) fn built_in() -> [&'static Arc<EnumType>; 2] {
+        [&OUTCOME, &SIDE]
+    }
+
+    pub(crate) fn built_in_named(name: &str) -> Option<&'static Arc<EnumType>> {
+        EnumType::built_in().into_iter().find(|of| of.name == name)
     }
 
     pub fn position(&self, value: &str) -> Option<usize> {
@@ -104,6 +116,14 @@ impl RecordType {
         let field =
             |name: &&str| Field { name: (*name).into(), ty: ty.clone(), has_default: false, span: Span::default() };
         Arc::new(RecordType::new(name.into(), fields.iter().map(field).collect()))
+    }
+
+    /// What `choose_both` gives.
+    pub(crate) fn picks(types: [Type; 2]) -> Arc<RecordType> {
+        let name = format!("choose_both({}, {})", types[0], types[1]);
+        let field =
+            |(name, ty): (&str, Type)| Field { name: name.into(), ty, has_default: false, span: Span::default() };
+        Arc::new(RecordType::new(name, SIDE.names().zip(types).map(field).collect()))
     }
 
     pub fn dice() -> Arc<RecordType> {
@@ -144,6 +164,10 @@ impl PartialEq for RecordType {
 impl Type {
     pub fn outcome() -> Type {
         Type::Enum(EnumType::outcome())
+    }
+
+    pub fn side() -> Type {
+        Type::Enum(SIDE.clone())
     }
 
     pub fn list(item: Type, capacity: usize, exact: bool) -> Type {

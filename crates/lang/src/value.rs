@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::math::{Word, float, word};
-use crate::{EnumType, RecordType, Type};
+use crate::{EnumType, RecordType, Type, decimal};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -111,6 +111,26 @@ impl Value {
                 Value::list(items.iter().map(|item| item.clone().widened(&list.item)).collect())
             }
             _ => self,
+        }
+    }
+
+    /// What `==` gives in Tilt, where floats need not have the same bits.
+    pub fn equals(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Float(a), Value::Float(b)) => decimal::are_equal(*a, *b),
+            (Value::Record(_, a) | Value::List(a), Value::Record(_, b) | Value::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b))
+            }
+            _ => self == other,
+        }
+    }
+
+    /// Visits each float in it.
+    pub fn each_float(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        match self {
+            Value::Float(number) => visit(number),
+            Value::Record(..) | Value::List(_) => self.parts_mut().iter_mut().for_each(|part| part.each_float(visit)),
+            _ => {}
         }
     }
 

@@ -49,8 +49,24 @@ function turn(dial, control) {
     else if (Number.isFinite(parseFloat(value))) twin.valueAsNumber = parseFloat(value);
   }
   dial.classList.toggle("changed", !isUntried);
-  const others = view.getAll("set").filter((setting) => setting.split("=")[0]?.trim() !== name);
-  setAll("set", isUntried ? others : [...others, `${name}=${value}`]);
+  // Trials apply in order. A slider's keeps its place, unless a later one that has no slider may cover it.
+  const settings = view.getAll("set");
+  const place = settings.findLastIndex((setting) => sets(setting, name));
+  const names = all(document, "[data-dial]", HTMLElement).map((other) => other.dataset.dial);
+  const later = settings.slice(place + 1);
+  const stays = place >= 0 && later.every((setting) => names.some((other) => sets(setting, other)));
+  const before = (stays ? settings.slice(0, place) : settings).filter((setting) => !sets(setting, name));
+  setAll("set", [...before, ...(isUntried ? [] : [`${name}=${value}`]), ...(stays ? later : [])]);
+}
+
+/**
+ * Whether a `NAME=VALUE` has this name, which may itself hold an `=`.
+ * @param {string} setting
+ * @param {string} name
+ */
+function sets(setting, name = "") {
+  const text = setting.trimStart();
+  return text.startsWith(name) && text.slice(name.length).trimStart().startsWith("=");
 }
 
 /**

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use tiltyard::Players;
+
 use crate::problem::{Problem, Result};
 
 #[derive(Clone)]
@@ -12,7 +14,7 @@ pub struct Address {
 }
 
 /// The part of the view that goes from one of the lab's pages to the next.
-const CARRIED: [&str; 4] = ["battle", "arg", "set", "show"];
+const CARRIED: [&str; 6] = ["battle", "arg", "set", "show", "players", "goal"];
 
 impl Address {
     pub fn of(path: &'static str, query: &str) -> Address {
@@ -51,7 +53,11 @@ impl Address {
         address
     }
 
-    /// Another page, with the same sides and trial changes.
+    pub fn with_players(&self, players: Option<&Players>) -> Address {
+        self.with_all("players", players).with_all("goal", players.and_then(Players::goal))
+    }
+
+    /// Another page, with the same sides, players and trial changes.
     pub fn at(&self, path: &'static str) -> Address {
         Address {
             path,

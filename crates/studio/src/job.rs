@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use maud::{Markup, Render, html};
 use serde_json::json;
-use tiltyard::OddsOptions;
+use tiltyard::{OddsOptions, Players};
 use tiltyard_lab::Lab;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
@@ -23,6 +23,7 @@ pub struct Job {
     lines: UnboundedSender<String>,
     cancel: Arc<AtomicBool>,
     last_report: Arc<Mutex<Instant>>,
+    players: Players,
 }
 
 impl Job {
@@ -34,7 +35,12 @@ impl Job {
         drawn: Option<String>,
     ) -> UnboundedReceiver<String> {
         let (lines, receiver) = unbounded_channel();
-        let job = Job { lines, cancel: Arc::default(), last_report: Arc::new(Mutex::new(Instant::now())) };
+        let job = Job {
+            lines,
+            cancel: Arc::default(),
+            last_report: Arc::new(Mutex::new(Instant::now())),
+            players: Players::default(),
+        };
         tokio::spawn(async move {
             let (own, shared) = (job.clone(), studio.clone());
             let _turn = tokio::select! {
@@ -68,7 +74,8 @@ impl Job {
             self.send(json!({"version": visit.files.version, "parts": serde_json::Map::from_iter(parts)}));
         }
         let Some(work) = visit.page.work.filter(|_| !has_said_why) else { return };
-        match work(visit, self) {
+        let players = visit.players().map(Option::unwrap_or_default);
+        match players.and_then(|players| work(visit, &Job { players, ..self.clone() })) {
             Err(problem) if !self.cancel.load(Relaxed) => self.fail(&lab::with_link(visit, problem)),
             _ => {}
         }
@@ -101,7 +108,7 @@ impl Job {
 
     pub fn options(&self) -> OddsOptions {
         let (mut options, job) = (OddsOptions::default(), self.clone());
-        options.cancel = Some(self.cancel.clone());
+        (options.cancel, options.players) = (Some(self.cancel.clone()), self.players.clone());
         options.progress = Some(Arc::new(move |done, total| job.report("Battles", done, total)));
         options
     }

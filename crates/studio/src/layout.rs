@@ -26,6 +26,7 @@ pub fn parts(visit: &Visit, controls: Result<Markup>) -> Vec<(&'static str, Mark
     parts.push(("controls", controls));
     if visit.page.is_lab() {
         parts.extend([("trials", lab::trials::draw(visit)), ("dials", lab::dials::draw(visit))]);
+        parts.push(("players", lab::players::draw(visit)));
     }
     parts
 }
@@ -86,7 +87,7 @@ pub fn whole(visit: &Visit) -> Markup {
                     (part("mistake")) (part("controls"))
                     @if page.is_lab() { #fault {} #result {} #more {} }
                 }
-                @if page.is_lab() { aside aria-label="Params and stats" { (part("dials")) (part("trials")) } }
+                @if page.is_lab() { aside aria-label="Params and stats" { (part("players")) (part("dials")) (part("trials")) } }
             }
             @for name in ["live", "viewer"] { script type="module" src={"/assets/" (name) ".js"} {} }
         }

@@ -17,6 +17,7 @@ mod page;
 mod problem;
 mod server;
 mod viewer;
+mod vocabulary;
 mod watch;
 mod widgets;
 
@@ -41,6 +42,7 @@ pub struct Studio {
     /// The folder of the games' saves.
     saves: PathBuf,
     watched: Mutex<Watched>,
+    tried: Mutex<Option<page::Tried>>,
     /// What the last action has to say, for the next page to show once.
     notice: Mutex<Option<Markup>>,
     wild: Mutex<Option<games::wild::Running>>,
@@ -55,9 +57,12 @@ pub fn listen(port: Option<u16>) -> io::Result<TcpListener> {
     port.map_or_else(|| USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok), bind)
 }
 
-/// The address of the first page, with these trial changes.
-pub fn first_page(port: u16, settings: &[String]) -> String {
-    format!("http://127.0.0.1:{port}{}", Address::of(lab::PAGES[0].path, "").with_all("set", settings))
+/// The address of the first page, with these trial changes and players.
+pub fn first_page(port: u16, settings: &[String], players: Option<&tiltyard::Players>) -> String {
+    format!(
+        "http://127.0.0.1:{port}{}",
+        Address::of(lab::PAGES[0].path, "").with_all("set", settings).with_players(players)
+    )
 }
 
 impl Studio {
@@ -67,6 +72,7 @@ impl Studio {
             path: pack.into(),
             saves: saves.into(),
             watched: Mutex::new(Watched::new(pack)?),
+            tried: Mutex::default(),
             notice: Mutex::default(),
             wild: Mutex::default(),
             turns: Semaphore::new(JOBS),
@@ -83,7 +89,7 @@ impl Studio {
         let runtime = runtime
             .enable_all()
             .max_blocking_threads(JOBS + 8)
-            .thread_stack_size(tiltyard_lang::limits::STACK)
+            .thread_stack_size(tiltyard::tools::model::limits::STACK)
             .build()?;
         let served = runtime.block_on(async {
             // A job's small messages would otherwise wait for one another.

@@ -1,6 +1,5 @@
 //! What a page is made of, and what it knows of a request.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use maud::Markup;
@@ -30,8 +29,10 @@ pub struct Visit {
     pub page: &'static Page,
     pub address: Address,
     pub files: Files,
-    tried: OnceCell<std::result::Result<Pack, Error>>,
 }
+
+/// The files' version and the trial changes, and the pack that they make.
+pub type Tried = ((String, Vec<String>), std::result::Result<Pack, Error>);
 
 impl Page {
     pub fn named(name: &str) -> Option<&'static Page> {
@@ -46,12 +47,16 @@ impl Page {
 impl Visit {
     pub fn new(studio: Arc<Studio>, page: &'static Page, query: &str) -> Visit {
         let files = locked(&studio.watched).files();
-        Visit { studio, page, address: Address::of(page.path, query), files, tried: OnceCell::new() }
+        Visit { studio, page, address: Address::of(page.path, query), files }
     }
 
-    /// The pack with the trial changes. Several parts of a page need it, and it is checked only once.
+    /// The pack with the trial changes. The last is kept, since it remembers a battle's solution from move to move.
     pub fn with_trials(&self) -> std::result::Result<Pack, Error> {
-        self.tried.get_or_init(|| self.files.pack.with_settings(&self.address.all("set"))).clone()
+        let key = (self.files.version.clone(), self.address.all("set"));
+        let known = locked(&self.studio.tried).clone().filter(|(own, _)| *own == key);
+        let tried = known.map_or_else(|| self.files.pack.with_settings(&key.1), |(_, tried)| tried);
+        *locked(&self.studio.tried) = Some((key, tried.clone()));
+        tried
     }
 
     /// Shown once, on the next page.

@@ -56,8 +56,8 @@ impl From<tiltyard::Error> for Problem {
     }
 }
 
-impl From<tiltyard_lang::Report> for Problem {
-    fn from(report: tiltyard_lang::Report) -> Problem {
+impl From<tiltyard::tools::words::Report> for Problem {
+    fn from(report: tiltyard::tools::words::Report) -> Problem {
         tiltyard::Error::from(report).into()
     }
 }

@@ -4,7 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use tiltyard::{Error, Pack, internal};
+use tiltyard::tools::{self, PackTools};
+use tiltyard::{Error, Pack};
+
+use crate::vocabulary::LABELS;
 
 /// Some file systems keep times no finer than this, so a file that is younger may change again unseen.
 const SETTLING: Duration = Duration::from_secs(3);
@@ -40,10 +43,11 @@ pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 
 impl Watched {
     pub fn new(path: &Path) -> Result<Watched, Error> {
-        let folder = internal::folder(path);
+        let folder = tools::files::folder(path);
         let pack =
             if folder.is_some() { Pack::from_files(Vec::<(String, Vec<u8>)>::new())? } else { Pack::load(path)? };
-        let files = Files { pack, mistake: None, version: String::new(), is_built_in: folder.is_none() };
+        let files =
+            Files { pack: pack.worded(LABELS), mistake: None, version: String::new(), is_built_in: folder.is_none() };
         Ok(Watched { path: path.into(), folder, files, stamps: Vec::new(), hasher: RandomState::new() })
     }
 
@@ -61,8 +65,8 @@ impl Watched {
     }
 
     fn read(&mut self) {
-        match internal::load_from_disk(&self.path) {
-            Ok(pack) => (self.files.pack, self.files.mistake) = (pack, None),
+        match tools::files::load_from_disk(&self.path) {
+            Ok(pack) => (self.files.pack, self.files.mistake) = (pack.worded(LABELS), None),
             Err(error) => self.files.mistake = Some(error),
         }
         let Files { pack, mistake, .. } = &self.files;

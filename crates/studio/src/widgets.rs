@@ -43,7 +43,12 @@ pub fn chart(charts: &[Chart]) -> Markup {
 }
 
 pub fn method(method: &Method, run: &str) -> Markup {
-    html! { p.quiet { (sentence(&digits::method(method, run).join(" "))) } }
+    lines(&digits::method(method, run))
+}
+
+/// Sentences that say how sure a result is.
+pub fn lines(lines: &[String]) -> Markup {
+    html! { @if !lines.is_empty() { p.quiet { (sentence(&lines.join(" "))) } } }
 }
 
 /// A bar that is filled by a share from 0 to 1. The figure must be given beside it.

@@ -223,7 +223,7 @@ fn wild_never_overwrites_play_from_the_terminal() {
 
 #[test]
 fn no_address_is_a_fault_of_the_server() {
-    let pages = "odds matchups sweep weights claims tuner battle rules duel castle trainer wild";
+    let pages = "odds matchups sweep weights choices claims tuner battle rules duel castle trainer wild";
     let names = "battle arg set show metric seats against x x0 x1 y y0 vary run until seed number step dice eval you foe \
                  as hill match battler supporter with stamina fight";
     let values = [

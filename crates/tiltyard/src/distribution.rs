@@ -1,11 +1,15 @@
 //! Every value that an expression or a track can take, and how likely each is.
 
 use serde::Serialize;
+use tiltyard_engine::intervals::{Swing, Swings};
 use tiltyard_engine::simulate::Moments;
+use tiltyard_lang::decimal;
 use tiltyard_lang::math::Word;
 
 use crate::analysis::Analysis;
-use crate::{Call, Error, Mean, Method, OddsOptions, Value};
+use crate::cast::Wanted;
+use crate::decision::Pace;
+use crate::{Call, Error, Mean, Method, OddsOptions, PlayedBy, Value};
 
 /// The values of an expression or a track.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +18,9 @@ pub struct Distribution {
     /// How it was found, and how sure it is.
     #[serde(flatten)]
     pub method: Method,
+    /// For an expression that has choices.
+    #[serde(flatten)]
+    pub played_by: Option<PlayedBy>,
     /// Over the runs that finish. `None` if none do, or if the values are not numbers.
     pub mean: Option<f64>,
     /// As in [`Mean::error`].
@@ -24,6 +31,9 @@ pub struct Distribution {
     pub stalemate: f64,
     /// The share of simulated runs that met the step limit.
     pub unfinished: f64,
+    /// Whether one value, or a stalemate, is proved to be all that can happen.
+    #[serde(skip)]
+    is_certain: bool,
 }
 
 /// One value of a [`Distribution`].
@@ -34,58 +44,96 @@ pub struct Possibility {
     pub value: Value,
     /// How likely it is.
     pub probability: f64,
+    /// The 95% interval of that, if it was simulated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<(f64, f64)>,
 }
 
 impl Call {
     /// The distribution of what it gives.
     pub fn distribution(&self, options: &OddsOptions) -> Result<Distribution, Error> {
-        let (routine, analysis) = self.analyse(options, None)?;
-        Ok(Distribution::of(&analysis, |words| routine.value(words, &routine.result)))
+        let call = self.cast_as(options, Wanted::Odds(Pace::Alone))?;
+        let (routine, analysis) = self.with_stack(|| call.analyse(options, None))?;
+        let distribution = Distribution::of(&analysis, |words| routine.value(words, &routine.result), Swings::result);
+        Ok(Distribution { played_by: self.has_choices().then(|| call.cast.played_by()), ..distribution })
     }
 }
 
 impl Distribution {
-    pub(crate) fn of(analysis: &Analysis, read: impl Fn(&[Word]) -> tiltyard_lang::Value) -> Distribution {
-        let mut amounts: Vec<(tiltyard_lang::Value, f64)> = match analysis {
-            Analysis::Solved(solution) => {
-                solution.results.iter().map(|share| (read(&share.words), share.probability)).collect()
-            }
-            Analysis::Simulated(sample) => {
-                sample.tally.groups.iter().map(|(words, group)| (read(words), group.count as f64)).collect()
-            }
-        };
-        amounts.sort_by(|(a, _), (b, _)| a.compare(b));
-        let has_mean = amounts.first().is_some_and(|(value, _)| value.number().is_some());
-        let values = |total: f64| -> Vec<Possibility> {
-            let same = amounts.chunk_by(|(a, _), (b, _)| a == b);
-            same.map(|same| Possibility {
-                value: Value::from_tilt(&same[0].0),
-                probability: (same.iter().map(|(_, amount)| amount).sum::<f64>() / total).min(1.0),
-            })
-            .collect()
-        };
-        let (method, values, mean, stalemate, unfinished) = match analysis {
-            Analysis::Solved(solution) => {
-                let mean = Mean::solved(
-                    solution.result_mean(|words| read(words).number().unwrap_or(0.0)).filter(|_| has_mean),
-                );
-                (Method::exact(solution), values(1.0), mean, solution.stalemate, 0.0)
-            }
-            Analysis::Simulated(sample) => {
-                let (values, unfinished) = (values(sample.tally.battles as f64), sample.share(sample.tally.unfinished));
-                let mean =
-                    Mean::sampled(amounts.iter().filter_map(|(value, count)| {
-                        Some(Moments { count: *count, mean: value.number()?, spread: 0.0 })
-                    }));
-                (
-                    sample.method(values.iter().map(|value| value.probability).chain([unfinished])),
-                    values,
-                    mean,
-                    0.0,
-                    unfinished,
-                )
-            }
-        };
-        Distribution { method, mean: mean.mean, mean_error: mean.error, values, stalemate, unfinished }
+    /// Where the truth lies for one of its probabilities, or a sum of them: surely if it is exact, and with 95%
+    /// confidence if not. It is just 1 only where that is proved.
+    pub fn interval(&self, probability: f64) -> (f64, f64) {
+        if self.is_certain && probability > 0.0 { (1.0, 1.0) } else { self.method.interval(probability) }
     }
+
+    pub(crate) fn of(
+        analysis: &Analysis,
+        read: impl Fn(&[Word]) -> tiltyard_lang::Value,
+        swing: impl FnOnce(&Swings) -> Swing,
+    ) -> Distribution {
+        let possibility = |value: &tiltyard_lang::Value, probability: f64| Possibility {
+            value: Value::from_tilt(value),
+            probability: probability.min(1.0),
+            interval: None,
+        };
+        match analysis {
+            Analysis::Solved(solution) => {
+                let amounts = merged(solution.results.iter().map(|share| (read(&share.words), share.probability)));
+                let is_only = |words: &[Word]| amounts.len() == 1 && read(words).equals(&amounts[0].0);
+                let is_certain = solution.is_certain(is_only) || solution.is_endless();
+                let share = |probability: f64| if is_certain && probability > 0.0 { 1.0 } else { probability };
+                let Mean { mean, error: mean_error } = Mean::solved(solution.result_mean());
+                let values =
+                    amounts.iter().map(|(value, probability)| possibility(value, share(*probability))).collect();
+                let (method, stalemate) = (Method::exact(solution), share(solution.stalemate));
+                Distribution {
+                    method,
+                    played_by: None,
+                    mean,
+                    mean_error,
+                    values,
+                    stalemate,
+                    unfinished: 0.0,
+                    is_certain,
+                }
+            }
+            Analysis::Simulated(sample) => {
+                let counts = merged(sample.tally.groups.iter().map(|(words, group)| (read(words), group.count as f64)));
+                let shares = || counts.iter().map(|(_, count)| sample.share(*count as u64));
+                let unfinished = sample.share(sample.tally.unfinished);
+                let method = sample.method(shares().chain([unfinished]));
+                let values = counts.iter().zip(shares()).map(|((value, _), share)| Possibility {
+                    interval: Some(method.interval(share)),
+                    ..possibility(value, share)
+                });
+                let moments = counts
+                    .iter()
+                    .filter_map(|(value, count)| Some(Moments { count: *count, mean: value.number()?, spread: 0.0 }));
+                let (values, Mean { mean, error }) = (values.collect(), Mean::sampled(moments, swing(&sample.swings)));
+                Distribution {
+                    method,
+                    played_by: None,
+                    mean,
+                    mean_error: error,
+                    values,
+                    stalemate: 0.0,
+                    unfinished,
+                    is_certain: false,
+                }
+            }
+        }
+    }
+}
+
+/// The values in ascending order, each with its amount. Those that are equal on paper are one.
+fn merged(amounts: impl Iterator<Item = (tiltyard_lang::Value, f64)>) -> Vec<(tiltyard_lang::Value, f64)> {
+    let (mut amounts, mut floats): (Vec<_>, _) = (amounts.collect(), Vec::new());
+    amounts.iter_mut().for_each(|(value, _)| value.each_float(&mut |number| floats.push(*number)));
+    let mut plainest = decimal::least_equals(&floats).into_iter().map(decimal::plainest);
+    for (value, _) in &mut amounts {
+        value.each_float(&mut |number| *number = plainest.next().unwrap_or(*number));
+    }
+    amounts.sort_by(|(a, _), (b, _)| a.compare(b));
+    let same = amounts.chunk_by(|(a, _), (b, _)| a == b);
+    same.map(|same| (same[0].0.clone(), same.iter().map(|(_, amount)| amount).sum())).collect()
 }

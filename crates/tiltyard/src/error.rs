@@ -59,6 +59,12 @@ impl Error {
         Error { reproduction: options.map(Box::new), ..self }
     }
 
+    /// With the events that came before its own.
+    pub(crate) fn after(mut self, mut events: Vec<Event>) -> Error {
+        events.append(&mut self.events);
+        Error { events, ..self }
+    }
+
     pub(crate) fn of_kind(self, kind: ErrorKind) -> Error {
         Error { kind, ..self }
     }

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use tiltyard_lang::{limits, suggest};
 
 use crate::Error;
+use crate::write::{folder_of, settle};
 
 pub struct Folder {
     pub path: PathBuf,
@@ -33,7 +34,7 @@ impl Folder {
                 false => Ok(Folder { path: path.into(), rules }),
             };
         }
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
         if !path.exists() {
             let (near, built_in) =
@@ -55,6 +56,12 @@ impl Folder {
             true => Ok(Folder { path: folder.into(), rules: vec![name.into()] }),
             false => Err(Error::plain(format!("`{shown}` is not a pack"), advice)),
         }
+    }
+
+    /// Waits for any write to the pack, and finishes or undoes one that was cut short.
+    pub fn settle(&self) -> Result<(), Error> {
+        let title = || format!("a write to the pack in `{}` has not been finished", self.path.display());
+        settle(&self.path).map_err(|error| Error::plain(title(), error.to_string()).of_kind(crate::ErrorKind::Pack))
     }
 
     /// A file's bytes, or why they cannot be had.

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tiltyard_engine::play::MAX_STEPS;
 use tiltyard_lang::draws::DiceSource;
-use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::suggest::{counted, grouped};
 use tiltyard_lang::tree::Effects;
-use tiltyard_lang::{Diagnostic, Query, Type, Value as Tilt};
+use tiltyard_lang::{Diagnostic, Type, Value as Tilt, limits};
 
 use crate::dice::throw_hosted;
-use crate::scribe::Scribe;
-use crate::{Call, Dice, Error, Outcome, Pack, PlayOptions, Played, Value};
+use crate::runner::Playable;
+use crate::tools::PackTools;
+use crate::{Call, Dice, Error, Pack, PlayOptions, Played, Value};
 
 /// One of a pack's functions or battles, found once and cheap to call. It can be shared between threads.
 ///
@@ -37,22 +37,27 @@ pub struct Function {
 
 #[derive(Clone, Debug)]
 enum Checked {
-    Once(Arc<Query>),
+    Once(Arc<Playable>),
     /// One that takes lists of any length is checked for each set of lengths that it is given.
     ByLengths {
         positions: Vec<usize>,
-        known: Arc<Mutex<BTreeMap<Vec<usize>, Arc<Query>>>>,
+        known: Arc<Mutex<BTreeMap<Vec<usize>, Arc<Playable>>>>,
     },
 }
 
 /// So many sets of lengths are remembered.
 const MOST_KNOWN: usize = 256;
+/// Far more than a step of any real battle does on average. It keeps a game's frame from hanging on strange rules.
+const OPERATIONS_IN_A_STEP: u64 = 1_000;
 
 impl Pack {
     /// The function or the battle of this name.
     pub fn function(&self, name: &str) -> Result<Function, Error> {
         let checked = match self.program.open_lists(name)? {
-            positions if positions.is_empty() => Checked::Once(Arc::new(self.program.function(name, &[])?)),
+            positions if positions.is_empty() => Checked::Once(Arc::new(Playable::taking_inputs(
+                self.program.clone(),
+                self.program.function(name, &[])?,
+            ))),
             positions => Checked::ByLengths { positions, known: Arc::default() },
         };
         Ok(Function { pack: self.clone(), name: name.into(), checked })
@@ -62,27 +67,27 @@ impl Pack {
 impl Function {
     /// The value of a function that draws nothing.
     pub fn call(&self, arguments: &[Value]) -> Result<Value, Error> {
-        let (query, values) = self.fitted(arguments)?;
-        let (function, name) = (&query.function, &self.name);
+        let (playable, values) = self.fitted(arguments)?;
+        let (query, function, name) = (&playable.query, &playable.query.function, &self.name);
         let at_body = |title: String, advice: &str| Diagnostic::error(title).at(function.body.span, advice);
         if function.body.effects.has(Effects::DRAWS) {
-            let title = format!("`{name}` draws, but was given no dice");
+            let does = if query.has_choices() { "has a choice in it" } else { "draws" };
+            let title = format!("`{name}` {does}, but was given no dice");
             return Err(Error::at(&query.sources, at_body(title, "play it instead")));
         }
         if function.result == Type::Nothing {
             let advice = "play it instead, to get its log and the `var` arguments that it changed";
             return Err(Error::at(&query.sources, at_body(format!("`{name}` gives no value"), advice)));
         }
-        let diagnostic = match Evaluator::new(MAX_STEPS, None).run(function, values) {
-            Ok(value) => return Ok(Value::from_tilt(&value)),
-            Err(Halt::Fault(span, fault)) => fault.at(span),
-            Err(_) => at_body(
-                format!("`{name}` does not finish"),
-                &format!("the limit is {} steps, of a thousand operations each", grouped(MAX_STEPS)),
-            ),
-        };
-        Err(Error::met(&query.sources, diagnostic, Vec::new())
-            .reproduced_by(Some(PlayOptions::new(Dice::Scripted(Vec::new())))))
+        let runner = playable.without_log()?;
+        PlayOptions::new(Dice::Scripted(Vec::new())).throw(|dice, max_steps| {
+            let mut run = runner.interpreter.start(&values, max_steps);
+            if runner.finishes(&mut run, dice, most_operations(max_steps))? {
+                return Ok(Value::from_tilt(&runner.interpreter.result(&run)));
+            }
+            let advice = format!("the limit is {} steps, of a thousand operations each", grouped(MAX_STEPS));
+            Err(Error::met(&query.sources, at_body(format!("`{name}` does not finish"), &advice), Vec::new()))
+        })
     }
 
     /// Plays it once, with its log. The same dice play the same battle as they do for a [`Call`].
@@ -98,8 +103,12 @@ impl Function {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn play(&self, arguments: &[Value], options: &PlayOptions) -> Result<Played, Error> {
-        let (query, values) = self.fitted(arguments)?;
-        options.throw(|dice, max_steps| play(&query, values, dice, max_steps))
+        let (playable, values) = self.fitted(arguments)?;
+        if playable.query.has_choices() {
+            return self.with_arguments(arguments)?.play(options);
+        }
+        options.refuse_choices()?;
+        options.throw(|dice, max_steps| play(&playable, &values, dice, max_steps))
     }
 
     /// Plays it once with the host's dice, and the usual step limit.
@@ -116,54 +125,59 @@ impl Function {
     /// # Ok::<(), tiltyard::Error>(())
     /// ```
     pub fn play_with(&self, arguments: &[Value], mut roll: impl FnMut(i64, i64) -> i64) -> Result<Played, Error> {
-        let (query, values) = self.fitted(arguments)?;
-        throw_hosted(&mut roll, |dice, max_steps| play(&query, values, dice, max_steps))
+        let (playable, values) = self.fitted(arguments)?;
+        if playable.query.has_choices() {
+            return self.with_arguments(arguments)?.play_with(roll);
+        }
+        throw_hosted(&mut roll, |dice, max_steps| play(&playable, &values, dice, max_steps))
     }
 
-    /// The function with its arguments, to be solved, simulated or recorded.
+    /// The function with its arguments, to be solved, simulated, recorded, or started as a [`crate::Battle`].
     pub fn with_arguments(&self, arguments: &[Value]) -> Result<Call, Error> {
         let (name, program) = (&self.name, &self.pack.program);
         if !program.battles().iter().any(|battle| battle.name == *name) {
             return self.pack.expression(&self.written(arguments)?);
         }
-        let arguments: Vec<String> = self.literals(arguments, true)?;
-        self.pack.battle(Some(name), &arguments)
+        let (_, values) = self.fitted(arguments)?;
+        let arguments = arguments.iter().zip(&values).map(|(given, value)| given.argument(value, program));
+        self.pack.call(Some(name), &arguments.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn has_choices(&self, arguments: &[Value]) -> Result<bool, Error> {
+        Ok(self.playable(arguments)?.query.has_choices())
     }
 
     /// The call as a Tilt expression.
     pub(crate) fn written(&self, arguments: &[Value]) -> Result<String, Error> {
-        Ok(format!("{}({})", self.name, self.literals(arguments, false)?.join(", ")))
+        let (_, values) = self.fitted(arguments)?;
+        let literals = arguments.iter().zip(&values).map(|(given, value)| given.literal(value, &self.pack.program));
+        Ok(format!("{}({})", self.name, literals.collect::<Vec<_>>().join(", ")))
     }
 
-    fn literals(&self, arguments: &[Value], are_a_battle_s: bool) -> Result<Vec<String>, Error> {
-        let (program, (_, values)) = (&self.pack.program, self.fitted(arguments)?);
-        let literal = |(given, value): (&Value, &Tilt)| match given {
-            Value::Text(_) if are_a_battle_s => program.argument(value),
-            _ => given.literal(value, program),
-        };
-        Ok(arguments.iter().zip(&values).map(literal).collect())
-    }
-
-    fn query(&self, given: &[Value]) -> Result<Cow<'_, Arc<Query>>, Error> {
+    fn playable(&self, given: &[Value]) -> Result<Cow<'_, Arc<Playable>>, Error> {
         let (positions, known) = match &self.checked {
-            Checked::Once(query) => return Ok(Cow::Borrowed(query)),
+            Checked::Once(only) => return Ok(Cow::Borrowed(only)),
             Checked::ByLengths { positions, known } => (positions, known),
         };
         let lengths: Vec<usize> = positions.iter().map(|&at| given.get(at).map_or(0, Value::length)).collect();
         let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(&lengths) {
-            let query = Arc::new(self.pack.program.function(&self.name, &lengths)?);
+            let playable = Arc::new(Playable::taking_inputs(
+                self.pack.program.clone(),
+                self.pack.program.function(&self.name, &lengths)?,
+            ));
             if known.len() == MOST_KNOWN {
                 known.pop_last();
             }
-            known.insert(lengths.clone(), query);
+            known.insert(lengths.clone(), playable);
         }
         Ok(Cow::Owned(known[&lengths].clone()))
     }
 
     /// The function as it is checked for these arguments, and the arguments as it takes them.
-    fn fitted(&self, given: &[Value]) -> Result<(Cow<'_, Arc<Query>>, Vec<Tilt>), Error> {
-        let query = self.query(given)?;
+    fn fitted(&self, given: &[Value]) -> Result<(Cow<'_, Arc<Playable>>, Vec<Tilt>), Error> {
+        let playable = self.playable(given)?;
+        let query = &playable.query;
         let (name, parameters) = (&self.name, &query.function.locals[..query.function.arguments]);
         if given.len() != parameters.len() {
             let title =
@@ -171,40 +185,22 @@ impl Function {
             let names = parameters.iter().map(|it| it.name.as_str());
             return Err(Error::plain(title, format!("it is `{name}({})`", names.collect::<Vec<_>>().join(", "))));
         }
-        let mut values = Vec::with_capacity(query.function.locals.len());
+        let mut values = Vec::with_capacity(parameters.len());
         for (value, parameter) in given.iter().zip(parameters) {
             values.push(value.as_tilt(&parameter.ty, &self.pack.program).map_err(|misfit| {
                 let diagnostic = misfit.diagnostic(&parameter.name).at(parameter.span, "in what was given for this");
                 Error::at(&query.sources, diagnostic)
             })?);
         }
-        Ok((query, values))
+        Ok((playable, values))
     }
 }
 
-fn play(query: &Query, arguments: Vec<Tilt>, dice: &mut dyn DiceSource, max_steps: u64) -> Result<Played, Error> {
-    let function = &query.function;
-    let mut scribe = Scribe::new(query);
-    let mut listener = |reported| scribe.note(reported);
-    // A `Call` takes one step to call the function.
-    let mut evaluator = Evaluator::new(max_steps.saturating_sub(1), Some(dice));
-    evaluator.reads_log = true;
-    evaluator.listener = Some(&mut listener);
-    let ended = evaluator.enter(&function.body, function.locals.len(), arguments);
-    let reported = scribe.finish()?;
-    match ended {
-        Ok((value, locals)) => {
-            let arguments = function.locals.iter().zip(&locals).take(function.arguments);
-            let changed =
-                arguments.filter(|(it, _)| it.changeable).map(|(it, left)| (it.name.clone(), Value::from_tilt(left)));
-            Ok(Played {
-                outcome: (function.result == Type::outcome()).then(|| Outcome::RETURNED[value.word() as usize]),
-                value: (function.result != Type::Nothing).then(|| Value::from_tilt(&value)),
-                changed: changed.collect(),
-                ..reported
-            })
-        }
-        Err(Halt::Fault(span, fault)) => Err(Error::met(&query.sources, fault.at(span), reported.events)),
-        Err(_) => Ok(Played { outcome: Some(Outcome::Unfinished), tracks: Vec::new(), ..reported }),
-    }
+fn most_operations(max_steps: u64) -> u64 {
+    max_steps.saturating_mul(OPERATIONS_IN_A_STEP).max(limits::WORK)
+}
+
+fn play(function: &Playable, arguments: &[Tilt], dice: &mut dyn DiceSource, max_steps: u64) -> Result<Played, Error> {
+    let runner = function.with_log()?;
+    runner.played(runner.interpreter.start(arguments, max_steps), dice, most_operations(max_steps))
 }

@@ -19,6 +19,7 @@
 //! | load rules from a folder or from memory, and change their numbers | [`Pack`] |
 //! | run them each frame with the game's own values and dice | [`Function`], [`Value`] |
 //! | get the odds of one battle, or the distribution of an expression | [`Call`], [`OddsOptions`] |
+//! | have a battle wait for its players, and let the computer play one side | [`Battle`], [`Players`] |
 //! | record a battle and check it later | [`Replay`] |
 //!
 //! # Features
@@ -27,37 +28,52 @@
 //! memory, and starts no thread.
 //!
 //! - `compiler` simulates with machine code instead of the interpreter.
+//! - `memory` cuts the solver's budget to the memory that the system can spare.
 //! - `threads` simulates on all cores.
 //! - `workbooks` reads sheets from `.xlsx` and `.ods` files.
 #![warn(missing_docs)]
 
 mod analysis;
+mod battle;
 mod call;
+mod cast;
 mod cluster;
+mod decision;
 mod dice;
 mod distribution;
 mod error;
+mod events;
 mod files;
+mod find;
 mod function;
-#[doc(hidden)]
-pub mod internal;
+mod memory;
 mod odds;
 mod pack;
 mod play;
+mod players;
 mod replay;
-mod scribe;
+mod reproduce;
+mod runner;
+mod simulation;
+mod stored;
+#[doc(hidden)]
+pub mod tools;
 mod value;
+mod write;
 
 pub use analysis::{Effort, Mean, Method, OddsOptions};
+pub use battle::{Advice, Battle, Side, Waiting, Worth};
 pub use call::Call;
 pub use dice::{Answer, Dice, PlayOptions};
 pub use distribution::{Distribution, Possibility};
 pub use error::{Error, ErrorKind, Place};
+pub use events::Event;
 pub use function::Function;
 pub use odds::{Odds, Outcomes, TrackOdds};
 pub use pack::{BattleInfo, Pack};
-pub use play::{Event, Outcome, Played};
-pub use replay::{Difference, Replay};
+pub use play::{Outcome, Played};
+pub use players::{PlayedBy, Players};
+pub use replay::{Difference, Replay, Verdict};
 pub use value::Value;
 
 #[cfg(doctest)]

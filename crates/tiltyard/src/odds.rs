@@ -4,13 +4,19 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use tiltyard_engine::Routine;
+use tiltyard_engine::game::Goal;
+use tiltyard_engine::intervals::Swing;
+use tiltyard_engine::simulate::Moments;
+use tiltyard_engine::solve::Solution;
 use tiltyard_lang::math::Word;
-use tiltyard_lang::{Type, suggest};
+use tiltyard_lang::{Type, Value, suggest};
 
 use crate::analysis::Analysis;
 use crate::call::Detail;
+use crate::cast::Wanted;
+use crate::decision::Pace;
 use crate::value::{as_object, by_key};
-use crate::{Call, Distribution, Error, Mean, Method, OddsOptions, Outcome};
+use crate::{Call, Distribution, Error, Mean, Method, OddsOptions, Outcome, PlayedBy};
 
 /// The odds of a battle.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,9 +25,19 @@ pub struct Odds {
     /// How they were found, and how sure they are.
     #[serde(flatten)]
     pub method: Method,
+    /// Who made the choices. In a battle that has none, any players give the same odds.
+    #[serde(flatten)]
+    pub played_by: PlayedBy,
+    /// Whether the players had any say.
+    #[serde(skip)]
+    pub has_choices: bool,
+    /// What the first side plays for: wins less losses, or the mean of the players' goal.
+    #[serde(serialize_with = "as_edge", flatten)]
+    pub edge: Mean,
     /// The probability of each outcome.
     pub outcomes: Outcomes<f64>,
-    /// The [`Method::interval`] of each.
+    /// Where the truth lies for each: surely if they are exact, and with 95% confidence if not. It is just 0 or just 1
+    /// only where that is proved.
     pub intervals: Outcomes<(f64, f64)>,
     /// Each track, by name.
     #[serde(serialize_with = "as_object")]
@@ -71,7 +87,7 @@ impl<T: Copy> Outcomes<T> {
         ]
     }
 
-    fn from_array([win, loss, draw, stalemate, unfinished]: [T; 5]) -> Self {
+    pub(crate) fn from_array([win, loss, draw, stalemate, unfinished]: [T; 5]) -> Self {
         Outcomes { win, loss, draw, stalemate, unfinished }
     }
 }
@@ -79,27 +95,28 @@ impl<T: Copy> Outcomes<T> {
 impl Call {
     /// The odds of a battle: exact if that fits the budget, and otherwise simulated.
     pub fn odds(&self, options: &OddsOptions) -> Result<Odds, Error> {
+        self.cast_as(options, Wanted::Odds(Pace::Alone))?.odds_as_cast(options)
+    }
+
+    pub(crate) fn odds_as_cast(&self, options: &OddsOptions) -> Result<Odds, Error> {
+        self.with_stack(|| self.odds_and_details(options))
+    }
+
+    fn odds_and_details(&self, options: &OddsOptions) -> Result<Odds, Error> {
         if self.query.function.result != Type::outcome() {
             return Err(Error::plain("only a battle has odds", "ask for this expression's distribution"));
         }
         let detailed = options.detail.iter().map(|name| self.detail(name)).collect::<Result<Vec<_>, _>>()?;
+        let goal = self.goal(&self.cast.asked)?;
         let (routine, analysis) = self.analyse(options, None)?;
         self.refuse_overflowing_tracks(&routine, &analysis, options)?;
         let (method, shares) = match &analysis {
-            Analysis::Solved(solution) => {
-                let of = |outcome: Word| {
-                    solution
-                        .results
-                        .iter()
-                        .find(|share| share.words == [outcome])
-                        .map_or(0.0, |share| share.probability)
-                };
-                (Method::exact(solution), [of(0), of(1), of(2), solution.stalemate, 0.0])
-            }
+            Analysis::Solved(solution) => (Method::exact(solution), solved_shares(solution)),
             Analysis::Simulated(sample) => {
                 let of = |outcome: Word| sample.tally.groups.get(&[outcome][..]).map_or(0, |group| group.count);
                 let shares = [of(0), of(1), of(2), 0, sample.tally.unfinished].map(|count| sample.share(count));
-                (sample.method(shares.into_iter()), shares)
+                let method = sample.method(shares.into_iter());
+                (method.clone(), shares.map(|share| (share, method.interval(share))))
             }
         };
         let mut tracks = tracks(&routine, &analysis);
@@ -115,10 +132,16 @@ impl Call {
                 };
                 track = &mut keys[position].1;
             }
-            track.distribution = Some(self.track_distribution(options, detail, &method)?);
+            track.distribution = Some(self.track_distribution(options, detail, &analysis)?);
         }
-        let intervals = Outcomes::from_array(shares.map(|share| method.interval(share)));
-        Ok(Odds { method, outcomes: Outcomes::from_array(shares), intervals, tracks })
+        let outcomes = Outcomes::from_array(shares.map(|(share, _)| share));
+        let edge = match goal {
+            Some((goal, is_turned)) => goal_edge(&routine, &analysis, &goal, is_turned),
+            None => edge(&analysis, &outcomes),
+        };
+        let (played_by, intervals) =
+            (self.cast.played_by(), Outcomes::from_array(shares.map(|(_, interval)| interval)));
+        Ok(Odds { method, played_by, has_choices: self.has_choices(), edge, outcomes, intervals, tracks })
     }
 
     /// A track that is given huge amounts is solved again with its value in the state, which meets any overflow.
@@ -146,14 +169,58 @@ impl Call {
         &self,
         options: &OddsOptions,
         detail: &Detail,
-        odds_method: &Method,
+        of_odds: &Analysis,
     ) -> Result<Distribution, Error> {
-        let (routine, analysis) = match odds_method {
-            Method::Exact { .. } => self.analyse(options, Some(detail))?,
-            Method::Simulated { reason, .. } => self.simulate(options, Some(detail), reason.clone())?,
+        let (routine, analysis) = match of_odds {
+            Analysis::Solved(_) => self.analyse(options, Some(detail))?,
+            Analysis::Simulated(sample) => self.simulate(options, Some(detail), sample.reason.clone())?,
         };
-        Ok(Distribution::of(&analysis, |words| routine.value(&words[1..], &routine.tracks[detail.track].ty)))
+        let read = |words: &[Word]| routine.value(&words[1..], &routine.tracks[detail.track].ty);
+        Ok(Distribution::of(&analysis, read, |swings| swings.track(detail.track, detail.key.as_ref())))
     }
+}
+
+fn edge(analysis: &Analysis, outcomes: &Outcomes<f64>) -> Mean {
+    let mean = Some(outcomes.win - outcomes.loss);
+    let sample = match analysis {
+        Analysis::Solved(solution) => return Mean { mean, error: Some(2.0 * solution.error) },
+        Analysis::Simulated(sample) => sample,
+    };
+    let shares = [(outcomes.win, 1.0), (outcomes.loss, -1.0), (outcomes.draw + outcomes.unfinished, 0.0)];
+    let part =
+        |(share, mean): (f64, f64)| Moments { count: (share * sample.tally.battles as f64).round(), mean, spread: 0.0 };
+    let error = Mean::sampled(shares.into_iter().map(part), Swing::between(-1.0, 1.0)).error;
+    // A battle that met the step limit might have gone either way.
+    Mean { mean, error: error.map(|error| error + outcomes.unfinished) }
+}
+
+fn goal_edge(routine: &Routine, analysis: &Analysis, goal: &Detail, is_turned: bool) -> Mean {
+    if let Analysis::Solved(Solution { edge: Some((least, most)), .. }) = analysis {
+        return Mean { mean: Some(least.midpoint(*most)), error: Some(most - least) };
+    }
+    let key = goal.key.as_ref().map(|key| (Goal::word_of(routine, key), key));
+    let Mean { mean, error } = track_odds(analysis, goal.track, key).overall;
+    Mean { mean: mean.map(|mean| if is_turned { 0.0 - mean } else { mean }), error }
+}
+
+fn as_edge<S: serde::Serializer>(edge: &Mean, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("edge", edge.mean), ("edge_error", edge.error)])
+}
+
+/// Each outcome's probability, with its interval.
+fn solved_shares(solution: &Solution) -> [(f64, (f64, f64)); 5] {
+    let share = |probability: f64, is_certain: bool, may_be_hidden: bool| match probability {
+        _ if is_certain => (1.0, (1.0, 1.0)),
+        0.0 if !may_be_hidden => (0.0, (0.0, 0.0)),
+        _ => (probability, Method::exact(solution).interval(probability)),
+    };
+    let of = |outcome: Word| {
+        let is_it = |words: &[Word]| words == [outcome];
+        let probability = solution.results.iter().find(|it| is_it(&it.words)).map_or(0.0, |it| it.probability);
+        share(probability, solution.is_certain(is_it), solution.may_hide(is_it))
+    };
+    let stalemate = share(solution.stalemate, solution.is_endless(), solution.may_hide_stalemate);
+    [of(0), of(1), of(2), stalemate, share(0.0, false, false)]
 }
 
 fn tracks(routine: &Routine, analysis: &Analysis) -> Vec<(String, TrackOdds)> {
@@ -166,14 +233,16 @@ fn tracks(routine: &Routine, analysis: &Analysis) -> Vec<(String, TrackOdds)> {
     let tracks = routine.tracks.iter().enumerate().map(|(position, track)| {
         let by_key = track.key.as_ref().map(|ty| {
             let words = written.iter().filter(|(track, _)| *track as usize == position).map(|(_, word)| *word);
-            by_key(words.map(|word| (routine.value(&[word], ty), track_odds(analysis, position, Some(word)))))
+            let keys = words.map(|word| (word, routine.value(&[word], ty)));
+            by_key(keys.map(|(word, key)| (key.clone(), track_odds(analysis, position, Some((word, &key))))))
         });
         (track.name.clone(), TrackOdds { by_key, ..track_odds(analysis, position, None) })
     });
     tracks.collect()
 }
 
-fn track_odds(analysis: &Analysis, track: usize, key: Option<Word>) -> TrackOdds {
+fn track_odds(analysis: &Analysis, track: usize, key: Option<(Word, &Value)>) -> TrackOdds {
+    let (key, key_value) = key.unzip();
     let mean = |outcome: Option<Word>| {
         let is_chosen = |words: &[Word]| outcome.is_none_or(|outcome| words == [outcome]);
         match analysis {
@@ -182,6 +251,7 @@ fn track_odds(analysis: &Analysis, track: usize, key: Option<Word>) -> TrackOdds
                 let groups = sample.tally.groups.iter().filter(|(words, _)| is_chosen(words));
                 Mean::sampled(
                     groups.map(|(_, group)| key.map_or(group.tracks[track], |key| group.of_key((track as u32, key)))),
+                    sample.swings.track(track, key_value),
                 )
             }
         }

@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use tiltyard_lang::Program;
+use tiltyard_lang::stored::{Contents, Origin};
+use tiltyard_lang::{Argument, Program, Setting};
 
-use crate::call::Subject;
+use crate::battle::Memo;
 use crate::files::{Folder, is_rules};
+use crate::tools::PackTools;
 use crate::{Call, Error, ErrorKind, Value};
 
 type Files = BTreeMap<String, Vec<u8>>;
+
+/// How often a pack is read before its files are given up on.
+const READINGS: usize = 20;
 
 /// A game's rules and sheets, read and checked. It is cheap to clone, and can be shared between threads.
 #[derive(Clone, Debug)]
@@ -18,6 +23,7 @@ pub struct Pack {
     pub(crate) program: Arc<Program>,
     files: Arc<Files>,
     pub(crate) settings: Vec<String>,
+    pub(crate) memo: Arc<Memo>,
 }
 
 /// A battle that a pack offers.
@@ -57,6 +63,27 @@ impl Pack {
     pub fn from_files<N: Into<String>, C: Into<Vec<u8>>>(
         files: impl IntoIterator<Item = (N, C)>,
     ) -> Result<Pack, Error> {
+        Pack::in_memory(Origin::Author, files)
+    }
+
+    /// Its files are its rules alone.
+    pub(crate) fn of_contents(origin: Origin, contents: &Contents) -> Result<Pack, Error> {
+        let program = Program::check_contents(origin, contents);
+        let program = program.map_err(|report| Error::from(report).of_kind(ErrorKind::Pack))?;
+        let files = contents.rules.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect();
+        Ok(Pack { program: Arc::new(program), files: Arc::new(files), settings: Vec::new(), memo: Arc::default() })
+    }
+
+    /// The same files, as `program` has them after these further settings.
+    pub(crate) fn changed(&self, program: Program, settings: impl IntoIterator<Item = String>) -> Pack {
+        let settings = self.settings.iter().cloned().chain(settings).collect();
+        Pack { program: Arc::new(program), files: self.files.clone(), settings, memo: Arc::default() }
+    }
+
+    pub(crate) fn in_memory<N: Into<String>, C: Into<Vec<u8>>>(
+        origin: Origin,
+        files: impl IntoIterator<Item = (N, C)>,
+    ) -> Result<Pack, Error> {
         let refuse = |title: String, advice: &str| Err(Error::plain(title, advice).of_kind(ErrorKind::Pack));
         let given = files.into_iter().map(|(name, contents)| -> (String, Vec<u8>) { (name.into(), contents.into()) });
         let mut files = Files::new();
@@ -74,34 +101,47 @@ impl Pack {
         if rules.is_empty() && !files.is_empty() {
             return refuse("none of these files holds rules".into(), "the name of one that does ends in `.tilt`");
         }
-        Pack::read(&rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into()))
+        Pack::read(origin, &rules, |name| files.get(name).cloned().ok_or_else(|| "the pack has no such file".into())).1
     }
 
+    /// A write may begin while the files are being read, so they count only if they are the same when it is over.
     pub(crate) fn in_folder(folder: &Folder) -> Result<Pack, Error> {
-        Pack::read(&folder.rules, |name| folder.read(name))
+        folder.settle()?;
+        for _ in 0..READINGS {
+            let (files, pack) = Pack::read(Origin::Author, &folder.rules, |name| folder.read(name));
+            folder.settle()?;
+            if files.iter().all(|(name, bytes)| folder.read(name).is_ok_and(|now| now == *bytes)) {
+                return pack;
+            }
+        }
+        let title = format!("the files in `{}` keep changing", folder.path.display());
+        Err(Error::plain(title, "try again when nothing is writing to them").of_kind(ErrorKind::Pack))
     }
 
-    fn read(rules: &[String], read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Pack, Error> {
+    /// Also gives the files that it read, even if they have a mistake.
+    fn read(
+        origin: Origin,
+        rules: &[String],
+        read: impl Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> (Arc<Files>, Result<Pack, Error>) {
         let (rules, mut files) = (rules.iter().map(String::as_str).collect::<Vec<_>>(), Files::new());
-        let program = Program::check(&rules, &mut |name| {
+        let program = Program::check_from(origin, &rules, &mut |name| {
             read(name).inspect(|bytes| _ = files.insert(name.into(), bytes.clone()))
-        })
-        .map_err(|report| Error::from(report).of_kind(ErrorKind::Pack))?;
-        Ok(Pack { program: Arc::new(program), files: Arc::new(files), settings: Vec::new() })
+        });
+        let files = Arc::new(files);
+        let pack = program.map(|program| Pack {
+            program: Arc::new(program),
+            files: files.clone(),
+            settings: Vec::new(),
+            memo: Arc::default(),
+        });
+        (files, pack.map_err(|report| Error::from(report).of_kind(ErrorKind::Pack)))
     }
 
     /// The same pack with params or cells changed, each given as `crit_chance=10%` or `Warrior.atk=30`.
-    /// Whatever is derived from them follows.
+    /// They apply in order, after any that it has already, and whatever is derived from them follows.
     pub fn with_settings(&self, settings: &[impl AsRef<str>]) -> Result<Pack, Error> {
-        let mut pack = self.clone();
-        if !settings.is_empty() {
-            // All settings are worked out against the files, so that a replay can make them again in one go.
-            let base = if self.settings.is_empty() { self.clone() } else { Pack::from_files(self.files())? };
-            pack.settings.extend(settings.iter().map(|setting| setting.as_ref().to_owned()));
-            pack.program =
-                Arc::new(base.program.with_settings(&pack.settings.iter().map(String::as_str).collect::<Vec<_>>())?);
-        }
-        Ok(pack)
+        self.with(&settings.iter().map(|text| Setting::written(text.as_ref())).collect::<Vec<_>>())
     }
 
     /// As [`Pack::with_settings`], with values of the host's own.
@@ -116,13 +156,7 @@ impl Pack {
         values: impl IntoIterator<Item = (N, V)>,
     ) -> Result<Pack, Error> {
         let settings = values.into_iter().map(|(name, value)| self.setting(name.as_ref(), &value.into()));
-        self.with_settings(&settings.collect::<Result<Vec<_>, _>>()?)
-    }
-
-    pub(crate) fn setting(&self, name: &str, value: &Value) -> Result<String, Error> {
-        let ty = self.program.dials("setting", name)?.swap_remove(0).ty;
-        let value = value.as_tilt(&ty, &self.program).map_err(|misfit| misfit.error(name))?;
-        Ok(format!("{name}={}", self.program.literal(&value)))
+        self.with(&settings.collect::<Result<Vec<_>, _>>()?)
     }
 
     /// Each `NAME=VALUE` by which it differs from its files.
@@ -132,18 +166,12 @@ impl Pack {
 
     /// The named battle, or the pack's first, with its arguments: each a row's name or a Tilt expression.
     pub fn battle(&self, name: Option<&str>, arguments: &[impl AsRef<str>]) -> Result<Call, Error> {
-        let arguments: Vec<&str> = arguments.iter().map(|argument| argument.as_ref().trim()).collect();
-        let query = self.program.battle(name, &arguments)?;
-        let subject = Subject::Battle {
-            name: query.function.name.clone(),
-            arguments: arguments.into_iter().map(String::from).collect(),
-        };
-        Ok(Call::new(self, subject, query))
+        self.call(name, &arguments.iter().map(|text| Argument::written(text.as_ref())).collect::<Vec<_>>())
     }
 
     /// Any Tilt expression, such as `3d6 + 2` or `damage(Wizard, Warrior)`.
     pub fn expression(&self, text: &str) -> Result<Call, Error> {
-        Ok(Call::new(self, Subject::Expression, self.program.expression(text)?))
+        Ok(Call::new(self, None, self.program.expression(text)?.into()))
     }
 
     /// The warnings about the pack, if there are any, with or without a terminal's colours.

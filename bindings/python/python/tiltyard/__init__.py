@@ -5,12 +5,15 @@
 0.999392
 """
 
+from ._battle import Battle, Waiting
 from ._errors import Error, InputError, PackError, RulesError
 from ._native import VERSION as __version__
 from ._pack import Function, Pack
-from ._results import Checked, Distribution, Event, Matrix, Odds, Played, Sweep, Tuned
+from ._results import Advice, Checked, Distribution, Event, Matrix, Odds, Played, Survey, Sweep, Tuned
 
 __all__ = [
+    "Advice",
+    "Battle",
     "Checked",
     "Distribution",
     "Error",
@@ -23,8 +26,10 @@ __all__ = [
     "PackError",
     "Played",
     "RulesError",
+    "Survey",
     "Sweep",
     "Tuned",
+    "Waiting",
     "__version__",
 ]
 

@@ -1,6 +1,7 @@
 """Checks keywords, and puts Python's values into the few shapes that the native half reads."""
 
 import dataclasses
+import math
 import operator
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,8 +18,17 @@ MAX_STEPS = 1_000_000
 Roll: TypeAlias = Callable[[int, int], int]
 Script: TypeAlias = Sequence[int | bool | float]
 Dice: TypeAlias = Roll | Script | random.Random
+Players: TypeAlias = str | Sequence[str] | None
+Choices: TypeAlias = str | Iterable[object]
 Entrants: TypeAlias = str | Iterable[object] | None
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[object]]
+Item: TypeAlias = bool | int | float | str
+Varied: TypeAlias = str | tuple[str, str | list[Item]] | tuple[str, int, int, int]
+
+
+class Who(NamedTuple):
+    players: str | None
+    goal: str | None
 
 
 class How(NamedTuple):
@@ -27,6 +37,7 @@ class How(NamedTuple):
     seed: int
     max_steps: int
     threads: int
+    who: Who
 
 
 class Throw(NamedTuple):
@@ -34,6 +45,8 @@ class Throw(NamedTuple):
     number: int
     dice: Roll | Script | None
     max_steps: int
+    who: Who
+    choices: str | list[object]
 
 
 class Seats(NamedTuple):
@@ -53,7 +66,15 @@ def whole(name: str, number: object, least: int = 0, most: int = 2**64 - 1) -> i
     return int(number)
 
 
-def how(exact: bool, simulate: int | None, seed: int, max_steps: int, threads: int | None) -> How:
+def who(players: Players, goal: str | None) -> Who:
+    if isinstance(players, list | tuple) and all(isinstance(player, str) for player in players):
+        players = ",".join(players)
+    if not isinstance(players, str | None):
+        raise InputError(f'`players` must be their names, as in "best,random", not a {type(players).__name__}')
+    return Who(players, text("goal", goal))
+
+
+def how(exact: bool, simulate: int | None, seed: int, max_steps: int, threads: int | None, playing: Who) -> How:
     if exact and simulate is not None:
         raise InputError("give `exact` or `simulate`, not both")
     return How(
@@ -62,20 +83,28 @@ def how(exact: bool, simulate: int | None, seed: int, max_steps: int, threads: i
         whole("seed", seed),
         whole("max_steps", max_steps, 1),
         0 if threads is None else whole("threads", threads, 1, 1024),
+        playing,
     )
 
 
-def throw(seed: int | None, number: int, dice: Dice | None, max_steps: int) -> Throw:
-    if dice is not None and (seed is not None or number != 0):
-        raise InputError("give `dice` or a `seed` and `number`, not both")
+def roller(dice: Dice | None) -> Roll | Script | None:
     if isinstance(dice, random.Random):
-        dice = dice.randint
-    elif getattr(dice, "__name__", None) in ("randrange", "integers", "randint") and not _is_randint(dice):
+        return dice.randint
+    if getattr(dice, "__name__", None) in ("randrange", "integers", "randint") and not _is_randint(dice):
         raise InputError("this `dice` would never give `high`: give a `random.Random`, or a function that can")
+    return dice
+
+
+def throw(seed: int | None, number: int, dice: Dice | None, max_steps: int, playing: Who, choices: Choices) -> Throw:
+    """With a function for dice, a seed is for the computer's players alone."""
+    dice = roller(dice)
+    if dice is not None and (number != 0 or (seed is not None and (playing.players is None or not callable(dice)))):
+        raise InputError("give `dice` or a `seed` and `number`, not both")
     if callable(dice) and max_steps != MAX_STEPS:
         raise InputError("`max_steps` cannot be changed when `dice` is a function")
     seed = Pack.new_seed() if seed is None else whole("seed", seed)
-    return Throw(seed, whole("number", number), dice, whole("max_steps", max_steps, 1))
+    script = choices if isinstance(choices, str) else list(choices)
+    return Throw(seed, whole("number", number), dice, whole("max_steps", max_steps, 1), playing, script)
 
 
 def _is_randint(roll: object) -> bool:
@@ -125,36 +154,33 @@ def _records(frame: Any) -> list[object]:  # noqa: ANN401
     return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 
-def varied(vary: Vary) -> list[str]:
-    """Each as `--vary` takes it."""
+def varied(vary: Vary) -> list[Varied]:
     if isinstance(vary, Mapping):
-        return [f"{name.removesuffix('=')}={_values(name, values)}" for name, values in vary.items()]
-    return texts(vary)
+        return [_varied(name.removesuffix("="), values) for name, values in vary.items()]
+    return [*texts(vary)]
 
 
-def _values(name: str, values: str | Iterable[object]) -> str:
+def _varied(name: str, values: str | Iterable[object]) -> Varied:
     if isinstance(values, str):
-        return values
+        return name, values
     if isinstance(values, tuple) and len(values) == 2:
         low, high = values
         raise InputError(
             f'for the range of `{name}`, write "{low}..{high}"; for just those two values, [{low}, {high}]'
         )
     if isinstance(values, range) and values:
-        return f"{min(values[0], values[-1])}..{max(values[0], values[-1])}:{abs(values.step)}"
-    if not isinstance(values, Iterable) or not (listed := [_literal(name, value) for value in values]):
+        return name, min(values[0], values[-1]), max(values[0], values[-1]), abs(values.step)
+    if not isinstance(values, Iterable) or not (listed := [_item(name, value) for value in values]):
         raise InputError(f'`{name}` needs a range or some values, as in range(10, 41), "10%..30%" or [10, 20]')
-    return ",".join(listed)
+    return name, listed
 
 
-def _literal(name: str, value: object) -> str:
+def _item(name: str, value: object) -> Item:
     match value if type(value) in (bool, int, float, str) else plain(value):
-        case bool(truth):
-            return str(truth).lower()
         case int(simple) | str(simple):
-            return str(simple)
-        case float(number) if Decimal(number).is_finite():
-            return f"{Decimal(repr(number)):f}".removesuffix(".0")
+            return simple
+        case float(number) if math.isfinite(number):
+            return number
     raise InputError(f"`{name}` cannot be {value!r}")
 
 

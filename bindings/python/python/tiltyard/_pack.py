@@ -5,23 +5,30 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from . import _native
-from ._arguments import MAX_STEPS, Dice, Entrants, Vary, how, seats, text, texts, throw, varied, whole
+from ._arguments import (
+    MAX_STEPS,
+    Choices,
+    Dice,
+    Entrants,
+    Players,
+    Vary,
+    how,
+    roller,
+    seats,
+    text,
+    texts,
+    throw,
+    varied,
+    who,
+    whole,
+)
+from ._battle import Battle, starting
 from ._cluster import Executor, usable
 from ._errors import InputError
-from ._results import Checked, Distribution, Matrix, Odds, Played, Sweep, Tuned
-
-
-def _read(analysed: tuple[str, object, list[str]]) -> tuple[Any, object]:
-    written, chart, remarks = analysed
-    data = json.loads(written)
-    if isinstance(data, dict) and data.get("stopped_early"):
-        remarks.append(f"The simulation stopped after {data['battles']:,} battles, because {data['stopped_early']}.")
-    for remark in remarks:
-        warnings.warn(remark, stacklevel=3)
-    return data, chart
+from ._results import Checked, Distribution, Matrix, Odds, Played, Survey, Sweep, Tuned, read
 
 
 class Pack:
@@ -62,12 +69,8 @@ class Pack:
         return Pack._of(_native.Pack.from_files(contents), None)._warned()
 
     def with_settings(self, settings: Mapping[str, object]) -> "Pack":
-        """The same pack with params or cells changed, as in `{"Warrior.atk": 30, "crit_chance": "10%"}`."""
-        given = [
-            f"{name}={value}" if type(value) is str else self._core.setting(name, value)
-            for name, value in settings.items()
-        ]
-        return Pack._of(self._core.with_settings(given), self._path)
+        """The same pack with params or cells changed in order, as in `{"Warrior.atk": 30, "crit_chance": "10%"}`."""
+        return Pack._of(self._core.with_settings(list(settings.items())), self._path)
 
     @property
     def battles(self) -> list[dict[str, Any]]:
@@ -91,19 +94,49 @@ class Pack:
         number: int = 0,
         dice: Dice | None = None,
         until: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        choices: Choices = (),
         max_steps: int = MAX_STEPS,
     ) -> Played:
         """Plays one battle. `dice` is a script, a `random.Random`, or a function of `low` and `high`."""
         if until is not None and dice is not None:
             raise InputError("`until` looks through a seed's battles, so it takes no `dice`")
-        way = throw(seed, number, dice, max_steps)
+        way = throw(seed, number, dice, max_steps, who(players, goal), choices)
         return Played(*json.loads(self._core.play(text("battle", battle), arguments, way, text("until", until))))
+
+    def start(
+        self,
+        *arguments: object,
+        battle: str | None = None,
+        seed: int | None = None,
+        number: int = 0,
+        dice: Dice | None = None,
+        choices: Choices = (),
+        max_steps: int = MAX_STEPS,
+    ) -> Battle:
+        """Plays a battle through any `choices`, up to the next.
+
+        With a function for `dice`, `seed` is for the computer's players.
+        """
+        way = starting(seed, number, dice, max_steps, choices)
+        return Battle(self, self._core.start(text("battle", battle), arguments, way), way.dice)
+
+    def resume(self, saved: str | bytes, *, dice: Dice | None = None) -> Battle:
+        """Loads what `Battle.save` gave. A battle that had a function for its `dice` needs one again."""
+        roll = roller(dice)
+        if not isinstance(saved, str | bytes) or not (roll is None or callable(roll)):
+            raise InputError("give the text that `save` gave, and for `dice` only a function or a `random.Random`")
+        saved = saved if isinstance(saved, str) else saved.decode(errors="replace")
+        return Battle(self, self._core.resume(saved, roll), roll)
 
     def odds(
         self,
         *arguments: object,
         battle: str | None = None,
         detail: str | Iterable[str] = (),
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -112,13 +145,15 @@ class Pack:
         executor: Executor | None = None,
     ) -> Odds:
         """Who wins, and how often: exact if that fits the budget, and otherwise simulated."""
-        way = how(exact, simulate, seed, max_steps, threads)
-        return Odds(*_read(self._core.odds(text("battle", battle), arguments, texts(detail), way, usable(executor))))
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        return Odds(*read(self._core.odds(text("battle", battle), arguments, texts(detail), way, usable(executor))))
 
     def eval(
         self,
         expression: str,
         *,
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -127,13 +162,15 @@ class Pack:
         executor: Executor | None = None,
     ) -> Distribution:
         """The distribution of a Tilt expression, such as `3d6 + 2` or `damage(Wizard, Warrior)`."""
-        way = how(exact, simulate, seed, max_steps, threads)
-        return Distribution(*_read(self._core.eval(expression, way, usable(executor))))
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        return Distribution(*read(self._core.eval(expression, way, usable(executor))))
 
     def check(
         self,
         *,
         claims: str | Iterable[str] = (),
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -141,7 +178,9 @@ class Pack:
         threads: int | None = None,
     ) -> Checked:
         """Whether its claims hold: all of them, or those that have these words in them."""
-        data, _ = _read(self._core.check(texts(claims), how(exact, simulate, seed, max_steps, threads)))
+        data, _ = read(
+            self._core.check(texts(claims), how(exact, simulate, seed, max_steps, threads, who(players, goal)))
+        )
         if not data[0]["claims"]:
             warnings.warn("This pack has no claims, so none was checked.", stacklevel=2)
         return Checked(*data)
@@ -154,6 +193,8 @@ class Pack:
         columns: Entrants = None,
         metric: str | None = None,
         both_seats: bool = False,
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -163,8 +204,31 @@ class Pack:
     ) -> Matrix:
         """Who beats whom. An argument `"_"` is a seat that the `rows` or the `columns` take in turn."""
         lineup = seats(battle, arguments, rows, columns, metric)
-        way = how(exact, simulate, seed, max_steps, threads)
-        return Matrix(*_read(self._core.matrix(lineup, both_seats, way, usable(executor))))
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        return Matrix(*read(self._core.matrix(lineup, both_seats, way, usable(executor))))
+
+    def choices(
+        self,
+        *arguments: object,
+        battle: str | None = None,
+        side: Literal["first", "second"] | None = None,
+        picture: str | Iterable[str] = (),
+        at: Mapping[str, object] | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+    ) -> Survey:
+        """How much skill matters, and whether each option is worth taking. `picture` names two numbers of the state."""
+        if side not in ("first", "second", None):
+            raise InputError(f'`side` must be "first" or "second", and not {side!r}')
+        names = [name.strip() for given in texts(picture) for name in given.split(",")]
+        fixed = [f"{name}={str(it).lower() if isinstance(it, bool) else it}" for name, it in (at or {}).items()]
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        return Survey(*read(self._core.choices(seats(battle, arguments, None, None, None), side, names, fixed, way)))
 
     def sweep(
         self,
@@ -174,6 +238,8 @@ class Pack:
         rows: Entrants = None,
         columns: Entrants = None,
         metric: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -183,8 +249,8 @@ class Pack:
     ) -> Sweep:
         """What one or two numbers do, as in `vary={"Warrior.atk": range(10, 41)}` or `vary="Warrior.atk=10..40"`."""
         lineup = seats(battle, arguments, rows, columns, metric)
-        way = how(exact, simulate, seed, max_steps, threads)
-        return Sweep(*_read(self._core.sweep(lineup, varied(vary), way, usable(executor))))
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        return Sweep(*read(self._core.sweep(lineup, varied(vary), way, usable(executor))))
 
     def tune(
         self,
@@ -193,6 +259,8 @@ class Pack:
         claims: str | Iterable[str] = (),
         tries: int | None = None,
         write: bool = False,
+        players: Players = None,
+        goal: str | None = None,
         exact: bool = False,
         simulate: int | None = None,
         seed: int = 1,
@@ -203,22 +271,27 @@ class Pack:
         if write and self._path is None:
             raise InputError("this pack was not loaded from files of its own, so there is nowhere to write")
         tries = None if tries is None else whole("tries", tries, 1, 2**32 - 1)
-        way = how(exact, simulate, seed, max_steps, threads)
-        (data, heading), _ = _read(
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        (data, heading), _ = read(
             self._core.tune(varied(vary), texts(claims), tries, self._path if write else None, way)
         )
         return Tuned(data, heading, self.with_settings({change["name"]: change["to"] for change in data["changes"]}))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": 1, "files": self._core.files(), "settings": self._core.settings()}
+        return {"version": 2, "pack": self._core.stored(), "settings": self._core.settings()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] != 1:
-            raise InputError("this pack was pickled by a newer Tiltyard")
-        self._core, self._path = _native.Pack.from_files(state["files"]).with_settings(state["settings"]), None
+        match state["version"]:
+            case 1:
+                self._core = _native.Pack.from_version_1(list(state["files"].items()), state["settings"])
+            case 2:
+                self._core = _native.Pack.from_stored(state["pack"], state["settings"])
+            case _:
+                raise InputError("this pack was pickled by a newer Tiltyard")
+        self._path = None
 
     def __repr__(self) -> str:
-        return f"<Pack: {', '.join([*self._core.files(), *self._core.settings()])}>"
+        return f"<Pack: {', '.join([*self._core.file_names(), *self._core.settings()])}>"
 
 
 class Function:
@@ -240,10 +313,28 @@ class Function:
         seed: int | None = None,
         number: int = 0,
         dice: Dice | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        choices: Choices = (),
         max_steps: int = MAX_STEPS,
     ) -> Played:
         """Plays it once, as `Pack.play` does."""
-        return Played(*json.loads(self._core.play(arguments, throw(seed, number, dice, max_steps))))
+        return Played(
+            *json.loads(self._core.play(arguments, throw(seed, number, dice, max_steps, who(players, goal), choices)))
+        )
+
+    def start(
+        self,
+        *arguments: object,
+        seed: int | None = None,
+        number: int = 0,
+        dice: Dice | None = None,
+        choices: Choices = (),
+        max_steps: int = MAX_STEPS,
+    ) -> Battle:
+        """Starts a battle, as `Pack.start` does."""
+        way = starting(seed, number, dice, max_steps, choices)
+        return Battle(self._pack, self._core.start(arguments, way), way.dice)
 
     def written(self, *arguments: object) -> str:
         """The call as a Tilt expression, for `Pack.eval` or a metric."""

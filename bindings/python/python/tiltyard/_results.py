@@ -1,7 +1,9 @@
 """The results. Inside, each is the plain lists and dicts of the command's JSON."""
 
+import json
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from ._errors import InputError
@@ -12,6 +14,16 @@ if TYPE_CHECKING:
     from ._pack import Pack
 
 Row: TypeAlias = dict[str, Any]
+
+
+def read(analysed: tuple[str, object, list[str]]) -> tuple[Any, object]:
+    written, chart, remarks = analysed
+    data = json.loads(written)
+    if isinstance(data, dict) and data.get("stopped_early"):
+        remarks.append(f"The simulation stopped after {data['battles']:,} battles, because {data['stopped_early']}.")
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=3)
+    return data, chart
 
 
 class Event(TypedDict):
@@ -39,6 +51,20 @@ class Result(ABC):
         """As the command prints it with `--json`."""
         return self._data
 
+    @property
+    def players(self) -> list[str] | None:
+        """Those who really played the first side and the second."""
+        return self._data.get("players")
+
+    @property
+    def stand_in(self) -> str | None:
+        """If `search` played in place of `best` or `sloppy`, a sentence that says so."""
+        return self._data.get("stand_in")
+
+    def _players_shown(self) -> str:
+        names = " against ".join(dict.fromkeys(self.players or ["best"]))
+        return "" if names == "best" else f"; played by {names}{', as a stand-in' if self.stand_in else ''}"
+
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
 
@@ -63,7 +89,7 @@ class Measured(Result):
         return self.to_svg()
 
     def _shown(self, summary: str) -> str:
-        return f"<{type(self).__name__}: {summary}; {self.method}, ± {self.error:.1g}>"
+        return f"<{type(self).__name__}: {summary}; {self.method}, ± {self.error:.1g}{self._players_shown()}>"
 
 
 class Odds(Measured):
@@ -78,6 +104,8 @@ class Odds(Measured):
         self.stalemate: float = outcomes["stalemate"]
         self.unfinished: float = outcomes["unfinished"]
         self.tracks: dict[str, Row] = data["tracks"]
+        self.edge: float | None = data["edge"]
+        """Wins less losses, or the mean of the goal."""
 
     def __iter__(self) -> Iterator[Row]:
         for outcome, probability in self._data["outcomes"].items():
@@ -107,7 +135,7 @@ class Distribution(Measured):
             return self._shown(repr(self.values[0]["value"]))
         error = float("inf") if self.mean_error is None else self.mean_error
         mean = "" if self.mean is None else f", mean {self.mean:.6g} ± {error:.2g}"
-        return f"<Distribution: {len(self.values)} values{mean}; {self.method}>"
+        return f"<Distribution: {len(self.values)} values{mean}; {self.method}{self._players_shown()}>"
 
 
 class Played(Result):
@@ -120,6 +148,7 @@ class Played(Result):
         self.outcome: Literal["win", "loss", "draw", "unfinished"] | None = data.get("outcome")
         self.events: list[Event] = data["events"]
         self.tracks: dict[str, Any] = data["tracks"]
+        self.choices: list[str] = data.get("choices", [])
         self.value: Any = value
         """What it gave."""
         self.changed = changed
@@ -137,6 +166,25 @@ class Played(Result):
         left_out = self._data["events_left_out"]
         ending = [f"({left_out} more events)"] * bool(left_out) + [self.outcome or repr(self.value)]
         return "\n".join([event["text"] for event in self.events] + ending)
+
+
+class Advice(Result):
+    """What each option is worth to the side that chooses. Its rows are its `options`."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        super().__init__(data)
+        self.side: Literal["first", "second"] = data["side"]
+        self.name: str = data["name"]
+        self.is_exact: bool = data["is_exact"]
+        self.options: list[Row] = data["options"]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.options)
+
+    def __repr__(self) -> str:
+        tried = (it for it in self.options if it["worth"] is not None)
+        worths = ", ".join(f"{it['option']} {it['worth']:+.3g} ± {it['error'] or float('inf'):.1g}" for it in tried)
+        return f"<Advice: {worths}{self._players_shown()}>"
 
 
 class Checked(Result):
@@ -159,8 +207,43 @@ class Checked(Result):
         return self._text or "no claims"
 
 
+class Survey(Measured):
+    """What best play says about a battle's choices. Its rows are the options."""
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        self.skill: list[Row] = data["skill"]
+        self.options: list[Row] = data["options"]
+        self.findings: list[Row] = data["findings"]
+        self.mistakes: list[Row] = data["mistakes"]
+        """Each has a `start`, with the keywords for `Pack.start` that come to it."""
+        self.pictures: list[Row] = data["pictures"]
+        self.left_out: list[str] = data["left_out"]
+
+    def __iter__(self) -> Iterator[Row]:
+        for row in self.options:
+            counts = {name: row[name]["mean"] for name in ("offered", "taken")}
+            errors = {f"{name}_error": row[name]["error"] for name in counts}
+            yield row | counts | errors | {"ban_cost": row["ban_cost"] and row["ban_cost"]["value"]}
+
+    def __repr__(self) -> str:
+        return self._shown(f"{self._data['battle']}, {len(self.options)} options, {len(self.findings)} findings")
+
+
+def _ends(intervals: Row) -> Row:
+    """The columns `loss_low`, `loss_high` and so on, for a matchup's or a point's intervals."""
+    return {
+        f"{name}_{end}": value
+        for name, both in intervals.items()
+        for end, value in zip(("low", "high"), both or (None, None), strict=True)
+    }
+
+
 class Matrix(Measured):
     """Every row against every column. Going through it gives each matchup."""
+
+    # A result that was pickled by 0.1.0 has none of its own.
+    side: str = "the first side"
 
     def __init__(self, data: dict[str, Any], chart: object) -> None:
         super().__init__(data, chart)
@@ -169,8 +252,13 @@ class Matrix(Measured):
         self.win: list[list[float]] = data["win"]
         self.loss: list[list[float]] = data["loss"]
         self.draw: list[list[float]] = data["draw"]
+        self.side = data["side"]
+        """Whose win it shows: "the row", "the column", one of the arguments, or "the first side"."""
+        self.rivals: bool = data["rivals"]
+        """Whether the rows fight the columns. If not, the ranking is empty and there is no equilibrium."""
         self.ranking: list[Row] = data["ranking"]
         self.equilibrium: Row | None = data["equilibrium"]
+        self.left_out: list[Row] = data["left_out"]
 
     def _grids(self) -> list[str]:
         grids = ("win", "loss", "draw", "stalemate", "length", "metric", "low", "high", "battles")
@@ -180,7 +268,9 @@ class Matrix(Measured):
         grids = self._grids()
         for down, row in enumerate(self.names):
             for across, column in enumerate(self.columns):
-                yield {"row": row, "column": column} | {grid: self._data[grid][down][across] for grid in grids}
+                figures = {grid: self._data[grid][down][across] for grid in grids}
+                ends = _ends(self._data["intervals"][down][across]) if "intervals" in self._data else {}
+                yield {"row": row, "column": column} | figures | ends
 
     def to_pandas(self, of: str | None = None) -> "pandas.DataFrame":
         """The grid of the metric if there is one and otherwise of `win`, or of another figure, such as `length`."""
@@ -192,11 +282,19 @@ class Matrix(Measured):
         return pandas.DataFrame(self._data[of], index=self.names, columns=self.columns)
 
     def __repr__(self) -> str:
-        return self._shown(f"{len(self.names)} by {len(self.columns)}")
+        return self._shown(f"{len(self.names)} by {len(self.columns)}, for {self.side}")
 
 
 class Sweep(Measured):
-    """What some numbers do. Its rows are its points, with a column for each thing that is varied."""
+    """What some numbers do. Its rows are its points, with a column for each thing that is varied.
+
+    If the numbers reach more than one battle or seat, this is the first, and `others` has the rest.
+    """
+
+    # A result that was pickled by 0.1.0 has none of its own.
+    battle: str | None = None
+    others: Sequence["Sweep"] = ()
+    left_out: Sequence[Row] = ()
 
     def __init__(self, data: dict[str, Any], chart: object) -> None:
         super().__init__(data, chart)
@@ -204,17 +302,26 @@ class Sweep(Measured):
         self.points: list[Row] = data["points"]
         self.break_even: list[Row] = data["break_even"]
         self.breakpoints: list[Row] = data["breakpoints"]
+        self.battle = data["battle"]
+        self.others = [Sweep(other, chart) for other in data.get("others", [])]
+        self.played: list[Row] = data["played"]
+        self.left_out = data["left_out"]
 
     def __iter__(self) -> Iterator[Row]:
         columns = ("low", "high", "method", "loss", "draw", "stalemate", "length")
         for point in self.points:
             figures = {self._data["metric"]: point["value"]} | {name: point[name] for name in columns if name in point}
             figures["change"] = point["change"]["value"]
+            if point["change"]["method"] == "simulated":
+                change = [point["change"]["low"], point["change"]["high"]]
+                figures |= _ends(point.get("intervals", {}) | {"change": change})
             names = (f"at.{name}" if name in figures else name for name in self.names)
             yield dict(zip(names, point["at"], strict=True)) | figures
 
     def __repr__(self) -> str:
-        return self._shown(f"{self._data['metric']} at {len(self.points)} points of {' and '.join(self.names)}")
+        measured = self._data["metric"] + (f" in {self.battle}" if self.battle else "")
+        own = self._shown(f"{measured} at {len(self.points)} points of {' and '.join(self.names)}")
+        return "\n".join([own, *map(repr, self.others), *(it["text"] for it in self.left_out)])
 
 
 class Tuned(Result):
@@ -226,6 +333,8 @@ class Tuned(Result):
         self.solved: bool = data["solved"]
         self.changes: list[Row] = data["changes"]
         self.claims: list[Row] = data["claims"]
+        self.noise: list[str] = data["noise"]
+        """The numbers whose change is not offered, because its effect could not be told from chance."""
         self.pack = pack
         """The pack with the changes made."""
 

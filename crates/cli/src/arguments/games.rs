@@ -46,7 +46,7 @@ pub struct Replay {
     /// The battle's number
     pub battle: u32,
     /// Also write it, with its rules, to a file that `tiltyard replay` can check
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::replay)]
     pub record: Option<PathBuf>,
 }
 

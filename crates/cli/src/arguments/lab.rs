@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Analysis, Common, file_of_kind, positive, svg};
+use super::{Analysis, Battle, Common, file_of_kind, positive, svg};
+use crate::files::Kind;
 
 /// Is the pack well formed, and do its claims hold?
 #[derive(Args)]
@@ -24,7 +25,7 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
     /// Write the verdicts to this .xml file, for a CI server
-    #[arg(long, value_name = "FILE", value_parser = |text: &str| file_of_kind(text, &["xml"]))]
+    #[arg(long, value_name = "FILE", value_parser = |text: &str| file_of_kind(text, Kind::Junit, &["xml"]))]
     pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub how: How,
@@ -75,7 +76,7 @@ pub struct Sweep {
     pub pack: PathBuf,
     /// What to vary; give it twice for a grid
     #[arg(long, value_name = "NAME=VALUES", required = true)]
-    pub vary: Vec<String>,
+    pub vary: Vec<tiltyard_lab::Vary>,
     #[command(flatten)]
     pub seats: Seats,
     /// Draw it in this .svg file
@@ -112,6 +113,34 @@ pub struct Weights {
     pub how: How,
 }
 
+/// How much does skill matter, and is each option worth taking?
+#[derive(Args)]
+#[command(after_help = "\
+Each side that chooses plays its best, against the other side's player in --players.
+
+Examples:
+  tiltyard choices examples/ogre
+  tiltyard choices examples/pig 50 --side first --players rated
+  tiltyard choices examples/pig 100 --picture 'banked[first],points' --at 'banked[second]=50' --plot pig.svg")]
+pub struct Choices {
+    #[command(flatten)]
+    pub battle: Battle,
+    /// Look at only this side
+    #[arg(long, value_name = "SIDE", value_parser = ["first", "second"])]
+    pub side: Option<String>,
+    /// The two numbers to draw the best option over [default: the two that say most]
+    #[arg(long, value_name = "ACROSS,UP", value_delimiter = ',')]
+    pub picture: Vec<String>,
+    /// Draw only the positions at which a variable has this value
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub at: Vec<String>,
+    /// Draw the curve of skill and the pictures in this .svg file
+    #[arg(long, value_name = "FILE", value_parser = svg)]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub how: How,
+}
+
 /// What is the smallest change that makes the claims hold?
 #[derive(Args)]
 #[command(after_help = format!("{VARY}
@@ -125,7 +154,7 @@ pub struct Tune {
     pub pack: PathBuf,
     /// What may change; give as many as you like
     #[arg(long, value_name = "NAME=VALUES", required = true)]
-    pub vary: Vec<String>,
+    pub vary: Vec<tiltyard_lab::Vary>,
     /// Tune only for the claims that have these words in their text
     #[arg(long = "claim", value_name = "WORDS")]
     pub claims: Vec<String>,
@@ -142,6 +171,7 @@ pub struct Tune {
 /// What does this patch do to the balance?
 #[derive(Args)]
 #[command(after_help = "\
+It plays the matchups that the patch can reach, in every battle and every table.
 --set changes NEW alone, so a patch can be tried before it is made.
 
 Examples:
@@ -170,7 +200,7 @@ pub struct Report {
     #[command(flatten)]
     pub seats: Seats,
     /// The file to write [default: the pack's name and -report.html]
-    #[arg(long, short, value_name = "FILE", value_parser = |text: &str| file_of_kind(text, &["html", "htm"]))]
+    #[arg(long, short, value_name = "FILE", value_parser = |text: &str| file_of_kind(text, Kind::Report, &["html", "htm"]))]
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub analysis: Analysis,
@@ -183,7 +213,7 @@ pub struct Seats {
     /// The battle's arguments. A table's rows take the place of each that is left out or is `_`
     #[arg(value_name = "ARG")]
     pub arguments: Vec<String>,
-    /// Which battle [default: the pack's first]
+    /// Which battle [default: the pack's first; for sweep, weights and diff, each that the change can reach]
     #[arg(long, value_name = "NAME")]
     pub battle: Option<String>,
     /// Who takes the first `_`: a table, or rows or expressions with commas between them

@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 use tiltyard::Answer;
 
-pub use lab::{Check, Diff, How, Matrix, Report, Seats, Sweep, Tune, Weights};
+use crate::files::Kind;
+pub use lab::{Check, Choices, Diff, How, Matrix, Report, Seats, Sweep, Tune, Weights};
 
 /// Write combat rules once, then play them, solve them for exact odds, and balance them.
 #[derive(Parser)]
@@ -36,12 +37,15 @@ pub struct Arguments {
 pub enum Command {
     Play(Play),
     Replay(Replay),
+    #[command(hide = true)]
+    Routine(Routine),
     Odds(Odds),
     Eval(Eval),
     Check(Check),
     Matrix(Matrix),
     Sweep(Sweep),
     Weights(Weights),
+    Choices(Choices),
     Tune(Tune),
     Diff(Diff),
     Report(Report),
@@ -70,6 +74,8 @@ pub struct Serve {
     /// Start with this trial change
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
+    #[command(flatten)]
+    pub who: Who,
 }
 
 /// What happens in one battle?
@@ -79,7 +85,8 @@ Examples:
   tiltyard play duel Warrior Wizard --seed 7
   tiltyard play duel Warrior Wizard --until win
   tiltyard play duel Archer Rogue --until 'rounds > 6' --record long.json
-  tiltyard play duel Warrior Wizard --dice 900,900,5,900,900,900,900,900")]
+  tiltyard play duel Warrior Wizard --dice 900,900,5,900,900,900,900,900
+  tiltyard play examples/pig 50 --players human,search:1000")]
 pub struct Play {
     #[command(flatten)]
     pub battle: Battle,
@@ -95,8 +102,13 @@ pub struct Play {
     /// Script the draws: a die's face, a chance's true or false, a pick's index. All must be used
     #[arg(long, value_name = "LIST", value_parser = script, conflicts_with_all = ["seed", "number", "until"])]
     pub dice: Option<Script>,
+    /// Script the choices, as in strike,guard. All must be used, and they must be enough unless --players go on
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, conflicts_with = "until")]
+    pub choices: Option<String>,
+    #[command(flatten)]
+    pub who: Who,
     /// Write the battle, with its rules, to a file that `replay` can check
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = replay)]
     pub record: Option<PathBuf>,
     #[command(flatten)]
     pub limit: StepLimit,
@@ -166,6 +178,9 @@ pub struct Eval {
     /// Run it once, with these draws
     #[arg(long, value_name = "LIST", value_parser = script, conflicts_with_all = ["number", "exact", "simulate"])]
     pub dice: Option<Script>,
+    /// Run it once, with these choices
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, conflicts_with_all = ["exact", "simulate", "csv"])]
+    pub choices: Option<String>,
     /// Run it once, with the dice of the seed's battle K
     #[arg(long, value_name = "K", value_parser = whole, conflicts_with_all = ["exact", "simulate"])]
     pub number: Option<u64>,
@@ -217,6 +232,21 @@ pub struct Battle {
     pub name: Option<String>,
 }
 
+/// Print the routine that the engine makes of a battle
+#[derive(Args)]
+pub struct Routine {
+    #[command(flatten)]
+    pub battle: Battle,
+    /// The one that is solved, and not the one that is played
+    #[arg(long)]
+    pub solve: bool,
+    /// As it is before it is optimised
+    #[arg(long)]
+    pub unoptimised: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
 #[derive(Args)]
 pub struct Analysis {
     /// Try far harder for an exact answer: tens of millions of states
@@ -232,7 +262,19 @@ pub struct Analysis {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     #[command(flatten)]
+    pub who: Who,
+    #[command(flatten)]
     pub limit: StepLimit,
+}
+
+#[derive(Args)]
+pub struct Who {
+    /// Who chooses for each side, or for both: best, random, sloppy:20%, rated, search:1000, or in `play` human [default: best]
+    #[arg(long, value_name = "A,B")]
+    pub players: Option<String>,
+    /// The first side plays for the highest mean of this track, or with a - before it the lowest [default: to win]
+    #[arg(long, value_name = "TRACK", allow_hyphen_values = true)]
+    pub goal: Option<String>,
 }
 
 #[derive(Args)]
@@ -271,18 +313,20 @@ fn script(text: &str) -> Result<Script, String> {
 }
 
 fn svg(text: &str) -> Result<PathBuf, String> {
-    file_of_kind(text, &["svg"])
+    file_of_kind(text, Kind::Chart, &["svg"])
 }
 
-/// A file's name must say what is written to it, which also keeps a slip from overwriting the rules or a sheet.
-fn file_of_kind(text: &str, endings: &[&str]) -> Result<PathBuf, String> {
+fn replay(text: &str) -> Result<PathBuf, String> {
+    Kind::Replay.admit(Path::new(text)).map(|()| text.into())
+}
+
+/// A file's name must say what is written to it. Whatever stands in its way is found now, before any work is done.
+fn file_of_kind(text: &str, kind: Kind, endings: &[&str]) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty() && !parent.is_dir());
-    if let Some(folder) = folder {
-        return Err(format!("there is no folder `{}`", folder.display()));
+    if !path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending))) {
+        return Err(format!("the file's name must end in .{}", endings[0]));
     }
-    let is_known = path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
-    if is_known { Ok(path) } else { Err(format!("the file's name must end in .{}", endings[0])) }
+    kind.admit(&path).map(|()| path)
 }
 
 fn whole(text: &str) -> Result<u64, String> {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use tiltyard::Pack;
+use tiltyard::tools::words::{counted, listed};
 use tiltyard_lab::{Checked, Finding, Verdict, export};
-use tiltyard_lang::suggest::{counted, listed};
 
 use super::Done;
 use crate::arguments::Check;
@@ -22,17 +22,15 @@ pub fn run(check: &Check) -> Result<Done, Failure> {
     commands.fill_in(&mut claims, &mut findings);
     let name = check.pack.display().to_string();
     if let Some(path) = &check.junit {
-        files::save(path, &export::junit(&name, &claims, check.strict))?;
+        files::save(path, files::Kind::Junit, &export::junit(&name, &claims, check.strict))?;
     }
     let json =
         json!({"claims": claims, "findings": findings, "battles": pack.battles(), "warnings": pack.warnings(false)});
-    let text = || {
-        let parts = [contents(&name, &pack), verdicts(&claims, lab.reason_to_simulate()), noticed(&findings)];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-    };
+    let text =
+        || show::paragraphs([contents(&name, &pack), verdicts(&claims, lab.reason_to_simulate()), noticed(&findings)]);
     let worst_allowed = if check.strict { Verdict::Holds } else { Verdict::Undecided };
     let passed = claims.iter().all(|claim| claim.verdict <= worst_allowed);
-    Ok(Done { passed, ..how.done(&json, |csv| csv.claims(&claims), text)? })
+    Ok(Done { passed, ..how.done(&lab, &json, |csv| csv.claims(&claims), text)? })
 }
 
 fn contents(name: &str, pack: &Pack) -> String {

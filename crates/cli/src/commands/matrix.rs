@@ -1,6 +1,6 @@
 //! `tiltyard matrix`
 
-use tiltyard_lab::{Matrix, Unit, digits};
+use tiltyard_lab::{Equilibrium, Figure, Matrix, Standing, digits};
 
 use super::Done;
 use crate::failure::{Commands, Failure};
@@ -13,27 +13,27 @@ pub fn run(arguments: &arguments::Matrix) -> Result<Done, Failure> {
     let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.lab()?);
     let matrix = lab.matrix(&pack, &arguments.seats.lineup(), arguments.both_seats);
     let matrix = matrix.map_err(|error| Commands(&arguments.pack).failure(error))?;
-    files::plot(arguments.plot.as_deref(), || vec![matrix.chart(lab.seed())])?;
+    files::plot(arguments.plot.as_deref(), || lab.captioned([matrix.chart(lab.seed())]))?;
     let text = || {
         let grid = format!("{}\n\n{}", bold(&printable(&matrix.heading())), show::chart::heat(&matrix.heat()));
-        let parts = [
-            Some(grid),
-            ranking(&matrix),
-            equilibrium(&matrix),
-            Some(show::sureness(&matrix.sureness, "matchups", &lab)),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
+        let sureness = show::sureness(&matrix.sureness, "matchups", &lab);
+        let [ranking, equilibrium] = [ranking(&matrix), equilibrium(&matrix)].map(Option::unwrap_or_default);
+        show::paragraphs([grid, ranking, equilibrium, show::left_out(&matrix.left_out), sureness])
     };
-    how.done(&matrix, |csv| csv.matrix(&matrix, lab.seed()), text)
+    how.done(&lab, &matrix, |csv| csv.matrix(&matrix, lab.seed()), text)
 }
 
 fn ranking(matrix: &Matrix) -> Option<String> {
+    if let Some(why) = matrix.why_unranked() {
+        return Some(faint(&printable(&why)) + "\n");
+    }
     let mut table = Table::aligned("rlrrrrl");
-    table.row(["", "", "wins", "loses", "edge", &printable(matrix.metric.as_deref().unwrap_or_default())].map(faint));
+    let metric = printable(matrix.metric.as_deref().unwrap_or_default());
+    table.row(["", ""].into_iter().chain(Standing::HEADINGS).chain([metric.as_str()]).map(faint));
     for (place, standing) in (1..).zip(matrix.ranking()) {
-        let dominated = standing.dominated_by.map(|better| printable(&format!("dominated by {better}")));
-        let figures = [Some(standing.win), Some(standing.loss), Some(standing.edge), standing.metric];
-        let figures = figures.map(|figure| figure.map(|figure| figure.brief()).unwrap_or_default());
+        let dominated = standing.dominated_by.as_ref().map(|better| printable(&format!("dominated by {better}")));
+        let metric = standing.metric.as_ref().map(Figure::with_interval).unwrap_or_default();
+        let figures = standing.figures().into_iter().chain([metric]);
         table.row([format!("{place}"), printable(&standing.name)].into_iter().chain(figures).chain(dominated));
     }
     let about = faint(if matrix.is_round_robin { "against all the others" } else { "against all the columns" });
@@ -41,7 +41,7 @@ fn ranking(matrix: &Matrix) -> Option<String> {
 }
 
 fn equilibrium(matrix: &Matrix) -> Option<String> {
-    let equilibrium = matrix.equilibrium()?;
+    let equilibrium = matrix.equilibrium().filter(Equilibrium::is_known)?;
     let mix = |picks: &[(String, f64)]| {
         let picks = picks.iter().map(|(name, share)| format!("{} {}", printable(name), digits::pick(*share)));
         picks.collect::<Vec<_>>().join(", ")
@@ -56,13 +56,6 @@ fn equilibrium(matrix: &Matrix) -> Option<String> {
             100.0 * equilibrium.edge
         ),
     };
-    if equilibrium.error > 1.0 {
-        return None;
-    }
-    if equilibrium.error > 1e-4 {
-        let margin = digits::margin(equilibrium.error, Unit::Points);
-        text +=
-            &format!("  {}\n", faint(&format!("The odds are unsure, so another mix may be up to {margin} better.")));
-    }
+    text.extend(equilibrium.doubt().map(|doubt| format!("  {}\n", faint(&doubt))));
     Some(text)
 }

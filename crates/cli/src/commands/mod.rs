@@ -1,6 +1,7 @@
 //! One module for each command, and what they share.
 
 pub mod check;
+pub mod choices;
 pub mod diff;
 pub mod eval;
 pub mod matrix;
@@ -9,6 +10,7 @@ pub mod odds;
 pub mod play;
 pub mod replay;
 pub mod report;
+pub mod routine;
 pub mod serve;
 pub mod sweep;
 pub mod tune;
@@ -20,12 +22,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
-pub use tiltyard::internal::new_seed;
-use tiltyard::{Call, Effort, OddsOptions, Pack};
+pub use tiltyard::tools::new_seed;
+use tiltyard::{Call, Effort, OddsOptions, Pack, Players, Value};
 use tiltyard_lab::export::Csv;
 use tiltyard_lab::{Lab, Lineup};
 
-use crate::arguments::{Analysis, Battle, Common, How, Seats};
+use crate::arguments::{Analysis, Battle, Common, How, Seats, Who};
 use crate::failure::Failure;
 use crate::progress::Bar;
 use crate::show;
@@ -70,7 +72,7 @@ impl Done {
 impl Common {
     /// Loads a pack with these settings, and shows its warnings.
     fn load(&self, path: &Path) -> Result<Pack, Failure> {
-        let pack = Pack::load(path)?.with_settings(&self.set)?;
+        let pack = crate::vocabulary::load(path)?.with_settings(&self.set)?;
         show::warnings(&pack);
         Ok(pack)
     }
@@ -98,22 +100,35 @@ impl Battle {
     }
 }
 
+impl Who {
+    /// `None` if neither flag is given.
+    fn players(&self) -> Result<Option<Players>, Failure> {
+        Ok(tiltyard::tools::live::players(self.players.as_deref(), self.goal.as_deref())?)
+    }
+}
+
+/// The options in a `--choices`.
+fn scripted(choices: Option<&str>) -> Vec<Value> {
+    tiltyard::tools::live::split_options(choices.unwrap_or_default()).into_iter().map(Value::Text).collect()
+}
+
 impl Analysis {
     /// The progress bar is cleared when these are dropped.
-    fn options(&self) -> OddsOptions {
+    fn options(&self) -> Result<OddsOptions, Failure> {
         let mut options = OddsOptions::default();
+        options.players = self.who.players()?.unwrap_or_default();
         options.effort = self.simulate.map_or(if self.exact { Effort::Exact } else { Effort::Usual }, Effort::Simulate);
         (options.seed, options.max_steps, options.threads) =
             (self.seed, self.limit.max_steps, self.threads.unwrap_or(0).into());
         if let Some(bar) = Bar::on_terminal() {
             options.progress = Some(Arc::new(move |done, total| bar.show("Simulating", done, total)));
         }
-        options
+        Ok(options)
     }
 
     /// The progress bar is cleared when it is dropped.
     fn lab(&self) -> Result<Remarking, Failure> {
-        let lab = Lab::new(&self.options()).map_err(|error| Failure::from(*error.cause))?;
+        let lab = Lab::new(&self.options()?).map_err(|error| Failure::from(*error.cause))?;
         Ok(Remarking(Some(match Bar::on_terminal() {
             Some(bar) => lab.watched_by(move |it| bar.show(it.task, it.done as u64, it.total as u64)),
             None => lab,
@@ -143,8 +158,9 @@ impl Drop for Remarking {
 
 impl Seats {
     fn lineup(&self) -> Lineup {
-        let Seats { arguments, battle, rows, columns, metric } = self.clone();
-        Lineup { battle, arguments, rows, columns, metric }
+        let written = |texts: &Vec<String>| texts.iter().map(|text| text.as_str().into()).collect();
+        let [arguments, rows, columns] = [&self.arguments, &self.rows, &self.columns].map(written);
+        Lineup { battle: self.battle.clone(), arguments, rows, columns, metric: self.metric.clone() }
     }
 }
 
@@ -152,14 +168,15 @@ impl How {
     /// The result as JSON or CSV if one of them was asked for, and otherwise for people.
     fn done(
         &self,
+        lab: &Lab,
         result: &impl serde::Serialize,
         csv: impl FnOnce(&mut Sheet) -> io::Result<()>,
         text: impl FnOnce() -> String,
     ) -> Result<Done, Failure> {
         match (self.common.json, self.csv) {
-            (true, _) => Ok(Done::json(result)),
-            (_, true) => Done::csv(csv),
-            _ => Ok(Done::text(text())),
+            (true, _) => Ok(Done::json(&lab.naming_players(result))),
+            (_, true) => Done::csv(csv).inspect(|_| show::note_players(&lab.players().lines())),
+            _ => Ok(Done::text(show::paragraphs([show::players(&lab.players().lines()), text()]))),
         }
     }
 }

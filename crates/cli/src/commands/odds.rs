@@ -1,7 +1,7 @@
 //! `tiltyard odds`
 
 use tiltyard::{Method, Odds};
-use tiltyard_lab::means::{MOST_TRACKS, columns, shown_outcomes, tracks};
+use tiltyard_lab::means::{self, MOST_TRACKS, columns, shown_outcomes, tracks};
 use tiltyard_lab::{chart, digits, export};
 
 use super::Done;
@@ -13,11 +13,12 @@ use crate::{arguments, files};
 pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
     let (battle, common) = (&arguments.battle, &arguments.common);
     let call = battle.call(common)?;
-    let mut options = arguments.analysis.options();
+    let mut options = arguments.analysis.options()?;
     options.detail.clone_from(&arguments.detail);
     let odds = call.odds(&options).map_err(|error| Failure::with_command(error, &battle.play_words(common)))?;
     files::plot(arguments.plot.as_deref(), || chart::of_odds(&call.to_string(), &odds))?;
     if arguments.csv {
+        show::note_players(&means::players(&odds));
         return Done::csv(|csv| {
             csv.row(["outcome", "probability", "low", "high"])?;
             odds.outcomes.each().into_iter().zip(odds.intervals.each()).try_for_each(
@@ -31,15 +32,14 @@ pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
         return Ok(Done::json(&odds));
     }
 
-    let mut parts = vec![format!("{}\n", bold(&printable(&call.to_string()))), outcomes(&odds).to_string()];
+    let mut parts = vec![
+        format!("{}\n{}", bold(&printable(&call.to_string())), show::players(&means::players(&odds))),
+        outcomes(&odds),
+    ];
     if odds.tracks.iter().any(|(_, track)| track.overall.mean.is_some()) {
-        let means = means(&odds).to_string();
-        let is_unsure = matches!(odds.method, Method::Exact { .. }) && means.contains(['±', '?']);
-        let advice =
-            "A mean with ± or ? rests on huge amounts or very rare battles; --detail shows the track's values.";
-        parts.push(if is_unsure { format!("{means}{}\n", faint(advice)) } else { means });
+        parts.push(means(&odds).to_string());
     }
-    parts.push(show::method(&odds.method, "battle", arguments.analysis.exact));
+    parts.push(show::with_hint(means::method(&odds), &odds.method, arguments.analysis.exact));
     for (name, track) in &tracks(&odds) {
         let Some(distribution) = &track.distribution else { continue };
         parts.push(format!("{}\n{}", bold(name), show::distribution::chart(distribution)));
@@ -53,18 +53,21 @@ pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
     Ok(Done::text(parts.join("\n")))
 }
 
-fn outcomes(odds: &Odds) -> Table {
-    let possible = odds.outcomes.each().into_iter().filter(|(_, probability)| *probability > 0.0).count();
+fn outcomes(odds: &Odds) -> String {
     let mut table = Table::aligned("l.ll");
-    for (outcome, probability) in shown_outcomes(odds) {
+    for (outcome, probability, within) in shown_outcomes(odds) {
         table.row([
             outcome.name().into(),
-            digits::probability(probability, &odds.method, possible == 1),
+            digits::probability(probability, within, &odds.method),
             faint(&digits::interval(probability, &odds.method)),
             show::painted(show::colour_of(outcome), &digits::bar(probability)),
         ]);
     }
-    table
+    if odds.has_choices && odds.played_by.goal.is_none() {
+        let edge = digits::mean(odds.edge.mean, odds.edge.error, &odds.method);
+        return format!("{table}\n  edge  {edge}  {}\n", faint("wins less losses"));
+    }
+    table.to_string()
 }
 
 fn means(odds: &Odds) -> Table {

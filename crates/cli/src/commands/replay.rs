@@ -1,7 +1,7 @@
 //! `tiltyard replay`
 
 use serde_json::json;
-use tiltyard::Replay;
+use tiltyard::{Difference, Replay, Verdict};
 
 use super::Done;
 use crate::arguments;
@@ -11,31 +11,30 @@ use crate::show::{self, BAD, GOOD, painted, printable};
 
 pub fn run(arguments: &arguments::Replay) -> Result<Done, Failure> {
     let replay = Replay::load(&arguments.file)?;
-    let verdict = replay.verify()?;
-    let done = match &verdict {
-        Ok(played) if arguments.json => {
-            Done::json(&json!({"verified": true, "outcome": played.outcome, "difference": null}))
-        }
-        Err(difference) if arguments.json => {
-            Done::json(&json!({"verified": false, "outcome": null, "difference": difference}))
-        }
-        Ok(played) => {
-            let log = show::log::battle(played, replay.arguments());
-            Done::text(format!(
-                "{log}\n{} The recorded rules and dice give exactly this battle.\n",
-                painted(GOOD, "Verified.")
-            ))
-        }
-        Err(difference) => {
-            let mut table = Table::aligned("ll");
-            table.row(["recorded".into(), printable(&difference.recorded)]);
-            table.row(["played".into(), printable(&difference.played)]);
-            Done::text(format!(
-                "{} The first thing that differs is {}:\n\n{table}",
-                painted(BAD, "Not verified."),
-                difference.what
-            ))
-        }
+    let (played, difference) = match replay.verdict()? {
+        Verdict::Verified(played) => (Some(played), None),
+        Verdict::Mended(played, difference) => (Some(played), Some(difference)),
+        Verdict::Altered(difference) => (None, Some(difference)),
     };
-    Ok(Done { passed: verdict.is_ok(), ..done })
+    let passed = played.is_some();
+    if arguments.json {
+        let (altered, mended) = if passed { (None, difference) } else { (difference, None) };
+        let outcome = played.and_then(|played| played.outcome);
+        let json = json!({"verified": passed, "outcome": outcome, "difference": altered, "mended": mended});
+        return Ok(Done { passed, ..Done::json(&json) });
+    }
+    let log = played.map(|played| format!("{}\n", show::log::battle(&played, replay.arguments())));
+    let verdict = match difference {
+        None => format!("{} The recorded rules and dice give exactly this battle.\n", painted(GOOD, "Verified.")),
+        Some(difference) if passed => format!("{} {}", show::mended(), first(&difference, "played now")),
+        Some(difference) => format!("{} {}", painted(BAD, "Not verified."), first(&difference, "played")),
+    };
+    Ok(Done { passed, ..Done::text(log.unwrap_or_default() + &verdict) })
+}
+
+fn first(difference: &Difference, played: &str) -> String {
+    let mut table = Table::aligned("ll");
+    table.row(["recorded".into(), printable(&difference.recorded)]);
+    table.row([played.into(), printable(&difference.played)]);
+    format!("The first thing that differs is {}:\n\n{table}", difference.what)
 }

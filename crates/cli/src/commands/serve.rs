@@ -3,7 +3,6 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use tiltyard::Pack;
 use tiltyard_studio::{Studio, first_page, listen};
 
 use super::Done;
@@ -12,9 +11,10 @@ use crate::failure::Failure;
 use crate::show;
 
 pub fn run(serve: &Serve) -> Result<Done, Failure> {
+    let players = serve.who.players()?;
     let studio = Studio::open(&serve.pack, Path::new(""))?;
     if !serve.set.is_empty() {
-        Pack::load(&serve.pack)?.with_settings(&serve.set)?;
+        crate::vocabulary::load(&serve.pack)?.with_settings(&serve.set)?;
     }
     let failure = |error: io::Error| {
         let title = serve.port.map_or("cannot open the studio".into(), |port| format!("cannot listen on port {port}"));
@@ -24,7 +24,7 @@ pub fn run(serve: &Serve) -> Result<Done, Failure> {
         }
     };
     let listener = listen(serve.port).map_err(failure)?;
-    let address = first_page(listener.local_addr().map_err(failure)?.port(), &serve.set);
+    let address = first_page(listener.local_addr().map_err(failure)?.port(), &serve.set, players.as_ref());
     // Whoever reads the address may close the pipe, and still want the studio.
     match writeln!(io::stdout(), "The studio is at {address}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(super::unwritten(error)),

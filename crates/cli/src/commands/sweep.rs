@@ -1,11 +1,11 @@
 //! `tiltyard sweep`
 
-use std::io::{self, BufWriter, Write};
+use std::io::BufWriter;
 
+use tiltyard::tools::words::{counted, grouped};
 use tiltyard_lab::export::Csv;
 use tiltyard_lab::sweep::{Plan, Point, Sweep, is_kept};
-use tiltyard_lab::{Figure, Unit, digits};
-use tiltyard_lang::suggest::{counted, grouped};
+use tiltyard_lab::{Figure, Lab, Unit, digits};
 
 use super::{Done, spool, unwritten};
 use crate::failure::{Commands, Failure};
@@ -21,31 +21,39 @@ pub fn run(arguments: &arguments::Sweep) -> Result<Done, Failure> {
     let (how, lineup, failure) =
         (&arguments.how, arguments.seats.lineup(), |error| Commands(&arguments.pack).failure(error));
     let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.lab()?);
-    let plan = Plan::new(&pack, &lineup, &arguments.vary).map_err(failure)?;
-    let sweep = |take: &mut dyn FnMut(&Point) -> io::Result<()>| {
-        let sweep = lab.sweep(&plan, take).map_err(failure)?;
-        files::plot(arguments.plot.as_deref(), || vec![sweep.chart(lab.seed())]).map(|()| sweep)
-    };
+    let plans = Plan::all(&pack, &lineup, &arguments.vary).map_err(failure)?;
+    let (mut sweeps, mut data) = (Vec::new(), None);
     if how.csv {
         let mut csv = Csv::new(spool());
-        csv.sweep_headings(&plan).map_err(unwritten)?;
-        sweep(&mut |point| csv.point(point))?;
-        return csv.finish().map(Done::data).map_err(unwritten);
+        csv.sweep_headings(&plans[0]).map_err(unwritten)?;
+        for plan in &plans {
+            let battle = plan.battle();
+            sweeps.push(lab.sweep(plan, &mut |point| csv.point(point, battle.as_deref())).map_err(failure)?);
+        }
+        show::note_players(&lab.players().lines());
+        show::note_left_out(&sweeps[0].coverage.left_out);
+        data = Some(csv.finish().map_err(unwritten)?);
+    } else if how.common.json {
+        let mut json = BufWriter::new(spool());
+        sweeps = lab.sweeps_as_json(&plans, &mut json).map_err(failure)?;
+        data = Some(json.into_inner().map_err(|error| unwritten(error.into_error()))?);
+    } else {
+        sweeps =
+            plans.iter().map(|plan| lab.sweep(plan, &mut |_| Ok(()))).collect::<Result<_, _>>().map_err(failure)?;
     }
-    if how.common.json {
-        // The points are written as they come, one to a line, and the rest of the object after them.
-        let (mut json, mut before) = (BufWriter::new(spool()), "{\n  \"points\": [");
-        let sweep = sweep(&mut |point| {
-            write!(json, "{}\n    ", std::mem::replace(&mut before, ","))?;
-            Ok(serde_json::to_writer(&mut json, point)?)
-        })?;
-        let data = json.into_inner().map_err(|error| unwritten(error.into_error()))?;
-        return Ok(Done { text: Done::json(&sweep).text.replacen('{', "\n  ],", 1), ..Done::data(data) });
-    }
-    let sweep = sweep(&mut |_| Ok(()))?;
-    let heading = format!("{}\n", bold(&printable(&sweep.title)));
-    let parts = [heading, points(&sweep), landmarks(&sweep), show::sureness(&sweep.sureness, "points", &lab)];
-    Ok(Done::text(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")))
+    files::plot(arguments.plot.as_deref(), || lab.captioned(sweeps.iter().map(|sweep| sweep.chart(lab.seed()))))?;
+    Ok(data.map_or_else(
+        || Done::text(show::paragraphs([show::players(&lab.players().lines()), text(&sweeps, &lab)])),
+        Done::data,
+    ))
+}
+
+fn text(sweeps: &[Sweep], lab: &Lab) -> String {
+    let each = sweeps.iter().flat_map(|sweep| {
+        let heading = format!("{}\n", bold(&printable(&sweep.title)));
+        [heading, points(sweep), landmarks(sweep), show::sureness(&sweep.sureness, "points", lab)]
+    });
+    show::paragraphs(each.chain([show::left_out(&sweeps[0].coverage.left_out)]))
 }
 
 fn thinned<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
@@ -87,9 +95,11 @@ fn line(sweep: &Sweep, points: &[&Point]) -> Table {
     for point in points {
         let figure = &point.bout.figure;
         let is_brief = figure.unit == Unit::Share && (sweep.base.chances.is_some() || is_simulated);
-        let own =
-            [printable(&point.settings[0].to_string()), if is_brief { figure.brief() } else { figure.to_string() }];
-        let others = columns.iter().map(|(_, column)| column(point).map(Figure::brief).unwrap_or_default());
+        let own = [
+            printable(&point.settings[0].to_string()),
+            if is_brief { figure.with_interval() } else { figure.to_string() },
+        ];
+        let others = columns.iter().map(|(_, column)| column(point).map(Figure::with_interval).unwrap_or_default());
         let bar = painted(colour_of(tiltyard::Outcome::Win), &digits::bar((figure.value - low) / (high - low)));
         table.row(own.into_iter().chain(is_simulated.then(|| point.change.signed())).chain(others).chain([bar]));
     }
@@ -108,11 +118,7 @@ fn landmarks(sweep: &Sweep) -> String {
         format!("{} {}", bold("Break-even"), faint(&format!("where {}", found.meaning))),
         sweep.break_even_lines(),
     );
-    let none = (sweep.base.chances.is_some() && !found.meaning.is_empty())
-        .then(|| "It does not break even in this range.\n".into());
-    let is_idle =
-        sweep.count > 1 && sweep.shown.iter().flatten().all(|it| it.change.is_exact() && it.change.side_of(0.0) == 0);
-    let none = if is_idle { Some("It changes nothing here.\n".into()) } else { none };
+    let none = sweep.without_break_even().map(|words| words + "\n");
     let breakpoints = listed(
         format!("{} {}", bold("Breakpoints"), faint("where one step changes the fight")),
         sweep.breakpoint_lines(),

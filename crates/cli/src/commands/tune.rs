@@ -1,7 +1,7 @@
 //! `tiltyard tune`
 
+use tiltyard::tools::words::{grouped, listed};
 use tiltyard_lab::{Tuned, Tuning};
-use tiltyard_lang::suggest::{grouped, listed};
 
 use super::Done;
 use crate::arguments::Tune;
@@ -23,7 +23,7 @@ pub fn run(tune: &Tune) -> Result<Done, Failure> {
         crate::files::uninterrupted(|| tuned.write(&tune.pack, &pack)).map_err(|error| commands.failure(error))?;
     }
     commands.fill_in(&mut tuned.claims, &mut []);
-    Ok(Done { passed: tuned.solved, ..how.done(&tuned, |csv| csv.tuned(&tuned), || text(&tuned, tune.write))? })
+    Ok(Done { passed: tuned.solved, ..how.done(&lab, &tuned, |csv| csv.tuned(&tuned), || text(&tuned, tune.write))? })
 }
 
 fn text(tuned: &Tuned, writes: bool) -> String {
@@ -50,6 +50,7 @@ fn text(tuned: &Tuned, writes: bool) -> String {
     if tuned.claims.iter().any(|claim| claim.sureness.simulated > 0) {
         notes.push(format!("The verdicts are from seed {}, which the search did not use.", tuned.seed));
     }
+    notes.extend(tuned.noise_note().map(|note| printable(&note)));
     match (tuned.solved, tuned.proven) {
         (true, _) if !writes && !is_unchanged => notes.push("--write puts it into the files.".into()),
         (false, true) => notes.push("Widen the ranges, or vary more.".into()),

@@ -15,13 +15,19 @@ pub fn run(arguments: &arguments::Weights) -> Result<Done, Failure> {
     let stats = Stats { names: arguments.stats.clone(), steps: arguments.steps.clone() };
     let weights = lab.weights(&pack, &arguments.seats.lineup(), &stats);
     let weights = weights.map_err(|error| Commands(&arguments.pack).failure(error))?;
-    files::plot(arguments.plot.as_deref(), || weights.charts(lab.seed()).into())?;
+    files::plot(arguments.plot.as_deref(), || lab.captioned(weights.all().flat_map(|it| it.charts(lab.seed()))))?;
     let text = || {
-        let heading = format!("{} {}", bold(&printable(&format!("{}:", weights.title))), weights.base);
-        let about = faint(&printable(&format!("Each figure is the change in {}.", weights.change_in())));
-        format!("{heading}\n\n{}\n{about}\n{}", table(&weights), show::sureness(&weights.sureness, "figures", &lab))
+        let each = weights.all().map(|weights| {
+            let heading = format!("{} {}", bold(&printable(&format!("{}:", weights.title))), weights.base);
+            let about = faint(&printable(&format!("Each figure is the change in {}.", weights.change_in())));
+            format!("{heading}\n\n{}\n{about}\n{}", table(weights), show::sureness(&weights.sureness, "figures", &lab))
+        });
+        show::paragraphs(each.chain([show::left_out(&weights.coverage.left_out)]))
     };
-    how.done(&weights, |csv| csv.weights(&weights), text)
+    if how.csv {
+        show::note_left_out(&weights.coverage.left_out);
+    }
+    how.done(&lab, &weights, |csv| csv.weights(&weights), text)
 }
 
 fn table(weights: &Weights) -> Table {
@@ -39,7 +45,7 @@ fn table(weights: &Weights) -> Table {
             painted(colour, &digits::bar(0.5 * tenth.value.abs() / largest))
         });
         let next = weight.next.as_ref().map(|next| format!("{} at +{}", next.change.signed(), next.rise));
-        let own = [printable(&weight.name), weight.value.to_string(), weight.step.to_string()];
+        let own = [printable(&weight.label()), weight.value.to_string(), weight.step.to_string()];
         table.row(own.into_iter().chain(changes).chain([bar, next].map(Option::unwrap_or_default)));
     }
     table

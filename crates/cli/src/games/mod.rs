@@ -9,10 +9,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::json;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::words::grouped;
+use tiltyard::tools::{self, PackTools};
 use tiltyard_games::{Ledger, Replayed};
 use tiltyard_lab::digits::chance;
-use tiltyard_lang::suggest::grouped;
 
 use crate::arguments::games::{Replay, Rules};
 use crate::commands::Done;
@@ -35,8 +36,12 @@ struct Screen<'s> {
 
 impl Rules {
     fn load(&self, built_in: &str) -> Result<Pack, Failure> {
-        let pack =
-            self.pack.as_ref().map_or_else(|| internal::built_in(built_in), Pack::load)?.with_settings(&self.set)?;
+        let pack = self
+            .pack
+            .as_ref()
+            .map_or_else(|| tools::files::built_in(built_in), Pack::load)?
+            .worded(crate::vocabulary::FLAGS)
+            .with_settings(&self.set)?;
         crate::show::warnings(&pack);
         Ok(pack)
     }
@@ -97,10 +102,11 @@ impl Screen<'_> {
     fn replay(self, arguments: &Replay, replayed: &Replayed, log: impl FnOnce() -> String) -> Shown {
         arguments.record.iter().try_for_each(|path| files::record(path, &replayed.replay))?;
         let verdict = match replayed.is_verified {
+            true if replayed.is_mended => crate::show::mended(),
             true => format!("{} The save's rules and dice give exactly this battle.", painted(GOOD, "Verified.")),
             false => format!("{} The save holds another result for this battle.", painted(BAD, "Not verified.")),
         };
-        let json = json!({"verified": replayed.is_verified, "played": replayed.played});
+        let json = json!({"verified": replayed.is_verified, "mended": replayed.is_mended, "played": replayed.played});
         Ok(Done { passed: replayed.is_verified, ..self.show(&json, || format!("{}\n{verdict}\n", log()))? })
     }
 }

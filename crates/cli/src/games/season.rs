@@ -83,7 +83,7 @@ pub fn median(numbers: &[i64]) -> Option<i64> {
 
 /// With its thousands marked, and with a decimal only if it is small.
 pub fn amount(number: f64) -> String {
-    let grouped = tiltyard_lang::suggest::grouped(number.abs().round() as u64);
+    let grouped = tiltyard::tools::words::grouped(number.abs().round() as u64);
     if number.abs() < 100.0 {
         format!("{number:.1}").trim_end_matches(".0").into()
     } else {
@@ -112,7 +112,7 @@ fn in_terminal(plot: &Plot) -> Table {
                 rows.collect(),
             )
         }
-        Plot::Heat(_) => (Vec::new(), Vec::new()),
+        Plot::Heat(_) | Plot::Regions(_) => (Vec::new(), Vec::new()),
     };
     let mut table = super::headed(&format!("{}l", "r".repeat(headings.len())), &headings);
     with_bars(&mut table, rows);

@@ -1,7 +1,8 @@
 //! The lab's charts, small enough for a terminal.
 
-use anstyle::Color;
+use anstyle::{AnsiColor, Color};
 use tiltyard_lab::chart::{Heat, shortened};
+use tiltyard_lab::choices::Picture;
 use unicode_width::UnicodeWidthStr;
 
 use super::table::Table;
@@ -55,4 +56,43 @@ pub fn heat(heat: &Heat) -> String {
         table.row([name, cells.collect()]);
     }
     table.to_string()
+}
+
+/// A letter for each cell. Of a large picture, only every so many columns and rows are shown.
+pub fn regions(picture: &Picture) -> String {
+    const ROOM: (usize, usize) = (80, 20);
+    const COLOURS: [AnsiColor; 5] =
+        [AnsiColor::Blue, AnsiColor::Yellow, AnsiColor::Green, AnsiColor::Magenta, AnsiColor::Cyan];
+    let (Picture { across, up, .. }, letters) = (picture, picture.letters());
+    let (width, height) = (across.count.div_ceil(ROOM.0), up.count.div_ceil(ROOM.1));
+    let columns: Vec<usize> = (0..across.count).step_by(width).collect();
+    // Where values are sparse, the first cell of a block may have no position though another has.
+    let shown = |row: usize, at: usize| {
+        let mut block =
+            (row..up.count).take(height).flat_map(|row| (at..across.count).take(width).map(move |at| (row, at)));
+        block.find_map(|(row, at)| Some((picture.best[row][at], picture.share[row][at]?)))
+    };
+    let paint =
+        |option: usize, text: &str| COLOURS.get(option).map_or(text.into(), |it| painted(it.on_default(), text));
+    let mark = |row: usize, at: usize| match shown(row, at) {
+        Some((Some(option), share)) if Picture::is_sure(share) => paint(option, &letters[option].to_string()),
+        Some((Some(option), _)) => paint(option, &letters[option].to_lowercase().to_string()),
+        Some((None, _)) => "·".into(),
+        None => " ".into(),
+    };
+    let mut table = Table::aligned("rl");
+    table.row([faint(&printable(&up.name))]);
+    for row in (0..up.count).step_by(height).rev() {
+        table.row([up.value(row).to_string(), columns.iter().map(|&at| mark(row, at)).collect()]);
+    }
+    let apart = columns.iter().map(|&at| across.value(at).to_string().len() + 1).fold(10, usize::max);
+    let ticks = columns.iter().step_by(apart).map(|&at| format!("{:<apart$}", across.value(at)));
+    table
+        .row([String::new(), format!("{}  {}", ticks.collect::<String>().trim_end(), faint(&printable(&across.name)))]);
+    let key = picture.options.iter().enumerate().take(26);
+    let key = key.map(|(at, name)| format!("{} {}", paint(at, &letters[at].to_string()), printable(name)));
+    let has_ties = picture.share.iter().flatten().any(|share| *share == Some(0.0));
+    let key: Vec<String> = key.chain(has_ties.then(|| "· any will do".into())).collect();
+    let doubt = picture.doubt("A small letter").map(|text| format!("{}\n", faint(&printable(&text))));
+    format!("{table}  {}\n{}", key.join("   "), doubt.unwrap_or_default())
 }

@@ -179,7 +179,10 @@ fn every_example_in_the_help_works() {
             .collect();
         let folder = tempdir().unwrap();
         assert!(!examples.is_empty());
-        examples.into_iter().for_each(|example| _ = printed(&folder, example));
+        fs::create_dir_all(folder.path().join("examples/pig")).unwrap();
+        fs::write(folder.path().join("examples/pig/pig.tilt"), include_str!("../../../../examples/pig/pig.tilt"))
+            .unwrap();
+        examples.into_iter().for_each(|example| _ = printed(&folder, &format!("printf quit | {example}")));
     }
 }
 
@@ -210,12 +213,12 @@ fn every_example_runs_as_its_first_lines_say_and_can_be_played() {
         // The full auto-battler is slow to give up on and to simulate, and the API's tests do that.
         let play = lines[0].replace("tiltyard odds", "tiltyard play");
         for line in lines.into_iter().filter(|line| !line.contains("Vanguard")).chain([play.as_str()]) {
-            let ran = run(&examples, line);
+            let ran = run(&examples, &format!("printf quit | {line}"));
             assert_eq!((ran.status, ran.messages.as_str()), (0, ""), "{line}");
         }
         tried += 1;
     }
-    assert_eq!(tried, 11);
+    assert_eq!(tried, 13);
 }
 
 #[test]
@@ -227,4 +230,12 @@ fn a_seed_gives_the_command_and_the_library_the_same_events() {
         serde_json::from_str::<serde_json::Value>(&printed).unwrap()["events"],
         serde_json::json!(played.events)
     );
+}
+
+#[test]
+fn a_simulated_value_shows_its_interval() {
+    let (folder, line) = (folder_with(""), "tiltyard eval '1d6 >= 4' --simulate 100");
+    assert!(printed(&folder, line).contains("true  52%  42% to 62%"));
+    let interval = &json_of(&folder, line)["values"][1]["interval"];
+    assert_eq!([0, 1].map(|end| (1000.0 * interval[end].as_f64().unwrap()).round()), [423.0, 615.0]);
 }

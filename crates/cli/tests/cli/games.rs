@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
@@ -119,26 +118,23 @@ fn eight_programs_attack_one_castle_at_once() {
     assert_eq!(json_of(&folder, "tiltyard castle ledger --all")["balanced"], true);
 }
 
+/// A program is killed when it writes past its limit on a file's size. So each limit kills it at a later write: first to
+/// the journal, and then to the save.
+#[cfg(target_os = "linux")]
 #[test]
-fn a_program_killed_at_any_moment_leaves_a_save_that_opens_and_balances() {
+fn a_program_killed_at_any_write_leaves_a_save_that_opens_and_balances() {
     let folder = world("--computers 4 --set first_ether=100", &[]);
-    let (save, mut random) = (folder.path().join("castle.save"), fastrand::Rng::with_seed(5));
-    let start = || {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tiltyard"));
-        command.args(["castle", "wait"]).current_dir(&folder).stdout(Stdio::null()).spawn().unwrap()
-    };
-    let (mut usual, mut interrupted) = (Default::default(), 0);
-    for count in 0..200 {
-        // A run is timed now and then only to spread the kills over all of one, however busy the machine is.
-        if count % 20 == 0 {
-            let began = Instant::now();
-            assert!(start().wait().unwrap().success());
-            usual = began.elapsed();
+    let (save, mut half_written) = (folder.path().join("castle.save"), 0);
+    for blocks in (0..).step_by(3) {
+        let before = fs::read(&save).unwrap();
+        let script = format!("ulimit -c 0 && ulimit -f {blocks} && exec env --default-signal=XFSZ \"$0\" castle wait");
+        let mut shell = Command::new("sh");
+        let end = shell.args(["-c", &script, env!("CARGO_BIN_EXE_tiltyard")]).current_dir(&folder).output().unwrap();
+        if end.status.success() {
+            break;
         }
-        let mut program = start();
-        std::thread::sleep(usual.mul_f64(1.1 * random.f64()));
-        program.kill().and_then(|()| program.wait()).unwrap();
-        interrupted += usize::from(folder.path().join("castle.save-journal").exists());
+        assert_eq!(end.status.code(), None, "it is killed, and does not end by itself: {end:?}");
+        half_written += usize::from(fs::read(&save).unwrap() != before);
 
         let whole = World::open(&save).unwrap().look(|realm| {
             let (ledger, ranking, day) = (realm.ledger(None, 0)?, realm.ranking()?, realm.day()?);
@@ -147,9 +143,9 @@ fn a_program_killed_at_any_moment_leaves_a_save_that_opens_and_balances() {
             let has_half_a_day = realm.matches(None, 0, 1)?.iter().any(|last| last.day >= day);
             Ok(ledger.balanced && counts == [realm.last_battle()?; 2] && !has_half_a_day)
         });
-        assert!(whole.unwrap(), "after kill {count}");
+        assert!(whole.unwrap() && fs::read(&save).unwrap() == before, "after a kill at {blocks} blocks");
     }
-    assert!(interrupted > 0, "no kill landed inside a transaction");
+    assert!(half_written > 0, "no kill landed inside the commit");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Runs the `tiltyard` program as a user would.
 
+mod choices;
 mod commands;
 mod docs;
+mod files;
 mod games;
 mod lab;
 
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
@@ -14,14 +17,18 @@ struct Ran {
     messages: String,
 }
 
-/// Runs a command line, which starts with `tiltyard`, in a folder.
+/// Runs a command line in a folder. It starts with `tiltyard`, or with `printf 'INPUT' | tiltyard`.
 fn run(folder: &Path, line: &str) -> Ran {
     let words = shlex::split(line).unwrap();
+    let (input, words) = if words[0] == "printf" { (&*words[1], &words[3..]) } else { ("", &words[..]) };
     assert_eq!(words[0], "tiltyard");
+    let mut typed = tempfile::tempfile().unwrap();
+    typed.write_all(input.replace("\\n", "\n").as_bytes()).and_then(|()| typed.rewind()).unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_tiltyard"))
         .args(&words[1..])
         .current_dir(folder)
         .env_remove("CLICOLOR_FORCE")
+        .stdin(typed)
         .output()
         .unwrap();
     let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

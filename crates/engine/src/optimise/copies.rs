@@ -46,6 +46,10 @@ impl Known {
     }
 
     fn learn(&mut self, op: &mut Op, now: usize) {
+        // A game's routine is optimised again for the solver, and a register must hold the same in both at a pause.
+        if matches!(op, Op::Pause { .. }) {
+            self.meanings.clear();
+        }
         op.each_operand(|slot| self.trace(slot));
         let meaning = match op {
             Op::Move { from, .. } => Some(Meaning::Copy(*from)),

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 mod copies;
+pub mod flatten;
 pub mod liveness;
 pub mod loops;
 pub mod propagate;

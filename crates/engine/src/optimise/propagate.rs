@@ -11,7 +11,7 @@ use super::liveness::Liveness;
 use super::loops::Loops;
 use super::range::{FAR, Range};
 use super::thresholds::Slopes;
-use crate::routine::{BlockId, Exit, Op, Register, Routine, Slot, Test};
+use crate::routine::{BlockId, Exit, Op, Pause, Register, Routine, Slot, Test};
 
 /// With more live registers than this, added up over all blocks, the search would cost more than it saves.
 const MOST_LIVE: usize = 1_000_000;
@@ -248,6 +248,8 @@ impl Facts {
             Op::Draw { draw, a, b, .. } => (drawn(*draw, self.of(*a), self.of(*b)), false),
             Op::Weighted { weights, .. } => (Range::between(0, weights.len() as Word - 1), false),
             Op::Alias { entries, .. } => (Range::between(0, entries.len() as Word - 1), true),
+            Op::Mode { .. } => (Range::between(0, 1), true),
+            Op::Pause { .. } => (Range::between(0, Pause::BASE * Pause::BASE), true),
             Op::Require { test, .. } => {
                 let always_holds = self.decides(*test) == Some(true);
                 self.assume(*test);

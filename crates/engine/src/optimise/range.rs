@@ -1,11 +1,12 @@
 //! What is known of a register: its least and greatest word, and the step between the words it can hold.
 //!
 //! HP that starts at 100 and falls by 30 until it is gone is `-20..100` in steps of 30. That is five values, and the
-//! solver can give each a place in a table.
+//! solver can give each a place in a grid.
 //!
 //! A float is known by the range of its bits. Those of floats that are not negative are in the floats' own order,
 //! so one kind of range serves for both; of a float that may be negative, nothing is known.
 
+use tiltyard_lang::decimal::{CANCELLED, ROUNDING, WHOLE_END};
 use tiltyard_lang::math::{Binary, Comparison, Unary, Word, float, word};
 
 /// Where a range ends that grew with every time round a loop. The solver takes small additions to leave such an end
@@ -136,6 +137,12 @@ impl Range {
         )
     }
 
+    /// Allows for a sum being mended: the least by `fall` but never past 0, and the greatest by a rounding of `term`.
+    fn of_sums(low: f64, high: f64, fall: f64, term: f64) -> Outcome {
+        let least = if low < 0.0 { low } else { (low - 2.0 * fall).max(0.0) };
+        Range::of_floats(least, if high < WHOLE_END { high + 2.0 * ROUNDING * term } else { high })
+    }
+
     pub fn unary(op: Unary, a: Range) -> Outcome {
         let [low, high] = a.ends();
         match (op, a.constant(), a.floats()) {
@@ -203,8 +210,10 @@ impl Range {
                 .is_some_and(|size| size < 1e290)
         };
         match (op, a.floats(), b.floats()) {
-            (Binary::FloatAdd, Some(a), Some(b)) => Range::of_floats(a.0 + b.0, a.1 + b.1),
-            (Binary::FloatSubtract, Some(a), Some(b)) => Range::of_floats(a.0 - b.1, a.1 - b.0),
+            (Binary::FloatAdd, Some(a), Some(b)) => {
+                Range::of_sums(a.0 + b.0, a.1 + b.1, ROUNDING * (a.0 + b.0), a.1 + b.1)
+            }
+            (Binary::FloatSubtract, Some(a), Some(b)) => Range::of_sums(a.0 - b.1, a.1 - b.0, CANCELLED * a.1, a.1),
             (Binary::FloatMultiply, Some(a), Some(b)) => Range::of_floats(a.0 * b.0, a.1 * b.1),
             (Binary::FloatDivide, Some(a), Some(b)) if b.0 > 0.0 => Range::of_floats(a.0 / b.1, a.1 / b.0),
             (Binary::FloatMin, Some(a), Some(b)) => Range::of_floats(a.0.min(b.0), a.1.min(b.1)),

@@ -5,7 +5,8 @@
 //! by running the very same arithmetic. So the answer is the same to the last bit.
 
 use rustc_hash::FxHashMap;
-use tiltyard_lang::math::{Binary, Comparison, Unary, Word};
+use tiltyard_lang::decimal::CANCELLED;
+use tiltyard_lang::math::{Binary, Comparison, Unary, Word, float};
 
 use super::range::Range;
 use crate::routine::{Op, Register, Slot, Test};
@@ -37,6 +38,19 @@ pub struct Slopes {
 }
 
 impl Step {
+    fn apply(self, value: Word) -> Option<Word> {
+        match self {
+            Step::Unary(op) => op.apply(value),
+            Step::Right(op, constant) => op.apply(value, constant),
+            Step::Left(op, constant) => op.apply(constant, value),
+        }
+    }
+
+    fn is_float_sum(self) -> bool {
+        use Binary::{FloatAdd, FloatSubtract};
+        matches!(self, Step::Right(FloatAdd | FloatSubtract, _) | Step::Left(FloatAdd | FloatSubtract, _))
+    }
+
     /// The register that an op rises or falls with, and whether that is a whole number.
     fn of(op: &Op) -> Option<(Register, Step, bool)> {
         use Binary::*;
@@ -59,11 +73,17 @@ impl Step {
 
 impl Slope {
     fn at(&self, source: Word) -> Option<Word> {
-        self.steps.iter().try_fold(source, |value, step| match *step {
-            Step::Unary(op) => op.apply(value),
-            Step::Right(op, constant) => op.apply(value, constant),
-            Step::Left(op, constant) => op.apply(constant, value),
-        })
+        self.steps.iter().try_fold(source, |value, step| step.apply(value))
+    }
+
+    /// Whether its sums for `source` and the next number are well apart. Closer ones may be mended out of their order.
+    fn is_steep_at(&self, source: Word) -> bool {
+        let pairs = self.steps.iter().try_fold([source, source + 1], |[a, b], step| {
+            let results = [step.apply(a)?, step.apply(b)?];
+            let size = [a, results[0]].map(|it| float(it).abs()).into_iter().fold(0.0, f64::max);
+            (!step.is_float_sum() || (float(a) - float(b)).abs() > 10.0 * CANCELLED * size).then_some(results)
+        });
+        pairs.is_some()
     }
 
     fn is_only_moved(&self) -> bool {
@@ -84,7 +104,7 @@ impl Slope {
                 let middle = low.midpoint(high);
                 *if holds(middle)? == at_first { &mut low } else { &mut high } = middle;
             }
-            Test::new(source, Comparison::Less, Slot::Constant(high))
+            self.is_steep_at(low).then(|| Test::new(source, Comparison::Less, Slot::Constant(high)))?
         };
         Some(if at_first == 1 { while_alike } else { while_alike.negated() })
     }

@@ -50,7 +50,7 @@ pub struct Code {
     /// The registers of every instruction that has many.
     pub lists: Vec<At>,
     pub tables: Vec<Arc<[Word]>>,
-    /// What the registers start with.
+    /// What the registers start with. The inputs come first.
     pub registers: Vec<Word>,
     places: FxHashMap<Slot, At>,
 }
@@ -59,6 +59,7 @@ impl Code {
     pub fn of(routine: &Routine) -> Code {
         let mut code = Code::default();
         let mut starts = Vec::new();
+        routine.given.clone().for_each(|input| _ = code.at(Slot::Register(input)));
         for (id, block) in routine.blocks.iter().enumerate() {
             starts.push(code.instructions.len() as At);
             for op in &block.ops {
@@ -151,6 +152,7 @@ impl Code {
             Op::Track { track, key, adds, value, .. } => {
                 Instruction::Track { track, key: self.at(key), value: self.at(value), adds }
             }
+            Op::Mode { .. } | Op::Pause { .. } => unreachable!("a game takes these out before it runs"),
         }
     }
 

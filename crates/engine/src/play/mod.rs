@@ -1,18 +1,27 @@
 //! The interpreter: plays one battle, with its log. It needs no executable memory, so any game can ship it.
+//!
+//! An [`Interpreter`] is the code, and never changes. A [`Run`] is all of one battle's state, as a plain value: whoever
+//! holds it can keep it, copy it, and have it played on later.
 
 mod code;
+mod execute;
+mod log;
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
-use tiltyard_lang::draws::{DiceSource, are_valid_weights};
+use rustc_hash::FxHashMap;
+use tiltyard_lang::draws::DiceSource;
 use tiltyard_lang::fault::Fault;
-use tiltyard_lang::math::{Word, float};
-use tiltyard_lang::tree::{Kept, Log};
-use tiltyard_lang::{Span, Value, limits};
+use tiltyard_lang::math::Word;
+use tiltyard_lang::{Span, Type, Value, limits};
 
 use crate::Routine;
 use crate::keyed::Keyed;
-use code::{At, Code, Instruction};
+use crate::routine::lay_out;
+use code::Code;
+use log::RunLog;
+pub use log::{Event, Logged};
 
 /// The step limit, unless another is asked for.
 pub const MAX_STEPS: u64 = 1_000_000;
@@ -24,195 +33,158 @@ pub enum Ending {
     Failed(Box<(Span, Fault)>),
 }
 
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub log: Arc<Log>,
-    pub values: Vec<Value>,
-    /// The track `rounds` or `turns` at the time, or 0.
-    pub round: i64,
-}
-
-/// A routine made ready to be played. Many [`Player`]s can share one.
+/// A routine made ready to be played. It may own the routine or borrow it, and many runs can share it.
 #[derive(Debug)]
-pub struct Interpreter<'r> {
-    routine: &'r Routine,
+pub struct Interpreter<R> {
+    routine: R,
     code: Code,
+    /// The word of each of the routine's texts, if it has inputs.
+    words: FxHashMap<Arc<str>, Word>,
 }
 
-/// Plays battles one after another, and holds what the last one left.
-pub struct Player<'i> {
-    routine: &'i Routine,
-    code: &'i Code,
+/// A battle that is about to begin, is under way, or is over.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The instruction that comes next.
+    next: usize,
     registers: Vec<Word>,
-    /// The result's words, then one for each track.
+    /// The texts that came with the inputs and that the routine does not have. Their words follow those of its own.
+    texts: Vec<Arc<str>>,
+    max_steps: u64,
+    steps_left: u64,
+    log_steps_left: u64,
+    log: RunLog,
+    /// Once it has finished: the result's words, one for each track, and those of the `var` arguments.
     pub results: Vec<Word>,
     pub keyed: Keyed,
-    pub events: Vec<Event>,
-    /// How many events came after those that there was room for.
-    pub events_left_out: u64,
-    pub steps: u64,
 }
 
-impl<'r> Interpreter<'r> {
-    pub fn new(routine: &'r Routine) -> Self {
-        Interpreter { routine, code: Code::of(routine) }
+impl Run {
+    pub fn steps(&self) -> u64 {
+        self.max_steps - self.steps_left
     }
 
-    pub fn player(&self) -> Player<'_> {
-        let (routine, code) = (self.routine, &self.code);
-        Player {
-            routine,
-            code,
-            registers: code.registers.clone(),
+    /// How many events came after those that there was room for.
+    pub fn events_left_out(&self) -> u64 {
+        self.log.left_out
+    }
+
+    /// Drops the events so far. With `makes_room`, they no longer count towards the limit on a log.
+    pub fn forget_events(&mut self, makes_room: bool) {
+        if makes_room { self.log.clear() } else { self.log.forget() }
+    }
+
+    /// The registers that are given, followed by others; and the last results.
+    pub(crate) fn ports(&mut self) -> (&mut [Word], &[Word]) {
+        (&mut self.registers, &self.results)
+    }
+
+    /// Goes back to the first instruction with so many steps left, and keeps all else.
+    pub(crate) fn again(&mut self, steps_left: u64) {
+        (self.next, self.steps_left) = (0, steps_left);
+    }
+
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.steps_left
+    }
+
+    /// Goes back to the start. The inputs are still there, since nothing writes to them.
+    fn rewind(&mut self, max_steps: u64) {
+        (self.next, self.max_steps, self.steps_left) = (0, max_steps, max_steps);
+        self.log_steps_left = max_steps.saturating_add(limits::CONSTANT_STEPS);
+        self.log.clear();
+        self.keyed.clear();
+    }
+}
+
+impl<R: Borrow<Routine>> Interpreter<R> {
+    pub fn new(routine: R) -> Self {
+        let Routine { texts, inputs, .. } = routine.borrow();
+        let words = texts.iter().cloned().zip(0..).filter(|_| !inputs.is_empty()).collect();
+        Interpreter { code: Code::of(routine.borrow()), routine, words }
+    }
+
+    pub fn routine(&self) -> &Routine {
+        self.routine.borrow()
+    }
+
+    /// A run that has not begun. It needs a value of the right type for each of the routine's inputs.
+    pub fn start(&self, inputs: &[Value], max_steps: u64) -> Run {
+        let (routine, mut registers, mut texts) = (self.routine(), self.code.registers.clone(), Vec::new());
+        assert_eq!(inputs.len(), routine.inputs.len(), "each input needs a value");
+        let mut given = FxHashMap::default();
+        let mut word_of = |text: &Arc<str>| match self.words.get(text) {
+            Some(word) => *word,
+            None => *given.entry(text.clone()).or_insert_with(|| {
+                texts.push(text.clone());
+                (routine.texts.len() + texts.len() - 1) as Word
+            }),
+        };
+        let mut free = &mut registers[..];
+        for (value, input) in inputs.iter().zip(&routine.inputs) {
+            lay_out(value, &input.ty, free, &mut word_of);
+            free = &mut free[input.ty.size()..];
+        }
+        let mut run = Run {
+            next: 0,
+            registers,
+            texts,
+            max_steps,
+            steps_left: 0,
+            log_steps_left: 0,
+            log: RunLog::default(),
             results: Vec::new(),
             keyed: Keyed::of(routine),
-            events: Vec::new(),
-            events_left_out: 0,
-            steps: 0,
-        }
-    }
-}
-
-impl Player<'_> {
-    pub fn play<D: DiceSource + ?Sized>(&mut self, dice: &mut D, max_steps: u64) -> Ending {
-        self.events.clear();
-        self.keyed.clear();
-        (self.events_left_out, self.steps) = (0, max_steps);
-        let (routine, code) = (self.routine, self.code);
-        let (instructions, registers) = (&code.instructions[..], &mut self.registers[..]);
-        let (mut steps_left, mut log_steps_left) = (max_steps, max_steps.saturating_add(limits::CONSTANT_STEPS));
-        let (mut next, mut kept) = (0, Kept::default());
-
-        macro_rules! at {
-            ($register:expr) => {
-                registers[$register as usize]
-            };
-        }
-        macro_rules! list {
-            ($first:expr, $count:expr) => {
-                code.lists[$first as usize..][..$count as usize].iter().map(|&register: &At| at!(register))
-            };
-        }
-        macro_rules! or_fail {
-            ($result:expr, $values:expr) => {
-                match $result {
-                    Some(result) => result,
-                    None => return failed(routine, code, next, Ok(&$values)),
-                }
-            };
-        }
-        macro_rules! answer {
-            ($result:expr) => {
-                match $result {
-                    Ok(answer) => answer,
-                    Err(why) => return failed(routine, code, next, Err(why)),
-                }
-            };
-        }
-        macro_rules! count_down {
-            ($left:ident, $count:expr) => {
-                match $left.checked_sub(at!($count) as u64) {
-                    Some(left) => $left = left,
-                    None => return Ending::Unfinished,
-                }
-            };
-        }
-
-        loop {
-            let instruction = &instructions[next];
-            next += 1;
-            match *instruction {
-                Instruction::Move { to, from } => at!(to) = at!(from),
-                Instruction::Add { to, a, b } => at!(to) = or_fail!(at!(a).checked_add(at!(b)), [at!(a), at!(b)]),
-                Instruction::Subtract { to, a, b } => at!(to) = or_fail!(at!(a).checked_sub(at!(b)), [at!(a), at!(b)]),
-                Instruction::Min { to, a, b } => at!(to) = at!(a).min(at!(b)),
-                Instruction::Max { to, a, b } => at!(to) = at!(a).max(at!(b)),
-                Instruction::Unary { op, to, a } => at!(to) = or_fail!(op.apply(at!(a)), [at!(a)]),
-                Instruction::Binary { op, to, a, b } => at!(to) = or_fail!(op.apply(at!(a), at!(b)), [at!(a), at!(b)]),
-                Instruction::Select { comparison, to, a, b, yes, no } => {
-                    at!(to) = at!(if comparison.holds(at!(a), at!(b)) { yes } else { no });
-                }
-                Instruction::Load { to, index, list } => at!(to) = at!(code.lists[list as usize + at!(index) as usize]),
-                Instruction::Fetch { to, index, table } => at!(to) = code.tables[table as usize][at!(index) as usize],
-                Instruction::Store { list, index, value } => {
-                    at!(code.lists[list as usize + at!(index) as usize]) = at!(value)
-                }
-                Instruction::Draw { draw, to, a, b } => {
-                    let (a, b) = (at!(a), at!(b));
-                    or_fail!(draw.is_valid(a, b).then_some(()), [a, b]);
-                    at!(to) = answer!(draw.take(a, b, dice));
-                }
-                Instruction::Weighted { to, count, list } => {
-                    let weights: Vec<f64> = list!(list, at!(count)).map(float).collect();
-                    or_fail!(are_valid_weights(&weights).then_some(()), list!(list, at!(count)).collect::<Vec<_>>());
-                    at!(to) = answer!(dice.weighted(&weights)) as Word;
-                }
-                Instruction::Alias { to, table } => {
-                    let random = answer!(dice.roll(Word::MIN, Word::MAX)).abs_diff(Word::MIN);
-                    at!(to) = crate::alias::pick(&code.tables[table as usize], random) as Word;
-                }
-                Instruction::Require { comparison, a, b, list } => {
-                    or_fail!(comparison.holds(at!(a), at!(b)).then_some(()), list!(list, 2).collect::<Vec<_>>());
-                }
-                Instruction::Track { track, key, value, adds } => {
-                    if let Err(old) = self.keyed.record(track, at!(key), adds, at!(value)) {
-                        return failed(routine, code, next, Ok(&[old, at!(value)]));
-                    }
-                }
-                Instruction::Steps(count) => count_down!(steps_left, count),
-                Instruction::LogSteps(count) => count_down!(log_steps_left, count),
-                Instruction::Log { .. } if kept.is_full() => self.events_left_out += 1,
-                Instruction::Log { log, round, list, count } => {
-                    let event = event(routine, log, at!(round), &list!(list, count).collect::<Vec<_>>());
-                    kept.add(&event.log, &event.values);
-                    self.events.push(event);
-                }
-                Instruction::Jump(to) => next = to as usize,
-                Instruction::JumpIfLess { a, b, to } => jump_if(at!(a) < at!(b), &mut next, to),
-                Instruction::JumpIfAtMost { a, b, to } => jump_if(at!(a) <= at!(b), &mut next, to),
-                Instruction::JumpIfEqual { a, b, to } => jump_if(at!(a) == at!(b), &mut next, to),
-                Instruction::JumpIfNotEqual { a, b, to } => jump_if(at!(a) != at!(b), &mut next, to),
-                Instruction::Return { list, count } => {
-                    self.results.clear();
-                    self.results.extend(list!(list, count));
-                    self.keyed.add_totals(&mut self.results[routine.result.size()..]);
-                    self.steps = max_steps - steps_left;
-                    return Ending::Finished;
-                }
-                Instruction::Never => return Ending::Unfinished,
-            }
-        }
+        };
+        run.rewind(max_steps);
+        run
     }
 
-    /// What the last battle gave, if it finished.
-    pub fn result(&self) -> Value {
-        self.routine.value(&self.results, &self.routine.result)
+    /// Plays on from where the run stands. It stops and gives `None` at the first jump after so many operations, and can
+    /// then be played on again. Once it has given an ending, it cannot.
+    pub fn go_on<D: DiceSource + ?Sized>(&self, run: &mut Run, dice: &mut D, operations: u64) -> Option<Ending> {
+        execute::execute::<D, true>(self.routine(), &self.code, run, dice, operations)
     }
 
-    /// The tracks of the last battle, if it finished. One that has keys gives their total.
-    pub fn tracks(&self) -> Vec<Value> {
-        self.routine
-            .values(&self.results[self.routine.result.size()..], self.routine.tracks.iter().map(|track| &track.ty))
+    /// Plays the run from its start to its end, whatever it has done before.
+    pub fn play<D: DiceSource + ?Sized>(&self, run: &mut Run, dice: &mut D, max_steps: u64) -> Ending {
+        run.rewind(max_steps);
+        self.finish(run, dice)
     }
-}
 
-#[inline(always)]
-fn jump_if(holds: bool, next: &mut usize, to: At) {
-    if holds {
-        *next = to as usize;
+    pub(crate) fn finish<D: DiceSource + ?Sized>(&self, run: &mut Run, dice: &mut D) -> Ending {
+        execute::execute::<D, false>(self.routine(), &self.code, run, dice, 0).unwrap_or(Ending::Unfinished)
     }
-}
 
-#[inline(never)]
-fn event(routine: &Routine, log: u32, round: Word, words: &[Word]) -> Event {
-    let site = &routine.logs[log as usize];
-    Event { log: site.log.clone(), values: routine.values(words, site.types.iter()), round }
-}
+    /// The value of type `ty` that some of a run's words start with.
+    pub fn value(&self, run: &Run, words: &[Word], ty: &Type) -> Value {
+        self.routine().value_with(&run.texts, words, ty)
+    }
 
-/// The instruction before `next` failed: on these values, or because the dice would not answer.
-#[cold]
-fn failed(routine: &Routine, code: &Code, next: usize, cause: Result<&[Word], String>) -> Ending {
-    let site = code.sites[next - 1].expect("an op with no site was proved not to fail");
-    let fault = cause.map_or_else(Fault::dice, |values| routine.fault(site, values));
-    Ending::Failed(Box::new((routine.sites[site as usize].span, fault)))
+    /// What a run that has finished gave.
+    pub fn result(&self, run: &Run) -> Value {
+        self.value(run, &run.results, &self.routine().result)
+    }
+
+    /// The tracks of a run that has finished. One that has keys gives their total.
+    pub fn tracks(&self, run: &Run) -> impl Iterator<Item = Value> {
+        let Routine { result, tracks, .. } = self.routine();
+        run.results[result.size()..].iter().zip(tracks).map(|(word, track)| Value::from_word(*word, &track.ty))
+    }
+
+    /// Each `var` argument of a run that has finished, by name, as it was left.
+    pub fn changed(&self, run: &Run) -> impl Iterator<Item = (&str, Value)> {
+        let Routine { result, tracks, inputs, .. } = self.routine();
+        let mut words = &run.results[result.size() + tracks.len()..];
+        inputs.iter().filter(|input| input.changeable).map(move |input| {
+            let value = self.value(run, words, &input.ty);
+            words = &words[input.ty.size()..];
+            (input.name.as_str(), value)
+        })
+    }
+
+    /// The log so far.
+    pub fn events<'r>(&'r self, run: &'r Run) -> impl ExactSizeIterator<Item = Event<'r>> {
+        run.log.events(self.routine(), &run.texts)
+    }
 }

@@ -4,9 +4,6 @@
 //! So the result is the same on any number of threads or machines, and whether or not the routine was compiled.
 //! A long run is [`fold`]ed first, and its battles are then not the ones that `play` numbers.
 
-#[cfg(feature = "compiler")]
-pub mod compile;
-mod flatten;
 pub mod fold;
 mod tally;
 mod waves;
@@ -16,10 +13,13 @@ use std::ops::Range;
 use tiltyard_lang::Type;
 
 use crate::Routine;
+#[cfg(feature = "compiler")]
+use crate::compile;
 use crate::dice::{Answer, Stream};
+use crate::game::Contest;
 use crate::play::{Ending, Interpreter};
 use fold::Folded;
-pub use tally::{Group, Moments, Tally};
+pub use tally::{FailedBattle, Group, Moments, Tally};
 pub use waves::Wave;
 
 #[derive(Clone, Copy, Debug)]
@@ -51,10 +51,6 @@ pub enum Stopped {
     Results,
 }
 
-/// The number of the first battle that met an error in the rules.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FailedBattle(pub u64);
-
 /// The way to an error in the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
@@ -66,38 +62,42 @@ pub enum Failure {
 pub const MOST_RESULTS: usize = 100_000;
 /// How many jobs a leg makes for other machines.
 const MOST_SHARES: usize = 256;
-/// Compiling one op costs about as much as interpreting this many steps.
-#[cfg(feature = "compiler")]
-const STEPS_TO_COMPILE_AN_OP: u64 = 500;
 
 /// Plays numbered battles, interpreted or compiled.
 pub struct Simulator<'r> {
     routine: &'r Routine,
     options: Options,
-    interpreter: Interpreter<'r>,
+    source: Source<'r>,
     #[cfg(feature = "compiler")]
     compiled: Option<Option<compile::Compiled>>,
 }
 
-/// Has other machines do [`play_waves`] for each list of waves, and gives their answers in order. Whatever is missing
+enum Source<'r> {
+    Interpreter(Interpreter<&'r Routine>),
+    Contest(&'r Contest),
+}
+
+/// Is told how many battles are done and how many there are likely to be, and says whether to go on.
+pub type Progress<'p> = &'p mut dyn FnMut(u64, u64) -> bool;
+
+/// Has other machines do [`Simulator::play_waves`] for each list of waves, and gives their answers in order. Whatever is missing
 /// from them is played here.
 pub type Elsewhere<'e> = &'e dyn Fn(&[&[Wave]]) -> Box<dyn Iterator<Item = Vec<Tally>> + 'e>;
 
-/// Simulates a routine that was specialised for [`crate::Purpose::Run`]. `progress` is told how many battles are done,
-/// and says whether to go on.
+/// Simulates a routine that was specialised for [`crate::Purpose::Run`].
 pub fn simulate(
     routine: &Routine,
     options: Options,
     elsewhere: Option<Elsewhere>,
-    progress: &mut dyn FnMut(u64) -> bool,
+    progress: Progress,
 ) -> Result<Simulation, Failure> {
     let Some(folded) = Folded::of(routine, options.battles) else {
-        return play_in_legs(routine, options, elsewhere, progress).map_err(Failure::Battle);
+        return Simulator::new(routine, options).play_all(elsewhere, progress).map_err(Failure::Battle);
     };
-    play_in_legs(&folded.routine, options, elsewhere, progress).map_err(|FailedBattle(number)| {
+    Simulator::new(&folded.routine, options).play_all(elsewhere, progress).map_err(|FailedBattle(number)| {
         // A battle's number makes a handier command than a script, and the plain battles meet the error as often.
         let battles = number.saturating_add(50).saturating_mul(20).min(options.battles);
-        match play_in_legs(routine, Options { battles, ..options }, None, progress) {
+        match Simulator::new(routine, Options { battles, ..options }).play_all(None, progress) {
             Err(battle) => Failure::Battle(battle),
             Ok(_) => Failure::Dice(folded.script(routine, Stream::new(options.seed, number), options.max_steps)),
         }
@@ -109,47 +109,15 @@ pub fn as_played(routine: Routine, battles: u64) -> Routine {
     Folded::of(&routine, battles).map_or(routine, |folded| folded.routine)
 }
 
-/// Another machine's share of a simulation of a routine [`as_played`]: each wave's tally, up to one that meets an error.
-pub fn play_waves(routine: &Routine, options: Options, waves: &[Wave]) -> Vec<Tally> {
-    let (mut simulator, mut workers) = (Simulator::new(routine, options), Workers::new(options.threads));
-    waves.iter().map_while(|wave| simulator.play_wave(wave, &mut workers).ok()).collect()
-}
-
-fn play_in_legs(
-    routine: &Routine,
-    options: Options,
-    elsewhere: Option<Elsewhere>,
-    progress: &mut dyn FnMut(u64) -> bool,
-) -> Result<Simulation, FailedBattle> {
-    let (mut simulator, mut workers) = (Simulator::new(routine, options), Workers::new(options.threads));
-    let mut tally = Tally::default();
-    while tally.battles < options.battles {
-        let leg = waves::leg(&tally, options.battles);
-        let shares: Vec<&[Wave]> = leg.chunks(leg.len().div_ceil(MOST_SHARES)).collect();
-        let mut answers = elsewhere.filter(|_| !waves::is_starting(&tally)).map(|elsewhere| elsewhere(&shares));
-        for share in shares {
-            let mut answer = answers.as_mut().and_then(Iterator::next).into_iter().flatten();
-            for wave in share {
-                if !progress(tally.battles) {
-                    return Ok(Simulation { tally, stopped: None });
-                }
-                tally.merge(answer.next().map_or_else(|| simulator.play_wave(wave, &mut workers), Ok)?);
-                let stopped = reason_to_stop(&tally, routine, &options).filter(|_| tally.battles < options.battles);
-                if stopped.is_some() {
-                    return Ok(Simulation { tally, stopped });
-                }
-            }
-        }
-    }
-    progress(tally.battles);
-    Ok(Simulation { tally, stopped: None })
-}
-
-fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option<Stopped> {
+/// In the solver's units.
+fn work_of(tally: &Tally, routine: &Routine) -> u64 {
     // A step runs some share of the routine; a few dozen ops is usual, however large it is.
     let stepping = tally.steps.saturating_add(4 * tally.battles).saturating_mul(routine.size().clamp(8, 24) as u64);
     // What makes one far larger than that is long lists, which every battle fills, and which do not fit in the cache.
-    let work = stepping.saturating_add(tally.battles.saturating_mul(4 * routine.size().saturating_sub(10_000) as u64));
+    stepping.saturating_add(tally.battles.saturating_mul(4 * routine.size().saturating_sub(10_000) as u64))
+}
+
+fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option<Stopped> {
     if tally.is_wasteful() {
         Some(Stopped::Unfinished)
     } else if tally.groups.len() > MOST_RESULTS
@@ -157,24 +125,73 @@ fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option
     {
         Some(Stopped::Results)
     } else {
-        options.work.filter(|most| work >= *most).map(|_| Stopped::Work)
+        options.work.filter(|most| work_of(tally, routine) >= *most).map(|_| Stopped::Work)
     }
 }
 
 impl<'r> Simulator<'r> {
     pub fn new(routine: &'r Routine, options: Options) -> Self {
+        Simulator::of(routine, Source::Interpreter(Interpreter::new(routine)), options)
+    }
+
+    pub fn of_contest(contest: &'r Contest, options: Options) -> Self {
+        Simulator::of(contest.game.routine(), Source::Contest(contest), options)
+    }
+
+    fn of(routine: &'r Routine, source: Source<'r>, options: Options) -> Self {
         Simulator {
             routine,
             options,
-            interpreter: Interpreter::new(routine),
+            // A contest compiles what it needs by itself.
             #[cfg(feature = "compiler")]
-            compiled: None,
+            compiled: matches!(source, Source::Contest(_)).then_some(None),
+            source,
         }
+    }
+
+    /// Plays all the battles of its options, unless there is a reason to stop.
+    pub fn play_all(mut self, elsewhere: Option<Elsewhere>, progress: Progress) -> Result<Simulation, FailedBattle> {
+        let (routine, options) = (self.routine, self.options);
+        let (mut tally, mut workers) = (Tally::default(), Workers::new(options.threads));
+        while tally.battles < options.battles {
+            let leg = waves::leg(&tally, options.battles);
+            let shares: Vec<&[Wave]> = leg.chunks(leg.len().div_ceil(MOST_SHARES)).collect();
+            let mut answers = elsewhere.filter(|_| !waves::is_starting(&tally)).map(|elsewhere| elsewhere(&shares));
+            for share in shares {
+                let mut answer = answers.as_mut().and_then(Iterator::next).into_iter().flatten();
+                for wave in share {
+                    if !progress(tally.battles, self.likely_battles(&tally)) {
+                        return Ok(Simulation { tally, stopped: None });
+                    }
+                    tally.merge(answer.next().map_or_else(|| self.play_wave(wave, &mut workers), Ok)?);
+                    let stopped = reason_to_stop(&tally, routine, &options).filter(|_| tally.battles < options.battles);
+                    if stopped.is_some() {
+                        return Ok(Simulation { tally, stopped });
+                    }
+                }
+            }
+        }
+        progress(tally.battles, tally.battles);
+        Ok(Simulation { tally, stopped: None })
+    }
+
+    /// How many it will have played when it stops, to two digits if that is a guess, so that a progress bar keeps still.
+    fn likely_battles(&self, tally: &Tally) -> u64 {
+        let each = work_of(tally, self.routine).checked_div(tally.battles);
+        let affordable = self.options.work.zip(each).and_then(|(work, each)| work.checked_div(each));
+        let rounded = affordable.map(|battles| (battles + 1).next_multiple_of(10u64.pow(battles.max(10).ilog10() - 1)));
+        rounded.map_or(self.options.battles, |battles| battles.clamp(tally.battles, self.options.battles))
+    }
+
+    /// Another machine's share of a simulation: each wave's tally, up to one that meets an error.
+    pub fn play_waves(mut self, waves: &[Wave]) -> Vec<Tally> {
+        let mut workers = Workers::new(self.options.threads);
+        waves.iter().map_while(|wave| self.play_wave(wave, &mut workers).ok()).collect()
     }
 
     #[cfg(feature = "compiler")]
     pub fn compile_if_it_pays(&mut self, steps_to_come: u64) {
-        if self.compiled.is_none() && steps_to_come > STEPS_TO_COMPILE_AN_OP * (self.routine.size() as u64 + 50) {
+        if self.compiled.is_none() && compile::Compiled::pays(self.routine, steps_to_come) {
             self.compiled = Some(compile::Compiled::new(self.routine));
         }
     }
@@ -204,9 +221,22 @@ impl<'r> Simulator<'r> {
                 compile::Status::Failed(_) => None,
             });
         }
-        let mut player = self.interpreter.player();
-        counter.count(seed, numbers, |counter, dice| match player.play(dice, max_steps) {
-            Ending::Finished => Some(counter.finished(&player.results, &player.keyed, player.steps)),
+        let interpreter = match &self.source {
+            Source::Interpreter(interpreter) => interpreter,
+            Source::Contest(contest) => {
+                let mut computer = contest.computer();
+                return counter.count(seed, numbers, |counter, dice| {
+                    let (finished, work) = contest.play(&mut computer, dice, max_steps).ok()?;
+                    Some(match finished {
+                        Some((words, keyed)) => counter.finished(&words, &keyed, work),
+                        None => counter.unfinished().max(work),
+                    })
+                });
+            }
+        };
+        let mut run = interpreter.start(&[], max_steps);
+        counter.count(seed, numbers, |counter, dice| match interpreter.play(&mut run, dice, max_steps) {
+            Ending::Finished => Some(counter.finished(&run.results, &run.keyed, run.steps())),
             Ending::Unfinished => Some(counter.unfinished()),
             Ending::Failed(_) => None,
         })

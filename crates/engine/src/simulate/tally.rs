@@ -6,9 +6,12 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tiltyard_lang::math::{Word, float};
 
-use super::FailedBattle;
 use crate::dice::Stream;
 use crate::keyed::{Key, Keyed};
+
+/// The number of the first battle that met an error in the rules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FailedBattle(pub u64);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
+use super::tally::Tally;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wave {

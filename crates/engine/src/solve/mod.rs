@@ -1,91 +1,57 @@
-//! Exact odds. A battle is a Markov chain: its states are the values of the live registers at the heads of its loops.
+//! Exact odds. A battle is an absorbing Markov chain: its states are the values of the live registers at the heads of
+//! its loops, and its results absorb the probability.
 //!
-//! 1. [`plan`] splits the routine into regions. One that is independent of the rest, such as a dice pool or one bout
-//!    of a match, is solved apart, once for each value of its inputs.
-//! 2. [`walk`] follows every draw from one state to the next states. What it finds is a [`rules::Rule`] that holds for a whole
-//!    box of states, so most states cost only a look-up.
-//! 3. [`explore`] numbers the states, by their place in a [`grid`] where they are dense and by hashing where not.
-//! 4. [`tabulate`] pushes the probability through them, round any cycles: whole [`lines`] of a grid at a time where it
-//!    can, and otherwise [`by_state`].
+//! Each stage is a folder, which imports only from those above it in this list:
+//!
+//! 1. [`basics`] has what they all use: the budget, probability mass, rewards and bounds on rounding error.
+//! 2. [`plan`] finds the parts of the routine that can be solved apart, such as a dice pool or one bout of a match.
+//! 3. [`symbolic`] follows every draw from one state to the next states, and sums that up for a whole box of states.
+//! 4. [`chain`] stores the transition matrix.
+//! 5. [`explore`] finds the states that can be reached, and fills in their rows.
+//! 6. [`flow`] passes the probability through them, round any cycles.
+//! 7. [`results`] reads the odds and the means from what comes out, or says why there are none.
+//! 8. [`best`] is for players who think. It works out what each choice is worth, and makes a chain of the best picks.
+//!
+//! [`stages`] takes one region through them. Each folder's lesson follows this duel:
+//!
+//! ```text
+//! battle duel() {
+//!   var hp = 3
+//!   loop {
+//!     track rounds += 1
+//!     if chance(50%) { hp -= 2 }
+//!     if hp <= 0 { return win }
+//!     if chance(25%) { return loss }
+//!   }
+//! }
+//! ```
 //!
 //! Probabilities are only ever added, multiplied and divided, never subtracted, which keeps rounding small and lets
-//! each step add up a true bound on it.
+//! each step add up a true bound on it. What is too unlikely to matter to the odds is left out, down to some
+//! [`Tolerance`]. If it could still matter to a [`Mean`], the battle is solved again with a tighter one.
 
-mod bits;
-mod blame;
-pub(crate) mod budget;
-mod by_state;
+pub(crate) mod basics;
+pub mod best;
 mod chain;
-mod components;
-mod cycles;
-mod eliminate;
 mod explore;
 mod flow;
-mod grid;
-mod habits;
-pub(crate) mod keys;
-mod lines;
-pub(crate) mod machine;
-pub(crate) mod outcomes;
+#[cfg(test)]
+mod layers;
 mod plan;
-mod reach;
-mod region;
-mod rules;
-mod small;
-mod solution;
-mod table;
-mod tabulate;
-mod walk;
-mod weight;
-mod witness;
+mod results;
+mod stages;
+pub(crate) mod symbolic;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use tiltyard_lang::Span;
-
-use crate::Routine;
-use crate::dice::Answer;
-pub use budget::Budget;
-use budget::{Meter, Stop};
+use crate::routine::Routine;
+pub use basics::Budget;
+use basics::{Meter, Rewards, Stop, Tolerance};
 use plan::Plan;
-use region::Region;
-pub use solution::{Mean, Share, Solution};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unsolved {
-    /// The rules can reach an error. These dice lead to it; if there are none, try [`crate::Purpose::Witness`].
-    Fails(Option<Vec<Answer>>),
-    /// Past the budget, most of all because of this variable or draw.
-    TooLarge(Option<Culprit>),
-    /// The draw here is a `uniform` whose value matters.
-    Continuous(Span),
-    /// Past the budget, in a cycle of this many states that drains too slowly.
-    SlowCycle(usize),
-    /// A cycle lasts so long that its odds cannot be bounded in floats.
-    TooFine,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Culprit {
-    /// Such as `a.hp`. A draw that is kept in no variable has none.
-    pub name: Option<String>,
-    pub span: Span,
-    /// It takes at least this many values.
-    pub values: u64,
-}
-
-/// What all the regions of one solve share.
-struct Solver<'p> {
-    plan: &'p Plan,
-    meter: Meter,
-    sums_of_dice: outcomes::SumsOfDice,
-    /// Numbers each track and key that is met. To the solver, each is a track of its own.
-    tracks: keys::Keys,
-    amounts: Vec<solution::Amounts>,
-    states: usize,
-    uses_lines: bool,
-}
+pub use results::{Culprit, Mean, Share, Solution, Unsolved};
+use stages::solve_region;
+use symbolic::{Context, Region};
 
 /// Solves a routine that was specialised for [`crate::Purpose::Solve`] or [`crate::Purpose::Detail`].
 pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
@@ -95,6 +61,11 @@ pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
 /// The same, but once `cancel` is set it gives up as if the battle were too large.
 pub fn solve_unless(routine: &Routine, budget: Budget, cancel: Option<Arc<AtomicBool>>) -> Result<Solution, Unsolved> {
     solve_with(routine, budget, cancel, true)
+}
+
+/// For a routine that has a game's pauses in it. `None` if it is too large even to plan.
+pub(crate) fn solver_of_best_play(routine: &Routine, aim: best::Aim) -> Option<best::Solver> {
+    best::Solver::new(routine, aim, solve_region)
 }
 
 /// The plain twin of [`solve`], which passes even the densest chain one state at a time.
@@ -109,31 +80,50 @@ fn solve_with(
     uses_lines: bool,
 ) -> Result<Solution, Unsolved> {
     let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(None))?;
-    let mut solver = Solver {
-        plan: &plan,
+    let solve = |budget, tolerance| solve_to_tolerance(&plan, budget, tolerance, cancel.clone(), uses_lines);
+    let first = solve(budget, Tolerance::first(&plan.routine))?;
+    let Some(tolerance) = first.tolerance_for_means() else { return Ok(first) };
+    // The odds are known by now. If a tighter tolerance costs too much or meets an error, the means keep their wide
+    // bounds.
+    let work = first.work.saturating_mul(100).max(Budget::USUAL.work / 10).min(budget.work.saturating_mul(3));
+    match solve(Budget { work, ..budget }, tolerance) {
+        Ok(tighter) => Ok(Solution { work: first.work + tighter.work, ..tighter }),
+        Err(unsolved) if cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) => Err(unsolved),
+        Err(_) => Ok(Solution { work: first.work + work, ..first }),
+    }
+}
+
+fn solve_to_tolerance(
+    plan: &Plan,
+    budget: Budget,
+    tolerance: Tolerance,
+    cancel: Option<Arc<AtomicBool>>,
+    uses_lines: bool,
+) -> Result<Solution, Unsolved> {
+    let routine = &plan.routine;
+    let mut context = Context {
+        plan,
         meter: Meter { cancel, ..Meter::new(budget) },
         sums_of_dice: Default::default(),
-        tracks: Default::default(),
-        amounts: Vec::new(),
+        rewards: Rewards::of(routine),
+        tolerance,
         states: 0,
         uses_lines,
+        solve_region,
     };
-    let mut whole = Region::whole(&plan);
-    let table = match whole.solve(&mut solver, &[]) {
-        Ok(table) => table,
-        Err(Stop::Fails) if routine.has_bags => return Err(Unsolved::Fails(None)),
-        Err(Stop::Fails) => {
-            solver.meter = Meter { cancel: solver.meter.cancel.take(), ..Meter::new(Budget::LARGE) };
-            return Err(Unsolved::Fails(whole.witness(&mut solver, &[], None).ok()));
+    let mut whole = Region::whole(plan);
+    let absorption = match solve_region(&mut whole, &mut context, &[]) {
+        Ok(absorption) => absorption,
+        Err(Stop::Fails) if !routine.has_bags => {
+            context.meter = Meter {
+                cancel: context.meter.cancel.take(),
+                ..Meter::new(Budget { bytes: budget.bytes, ..Budget::LARGE })
+            };
+            return Err(Unsolved::Fails(whole.witness(&mut context, &[], None).ok()));
         }
-        Err(Stop::TooLarge(blame)) => {
-            return Err(Unsolved::TooLarge(blame.and_then(|blame| blame.culprit(&plan.routine))));
-        }
-        Err(Stop::SlowCycle(states)) => return Err(Unsolved::SlowCycle(states)),
-        Err(Stop::Continuous(site)) => return Err(Unsolved::Continuous(routine.sites[site as usize].span)),
-        Err(Stop::TooFine | Stop::OffGrid) => return Err(Unsolved::TooFine),
+        Err(stop) => return Err(Unsolved::of(stop, routine)),
     };
 
-    let solution = Solution::of(&table, &solver, budget.work.saturating_sub(solver.meter.work_left));
+    let solution = Solution::of(&absorption, &context, budget.work.saturating_sub(context.meter.work_left));
     Some(solution).filter(|solution| solution.is_within(budget.error)).ok_or(Unsolved::TooFine)
 }

@@ -10,9 +10,9 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tiltyard_lang::math::Binary;
+use tiltyard_lang::order::{is_order_free, tracks_in_order};
 use tiltyard_lang::tree::{
-    Argument, Effects, Expr, Function, Kind, ListChange, ListRead, LocalId, Place, Step, TrackId,
+    Argument, Effects, Expr, Function, Kind, ListChange, ListRead, LocalId, Offer, Options, Place, Step, TrackId,
 };
 use tiltyard_lang::{ListType, Type};
 
@@ -43,6 +43,8 @@ struct Search<'q> {
     sources: FxHashMap<Home, Vec<Home>>,
     draws_items: bool,
     rounded: Option<TrackId>,
+    /// Whether either side follows its ratings.
+    rates: bool,
 }
 
 fn address<T>(thing: &T) -> usize {
@@ -66,9 +68,10 @@ fn home_of<'f>(function: &'f Function, local: LocalId, path: &[Step]) -> (Home, 
 
 impl Bags {
     /// `rounded` is a track of floats whose total is wanted to the last bit, which depends on the order of its parts.
-    pub fn of(query: &Function, rounded: Option<TrackId>) -> Bags {
+    pub fn of(query: &Function, rounded: Option<TrackId>, rates: [bool; 2]) -> Bags {
         let (seen, sources) = Default::default();
-        let mut search = Search { function: query, seen, sources, draws_items: false, rounded };
+        let mut search =
+            Search { function: query, seen, sources, draws_items: false, rounded, rates: rates.contains(&true) };
         search.visit(&query.body, Home::Ordered);
         search.compared(&query.result);
         let (mut ordered, mut open) = (FxHashSet::default(), vec![Home::Ordered]);
@@ -144,7 +147,7 @@ impl<'q> Search<'q> {
                 self.flows(field_home(&record.ty, *field), into);
                 self.visit(record, Home::Unordered);
             }
-            Kind::Widen(value) => self.visit(value, into),
+            Kind::Widen(value) | Kind::Shuffle { dealt: value, .. } => self.visit(value, into),
             Kind::Block(statements) => statements.iter().enumerate().for_each(|(at, each)| {
                 self.visit(each, if at + 1 == statements.len() { into } else { Home::Unordered })
             }),
@@ -186,16 +189,27 @@ impl<'q> Search<'q> {
                 }
                 self.function(function, into);
             }
+            // `hand.remove(hand.index_of(card))` leaves the same cards whatever their order.
+            Kind::Change(ListChange::Remove, place, index)
+                if let Kind::Read(ListRead::IndexOf, parts) = &index[0].kind
+                    && place.is_read_by(&parts[0])
+                    && !parts[1].effects.has(Effects::CHANGES) =>
+            {
+                self.place(place);
+                self.compared(&parts[1].ty);
+                self.visit(&parts[1], Home::Ordered);
+            }
             Kind::Change(method, place, arguments) => {
                 let home = self.place(place);
                 if matches!(method, ListChange::Insert | ListChange::Remove | ListChange::Pop) {
                     self.flows(home, Home::Ordered);
                 }
-                self.draws_items |= *method == ListChange::TakeRandom;
+                self.draws_items |= matches!(method, ListChange::TakeRandom | ListChange::TakeUnseen);
                 arguments.iter().for_each(|argument| self.visit(argument, Home::Ordered));
             }
             Kind::Read(method, parts) => self.read(*method, parts, into),
             Kind::Pick(list, None) => self.visit(list, Home::Unordered),
+            Kind::Choose(_, offers) => offers.iter().for_each(|offer| self.offer(offer)),
             Kind::ForList { list, body, .. } => {
                 let mut filled = Vec::new();
                 if !is_order_free(body, &mut filled) || tracks_in_order(body, self.rounded) {
@@ -220,6 +234,18 @@ impl<'q> Search<'q> {
         }
     }
 
+    /// Options go by their values. Only a tie between ratings goes by their order.
+    fn offer(&mut self, offer: &'q Offer) {
+        self.visit(&offer.side, Home::Ordered);
+        self.compared(offer.option_type());
+        let breaks_ties = self.rates && offer.rating.is_some();
+        match &offer.options {
+            Options::List(list) => self.visit(list, if breaks_ties { Home::Ordered } else { Home::Unordered }),
+            Options::Range { low, high, .. } => [low, high].into_iter().for_each(|end| self.visit(end, Home::Ordered)),
+        }
+        offer.rating.iter().filter(|_| breaks_ties).for_each(|(_, rating)| self.visit(rating, Home::Ordered));
+    }
+
     fn read(&mut self, method: ListRead, parts: &'q [Expr], into: Home) {
         let item = &list_of(&parts[0].ty).item;
         let home = match method {
@@ -235,86 +261,4 @@ impl<'q> Search<'q> {
             self.visit(sought, Home::Ordered);
         }
     }
-}
-
-/// Whether a loop's body comes to the same for its items in any order, but for its tracks and for the order of the
-/// lists that it fills.
-///
-/// It does if it only adds whole numbers and pushes, and never reads what it changes. So does the body
-/// of `any`, which sets one constant and stops, as long as no item that it then skips could have been an error.
-fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
-    let (mut changed, mut stops) = (Vec::new(), false);
-    body.each_change(&mut |place| changed.push(place));
-    let is_single = changed.len() == 1;
-    let mut is_free = true;
-    body.each_node(&mut |node| match &node.kind {
-        Kind::Assign(_, Some(Binary::Add | Binary::Subtract), _) => {}
-        Kind::Assign(place, None, value) => {
-            is_free &= is_single && place.path.is_empty() && matches!(value.kind, Kind::Constant(_))
-        }
-        Kind::Change(ListChange::Push, place, _) => filled.push(place),
-        Kind::Break => stops = true,
-        Kind::Assign(..) | Kind::Change(..) | Kind::Return(_) | Kind::While(..) => is_free = false,
-        Kind::Call(_, arguments) => is_free &= arguments.iter().all(|argument| argument.shared().is_none()),
-        _ => {}
-    });
-    is_free && !reads_any(body, &changed) && (!stops || is_search(body))
-}
-
-/// Beyond this bulk, a callee is not looked into.
-const LOOKED_INTO: usize = 5000;
-
-/// Whether it may set a track, or add to the `rounded` one.
-fn tracks_in_order(expr: &Expr, rounded: Option<TrackId>) -> bool {
-    let mut does = expr.bulk > LOOKED_INTO;
-    expr.each_node(&mut |node| {
-        does = does
-            || match &node.kind {
-                Kind::Track { track, adds, .. } => !adds || Some(*track) == rounded,
-                Kind::Call(function, _) => {
-                    function.body.effects.has(Effects::REPORTS) && tracks_in_order(&function.body, rounded)
-                }
-                Kind::Record { defaults, .. } => {
-                    defaults.iter().any(|(_, default)| default.body.effects.has(Effects::REPORTS))
-                }
-                _ => false,
-            };
-    });
-    does
-}
-
-/// A variable's other fields may be read.
-fn reads_any(expr: &Expr, changed: &[&Place]) -> bool {
-    let overlaps = |local: LocalId, field: Option<usize>| {
-        changed.iter().any(|place| {
-            place.local == local && !matches!((place.path.first(), field), (Some(Step::Field(a)), Some(b)) if *a != b)
-        })
-    };
-    match &expr.kind {
-        Kind::Local(local) => overlaps(*local, None),
-        Kind::Field(record, field) if matches!(record.kind, Kind::Local(_)) => {
-            record.root().is_some_and(|local| overlaps(local, Some(*field)))
-        }
-        Kind::Log(..) => false,
-        kind => {
-            let mut reads = false;
-            kind.each_part(&mut |part| reads = reads || reads_any(part, changed));
-            reads
-        }
-    }
-}
-
-/// Whether it is `if test { found = constant; break }`, with a test that only looks and compares.
-fn is_search(body: &Expr) -> bool {
-    let Kind::If(branches, otherwise) = &body.kind else { return false };
-    let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
-    let mut is_plain = otherwise.is_constant()
-        && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
-    test.each_node(&mut |node| {
-        use Kind::*;
-        is_plain &=
-            matches!(node.kind, Constant(_) | Local(_) | Field(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
-                || matches!(node.kind, Binary(op, ..) if !op.can_fail());
-    });
-    is_plain
 }

@@ -45,6 +45,10 @@ impl Builder {
         self.room = self.room.and_then(|room| room.checked_sub(size));
     }
 
+    pub fn has_room(&self) -> bool {
+        self.room.is_some()
+    }
+
     pub fn is_reachable(&self) -> bool {
         self.current.is_some() && self.room.is_some()
     }
@@ -66,6 +70,11 @@ impl Builder {
     fn fresh(&mut self) -> Register {
         self.registers.push(Known::default());
         self.registers.len() as Register - 1
+    }
+
+    /// A register that is filled before the routine starts.
+    pub fn input(&mut self) -> Slot {
+        Slot::Register(self.fresh())
     }
 
     /// A register that may be assigned to.

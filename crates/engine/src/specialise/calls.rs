@@ -1,20 +1,22 @@
 //! Writes a call out in place. A `var` argument is the caller's own registers, so nothing is copied back.
 
 use rustc_hash::FxHashSet;
-use tiltyard_lang::Span;
 use tiltyard_lang::math::{Binary, Comparison};
 use tiltyard_lang::tree::{Argument, Effects, Expr, Function, LocalId, Place};
+use tiltyard_lang::{Span, Type};
 
-use super::Lowering;
 use super::builder::Join;
 use super::places::View;
-use crate::routine::{Cause, Op, Slot, Test, Variable};
+use super::{Lowering, Purpose};
+use crate::routine::{Cause, Op, Reason, Slot, Test, Variable};
 
 pub struct Frame<'q> {
     pub function: &'q Function,
     pub locals: Vec<View>,
     pub loops: Vec<LoopExits>,
     returns: Returns,
+    /// Whether it is a game's outermost function that gives an outcome, which is what its players play for.
+    is_battle: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +34,7 @@ enum Returns {
 impl<'q> Frame<'q> {
     pub fn new(function: &'q Function) -> Self {
         let locals = vec![View::of([]); function.locals.len()];
-        Frame { function, locals, loops: Vec::new(), returns: Returns::Value(Join::default()) }
+        Frame { function, locals, loops: Vec::new(), returns: Returns::Value(Join::default()), is_battle: false }
     }
 }
 
@@ -44,9 +46,15 @@ impl<'q> Lowering<'q> {
             value.iter_mut().for_each(|slot| *slot = self.code.variable(*slot));
         }
         let slots: std::sync::Arc<[Slot]> = value.into();
-        if self.purpose.is_solved() && !declared.name.is_empty() && slots.iter().any(|slot| slot.register().is_some()) {
+        if (self.purpose.is_solved() || self.solving.is_some())
+            && !declared.name.is_empty()
+            && slots.iter().any(|slot| slot.register().is_some())
+        {
             let (name, ty) = (declared.name.clone(), declared.ty.clone());
             self.variables.push(Variable { name, ty, span: declared.span, slots: slots.clone() });
+        }
+        if self.frame.is_battle && (declared.changeable || local >= self.frame.function.arguments) {
+            self.pauses.shown.push((declared, slots.clone()));
         }
         self.frame.locals[local] = View::of(slots);
     }
@@ -57,9 +65,26 @@ impl<'q> Lowering<'q> {
         }
     }
 
+    /// The query's own function, as if it were called with these values. Gives its result, and then its `var` arguments.
+    pub(super) fn called_by_host(&mut self, inputs: Vec<Vec<Slot>>) -> [Vec<Slot>; 2] {
+        let function = self.frame.function;
+        self.step();
+        inputs.into_iter().enumerate().for_each(|(local, value)| self.bind(local, value));
+        let arguments = self.frame.locals.clone().into_iter().zip(&function.locals[..function.arguments]);
+        let mut result = self.value_of_body(Frame::new(function));
+        result.resize(function.result.size(), Slot::ZERO);
+        let changeable = arguments.filter(|(_, local)| local.changeable);
+        [result, changeable.flat_map(|(view, local)| self.read(&view, local.ty.size())).collect()]
+    }
+
     pub(super) fn call(&mut self, function: &'q Function, arguments: &'q [Argument], span: Span) -> Vec<Slot> {
         let caller = self.enter(function, arguments, span);
-        self.value_of_body(caller)
+        let is_battle = self.frame.is_battle;
+        let value = self.value_of_body(caller);
+        if is_battle {
+            (self.pauses.is_in_battle, self.pauses.shown) = (false, Vec::new());
+        }
+        value
     }
 
     /// Calls a function that gives a bool, and gives the paths on which it is true and those on which it is false.
@@ -107,6 +132,9 @@ impl<'q> Lowering<'q> {
             }
         } else {
             let value = self.value(value);
+            if self.frame.is_battle {
+                self.pause_at_end(Reason::BattleOver, &value, &Type::outcome());
+            }
             if let Returns::Value(join) = &mut self.frame.returns {
                 self.code.arrive(join, value);
             }
@@ -131,6 +159,9 @@ impl<'q> Lowering<'q> {
         }
 
         let mut callee = Frame::new(function);
+        callee.is_battle = self.purpose == Purpose::Game
+            && function.result == Type::outcome()
+            && !std::mem::replace(&mut self.pauses.is_in_battle, true);
         let mut changeable = FxHashSet::default();
         for (count, (local, place, indices)) in shared.iter().enumerate() {
             callee.locals[*local] = self.reach(place, indices);

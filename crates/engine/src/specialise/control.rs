@@ -52,7 +52,9 @@ impl<'q> Lowering<'q> {
                 let (yes, mut done) = self.condition(condition);
                 self.code.meet(yes);
                 self.step();
+                let outer = self.open_loop.replace(expr.span);
                 self.turn(body, &mut done);
+                self.open_loop = outer;
                 self.code.end(Exit::Jump(head));
                 self.code.meet(done);
             }
@@ -104,8 +106,11 @@ impl<'q> Lowering<'q> {
             Kind::Call(function, arguments) => return self.call_condition(function, arguments, expr.span),
             Kind::Block(statements) if expr.ty == Type::Bool => {
                 let Some((last, first)) = statements.split_last() else { return (yes, no) };
+                let visible = self.pauses.shown.len();
                 first.iter().for_each(|statement| drop(self.value(statement)));
-                return self.condition(last);
+                let sides = self.condition(last);
+                self.pauses.shown.truncate(visible);
+                return sides;
             }
             Kind::Binary(Binary::Compare(comparison), a, b) => {
                 let (a, b) = self.pair(a, b);
@@ -132,6 +137,27 @@ impl<'q> Lowering<'q> {
         }
         take(self, otherwise);
         self.code.meet(join)
+    }
+
+    /// The value of so many slots that one of two pieces of code gives.
+    pub(super) fn either(
+        &mut self,
+        test: Test,
+        size: usize,
+        yes: impl FnOnce(&mut Self) -> Vec<Slot>,
+        no: impl FnOnce(&mut Self) -> Vec<Slot>,
+    ) -> Vec<Slot> {
+        let (mut holds, mut fails, mut join) = Default::default();
+        self.code.branch(test, &mut holds, &mut fails);
+        self.code.meet(holds);
+        let value = if self.code.is_reachable() { yes(self) } else { Vec::new() };
+        self.code.arrive(&mut join, value);
+        self.code.meet(fails);
+        let value = if self.code.is_reachable() { no(self) } else { Vec::new() };
+        self.code.arrive(&mut join, value);
+        let mut value = if self.code.has_room() { self.code.meet(join) } else { Vec::new() };
+        value.resize(size, Slot::ZERO);
+        value
     }
 
     /// One time round a loop that `break` and `continue` can leave.
@@ -171,7 +197,7 @@ impl<'q> Lowering<'q> {
     /// Runs `body` for each number. It is also given the way out of the loop.
     pub(super) fn count(&mut self, mut count: Count, bulk: usize, body: &mut dyn FnMut(&mut Self, Slot, &mut Join)) {
         count.high = self.code.settled(count.high);
-        let mut done = Join::default();
+        let (mut done, visible) = (Join::default(), self.pauses.shown.len());
         let ends = count.low.constant().zip(self.code.most(count.high));
         let turns = ends.map(|(low, most)| (i128::from(most) - i128::from(low) + i128::from(count.inclusive)).max(0));
         let is_short = |turns: &i128| {
@@ -183,6 +209,7 @@ impl<'q> Lowering<'q> {
             for number in (0..turns as Word).map(|turn| Slot::Constant(low + turn)) {
                 self.code.guard(count.includes(number), &mut done);
                 body(self, number, &mut done);
+                self.pauses.shown.truncate(visible);
             }
             self.copies = copies;
         } else {
@@ -192,6 +219,7 @@ impl<'q> Lowering<'q> {
             let last = self.code.safely(Binary::Subtract, count.high, Slot::Constant(Word::from(!count.inclusive)));
             let head = self.code.loop_head();
             body(self, counter, &mut done);
+            self.pauses.shown.truncate(visible);
             self.code.guard(Test::new(counter, Comparison::Less, last), &mut done);
             let next = self.code.safely(Binary::Add, counter, Slot::ONE);
             self.code.assign(counter, next);

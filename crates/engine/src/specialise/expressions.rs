@@ -104,8 +104,17 @@ impl<'q> Lowering<'q> {
             }
             Kind::Pick(list, weights) => self.pick(list, weights.as_deref(), span),
             Kind::Call(function, arguments) => self.call(function, arguments, span),
+            Kind::Shuffle { dealt, is_hidden: true } => self.hidden_shuffle(dealt),
+            Kind::Shuffle { dealt, .. } => self.by_kind(dealt),
+            Kind::Choose(name, offers) => self.choose(name, offers, span),
             Kind::Block(statements) => {
-                statements.iter().map(|statement| self.value(statement)).fold(Vec::new(), |_, last| last)
+                let visible = self.pauses.shown.len();
+                let value = statements.iter().map(|statement| self.value(statement)).fold(Vec::new(), |_, last| last);
+                // A battle may end with its last line, and its variables are shown after that.
+                if !std::ptr::eq(expr, &self.frame.function.body) {
+                    self.pauses.shown.truncate(visible);
+                }
+                value
             }
             Kind::If(branches, otherwise) => self.branches(branches, otherwise, expr.ty.size()),
             _ => {

@@ -7,7 +7,7 @@ use tiltyard_lang::math::{Unary, Word};
 use tiltyard_lang::{ListType, Span, Type, Value};
 
 use super::Lowering;
-use crate::routine::Slot;
+use crate::routine::{Slot, lay_out};
 
 #[derive(Default)]
 pub struct Constants {
@@ -30,27 +30,11 @@ impl Constants {
         if let Some(slots) = key.and_then(|key| self.laid_out.get(&key)) {
             return slots.clone();
         }
-        let mut slots = Vec::with_capacity(ty.size());
-        self.lay_out(value, ty, &mut slots);
-        let slots: Arc<[Slot]> = slots.into();
+        let mut words = vec![0; ty.size()];
+        lay_out(value, ty, &mut words, &mut |text| self.text(text));
+        let slots: Arc<[Slot]> = words.into_iter().map(Slot::Constant).collect();
         self.laid_out.extend(key.map(|key| (key, slots.clone())));
         slots
-    }
-
-    fn lay_out(&mut self, value: &Value, ty: &Type, slots: &mut Vec<Slot>) {
-        let end = slots.len() + ty.size();
-        match (value, ty) {
-            (Value::Text(text), _) => slots.push(Slot::Constant(self.text(text))),
-            (_, Type::Record(record)) => {
-                value.parts().iter().zip(&record.fields).for_each(|(part, field)| self.lay_out(part, &field.ty, slots));
-            }
-            (_, Type::List(list)) => {
-                slots.extend((!list.exact).then(|| Slot::count(value.parts().len())));
-                value.parts().iter().for_each(|item| self.lay_out(item, &list.item, slots));
-            }
-            _ => slots.push(Slot::Constant(value.word())),
-        }
-        slots.resize(end, Slot::ZERO);
     }
 }
 

@@ -93,9 +93,13 @@ impl<'q> Lowering<'q> {
             ListRead::Sorted if list.capacity <= SHORT => self.sorted_by_network(value, list),
             ListRead::Sorted => {
                 let sorted = self.scratch(value);
-                self.sort_in_place(&sorted, list, Binary::Compare(Comparison::Greater).on(&list.item));
+                match self.merges(list) {
+                    true => self.merge_sort(&sorted, list, &list.item),
+                    false => self.sort_in_place(&sorted, list, &list.item),
+                }
                 self.read(&sorted, value.len())
             }
+            ListRead::Order if self.merges(list) => self.merged_order(&view, list),
             ListRead::Order => self.order(&view, list),
             ListRead::IndexOf => {
                 let found = self.code.variable(Slot::Constant(-1));

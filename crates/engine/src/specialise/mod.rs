@@ -6,20 +6,24 @@
 mod bags;
 mod builder;
 mod calls;
+mod choices;
 mod control;
 mod expressions;
 mod layout;
 mod lists;
+mod merge_sort;
+mod pauses;
 mod places;
 mod resizing;
 mod sorting;
 mod tracks;
 
+use tiltyard_lang::order::{self, Unseen};
 use tiltyard_lang::suggest::grouped;
-use tiltyard_lang::{Diagnostic, Query, Track, Type, Value};
+use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
 
 use crate::optimise::optimise;
-use crate::routine::{Exit, LogSite, Routine, Slot, Variable};
+use crate::routine::{Exit, LogSite, Reason, Routine, Slot, Variable};
 use bags::Bags;
 use builder::Builder;
 
@@ -35,10 +39,15 @@ pub enum Purpose {
     Detail(usize),
     /// To be solved with every list in its true order, so that the dice that lead to an error can be played.
     Witness,
+    /// To be made into a [`crate::game::Game`], which stops at each choice. For any other purpose the routine chooses by
+    /// itself: see [`Options::rates`].
+    Game,
 }
 
 /// The most ops that a query may come to with every call written out.
 const CODE_LIMIT: usize = 1_000_000;
+/// The same for one with inputs. Less of it folds away, and it is only ever interpreted.
+const CODE_LIMIT_WITH_INPUTS: usize = 5 * CODE_LIMIT;
 
 struct Lowering<'q> {
     query: &'q Query,
@@ -56,35 +65,70 @@ struct Lowering<'q> {
     /// How many copies of the present code the unrolled loops around it make.
     copies: usize,
     in_log: bool,
+    rates: [bool; 2],
+    pauses: pauses::Pauses<'q>,
+    solving: Option<Solving<'q>>,
+    /// The register of a goal that is kept in one.
+    goal_so_far: Option<Slot>,
+    /// The innermost `loop` or `while` around the present code.
+    open_loop: Option<Span>,
 }
 
 impl Purpose {
     fn is_solved(self) -> bool {
-        !matches!(self, Purpose::Log | Purpose::Run)
+        !matches!(self, Purpose::Log | Purpose::Run | Purpose::Game)
     }
 }
 
-pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic> {
-    specialise_for_key(query, purpose, None)
+/// What a routine is to be made of, besides its query and its purpose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'q> {
+    /// Whether the query is one of the pack's own functions, whose arguments become the routine's inputs. Only the
+    /// interpreter can run such a routine.
+    pub takes_inputs: bool,
+    /// Makes this one of [`Routine::tracks`] hold the number of this one key, and have no keys itself.
+    pub chosen: Option<(usize, &'q Value)>,
+    /// For each side, whether it follows its ratings. Otherwise it takes an option at random, by a draw of the dice.
+    pub rates: [bool; 2],
+    /// Makes a game from which the solver's routine can be had too.
+    pub solving: Option<Solving<'q>>,
+    /// Leaves it as it is first written, to be looked at.
+    pub is_unoptimised: bool,
 }
 
-/// With `chosen`, that one of [`Routine::tracks`] holds the number of that one key, and has no keys itself.
-pub fn specialise_for_key<'q>(
-    query: &'q Query,
-    purpose: Purpose,
-    chosen: Option<(usize, &'q Value)>,
-) -> Result<Routine, Diagnostic> {
-    let function = &query.function;
-    let mut code = Builder::new(CODE_LIMIT);
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Solving<'q> {
+    /// One of [`Routine::tracks`], and perhaps one of its keys.
+    pub goal: Option<(usize, Option<&'q Value>)>,
+    /// Whether the goal is kept in a register, as one that is set and not only added to must be.
+    pub keeps_goal: bool,
+    /// The track whose distribution is wanted.
+    pub detail: Option<usize>,
+}
+
+pub fn specialise(query: &Query, purpose: Purpose) -> Result<Routine, Diagnostic> {
+    specialise_with(query, purpose, Options::default())
+}
+
+pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Result<Routine, Diagnostic> {
+    let hidden = order::hidden(&query.function)?;
+    let function = &match purpose {
+        Purpose::Solve | Purpose::Detail(_) => hidden.rewritten(&query.function, Unseen::Drawn),
+        Purpose::Game => hidden.rewritten(&query.function, Unseen::Marked),
+        Purpose::Log | Purpose::Run | Purpose::Witness => query.function.clone(),
+    };
+    let Options { chosen, rates, solving, .. } = options;
+    let room = if options.takes_inputs { CODE_LIMIT_WITH_INPUTS } else { CODE_LIMIT };
+    let mut code = Builder::new(room);
+    let inputs = function.locals[..function.arguments].to_vec();
+    let given = inputs.iter().map(|input| (0..input.ty.size()).map(|_| code.input()).collect()).collect();
     let is_kept = |track: usize| !purpose.is_solved() || purpose == Purpose::Detail(track);
     let tracks = (0..function.tracks.len()).map(|track| is_kept(track).then(|| code.variable(Slot::ZERO))).collect();
-    let bags = match purpose {
-        Purpose::Solve => Bags::of(function, None),
-        Purpose::Detail(track) => {
-            Bags::of(function, Some(function.tracks[track]).filter(|&track| query.tracks[track].ty == Type::Float))
-        }
-        Purpose::Log | Purpose::Run | Purpose::Witness => Bags::default(),
-    };
+    let goal_so_far = solving.filter(|solving| solving.keeps_goal).map(|_| code.variable(Slot::ZERO));
+    let detail = if let Purpose::Detail(track) = purpose { Some(track) } else { solving.and_then(|it| it.detail) };
+    let rounded = detail.map(|track| function.tracks[track]).filter(|&track| query.tracks[track].ty == Type::Float);
+    let sorts = matches!(purpose, Purpose::Solve | Purpose::Detail(_)) || solving.is_some();
+    let bags = if sorts { Bags::of(function, rounded, rates) } else { Bags::default() };
     let mut lowering = Lowering {
         query,
         purpose,
@@ -96,23 +140,32 @@ pub fn specialise_for_key<'q>(
         tracks,
         chosen,
         bags,
-        has_bags: false,
+        has_bags: !hidden.is_empty(),
         copies: 1,
         in_log: false,
+        rates,
+        pauses: Default::default(),
+        solving,
+        goal_so_far,
+        open_loop: None,
     };
-    let mut results = lowering.value(&function.body);
-    results.extend(lowering.tracks.iter().flatten());
+    let [mut results, changed] = match options.takes_inputs {
+        true => lowering.called_by_host(given),
+        false => [lowering.value(&function.body), Vec::new()],
+    };
+    lowering.pause_at_end(Reason::AllOver, &results, &function.result);
+    results.extend(lowering.tracks.iter().flatten().chain(&changed));
     lowering.code.end(Exit::Return(results));
 
     let too_large = |limit: &str| {
         let diagnostic = Diagnostic::error("these rules are too large once every call is written out");
         diagnostic
             .at(function.body.span, format!("the limit is {limit}"))
-            .note("call big functions from fewer places, or use smaller lists")
+            .note("call big functions from fewer places, use smaller lists, or go through a large table with `for`")
     };
-    let Lowering { code, constants, logs, variables, has_bags, .. } = lowering;
+    let Lowering { code, constants, logs, variables, has_bags, pauses, .. } = lowering;
     let (blocks, registers, sites) =
-        code.finish().ok_or_else(|| too_large(&format!("{} operations", grouped(CODE_LIMIT as u64))))?;
+        code.finish().ok_or_else(|| too_large(&format!("{} operations", grouped(room as u64))))?;
     let mut tracks: Vec<Track> = function.tracks.iter().map(|&track| query.tracks[track].clone()).collect();
     chosen.into_iter().for_each(|(track, _)| tracks[track].key = None);
     let mut routine = Routine {
@@ -122,10 +175,17 @@ pub fn specialise_for_key<'q>(
         logs,
         texts: constants.texts,
         variables,
+        given: 0..inputs.iter().map(|input| input.ty.size() as u32).sum(),
+        inputs,
+        pauses: pauses.all,
         result: function.result.clone(),
         has_bags,
         tracks,
+        detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },
     };
-    optimise(&mut routine, purpose.is_solved()).map_err(|limit| too_large(&limit.to_string()))?;
-    Ok(routine)
+    match if options.is_unoptimised { Ok(()) } else { optimise(&mut routine, purpose.is_solved()) } {
+        // A host may give a list of thousands, all of it live in every block. The interpreter runs that as it stands.
+        Err(limit) if !options.takes_inputs => Err(too_large(&limit.to_string())),
+        _ => Ok(routine),
+    }
 }

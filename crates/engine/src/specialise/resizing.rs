@@ -2,15 +2,15 @@
 
 use tiltyard_lang::draws::Draw;
 use tiltyard_lang::math::{Binary, Comparison};
-use tiltyard_lang::tree::{Expr, ListChange, Place};
-use tiltyard_lang::{ListType, Span};
+use tiltyard_lang::tree::{Expr, Kind, ListChange, Place};
+use tiltyard_lang::{ListType, Span, Type};
 
 use super::Lowering;
 use super::control::Count;
 use super::layout::list_of;
 use super::lists::SHORT;
 use super::places::View;
-use crate::routine::{Cause, Slot, Test};
+use crate::routine::{Cause, Mode, Slot, Test};
 
 impl<'q> Lowering<'q> {
     pub(super) fn change_list(
@@ -58,10 +58,49 @@ impl<'q> Lowering<'q> {
                 self.remove(&view, list, arguments[0][0])
             }
             ListChange::TakeRandom => {
+                if self.solving.is_some() {
+                    // A live battle's lists are in their true order. This soon brings them among the solver's states.
+                    self.sort_if_bag(place.local, &place.path, &view);
+                }
                 let index = self.draw(Draw::Pick, length, Slot::ZERO, span);
                 self.remove(&view, list, index)
             }
+            ListChange::TakeUnseen => {
+                let index = self.unseen_index(&view, list, arguments.first().map(|index| index[0]), span);
+                self.remove(&view, list, index)
+            }
         }
+    }
+
+    /// Whoever imagines the future has no use for the order, and leaves the list as it is.
+    pub(super) fn hidden_shuffle(&mut self, dealt: &'q Expr) -> Vec<Slot> {
+        let Kind::Block(statements) = &dealt.kind else { unreachable!("a shuffle is a block") };
+        let Kind::Let(items, _) = statements[0].kind else { unreachable!("a shuffle starts by keeping its list") };
+        self.value(&statements[0]);
+        let (list, imagines) = (list_of(&dealt.ty), self.mode(Mode::Imagines));
+        let as_it_is = |lowering: &mut Self| {
+            lowering.read(&lowering.frame.locals[items].shifted(usize::from(list.exact)), dealt.ty.size())
+        };
+        let shuffled = |lowering: &mut Self| statements[1..].iter().fold(Vec::new(), |_, each| lowering.value(each));
+        self.either(Test::is_true(imagines), dealt.ty.size(), as_it_is, shuffled)
+    }
+
+    /// The index that the rules ask for, which is the last if they give none. But whoever imagines the future draws one,
+    /// and sorts the list first, so that not even a seed's luck hangs on the true order.
+    fn unseen_index(&mut self, view: &View, list: &ListType, asked: Option<Slot>, span: Span) -> Slot {
+        let (length, imagines) = (self.length(view, list), self.mode(Mode::Imagines));
+        let imagined = |lowering: &mut Self| {
+            lowering.sort_in_place(view, list, &Type::Int);
+            vec![lowering.draw(Draw::Pick, length, Slot::ZERO, span)]
+        };
+        let real = |lowering: &mut Self| {
+            match asked {
+                Some(index) => lowering.code.require_index(index, length, span),
+                None => lowering.require_items(length, "pop", span),
+            }
+            vec![asked.unwrap_or_else(|| lowering.code.safely(Binary::Subtract, length, Slot::ONE))]
+        };
+        self.either(Test::is_true(imagines), 1, imagined, real)[0]
     }
 
     /// Moves the items from `index` on one place up, in a list that is not full. Gives the index back.

@@ -9,7 +9,7 @@ use super::builder::Join;
 use super::control::Count;
 use super::layout::{joined, split};
 use super::places::View;
-use crate::routine::{Exit, Slot, Test};
+use crate::routine::{Exit, Mode, Slot, Test};
 
 impl Lowering<'_> {
     pub(super) fn sorted_by_network(&mut self, value: &[Slot], list: &ListType) -> Vec<Slot> {
@@ -27,8 +27,17 @@ impl Lowering<'_> {
         joined(length, items, list)
     }
 
-    /// An insertion sort. Items are compared word by word, and `greater` compares two words.
-    pub(super) fn sort_in_place(&mut self, view: &View, list: &ListType, greater: Binary) {
+    /// Unlike `>`, it tells apart floats that differ at all, since a sort needs its answers to agree with one another.
+    pub(super) fn is_greater(&mut self, a: Slot, b: Slot, ty: &Type) -> Slot {
+        if *ty != Type::Float {
+            return self.code.safely(Binary::Compare(Comparison::Greater), a, b);
+        }
+        let least = self.code.safely(Binary::FloatMin, a, b);
+        self.code.safely(Binary::Compare(Comparison::NotEqual), least, a)
+    }
+
+    /// An insertion sort. Items are compared word by word, and each word as a `word_type`.
+    pub(super) fn sort_in_place(&mut self, view: &View, list: &ListType, word_type: &Type) {
         let length = self.length(view, list);
         // It is too bulky to be worth unrolling.
         self.count(Count { low: Slot::ONE, high: length, inclusive: false }, usize::MAX, &mut |lowering, index, _| {
@@ -41,7 +50,7 @@ impl Lowering<'_> {
             let other = lowering.item_value(view, list, before);
             for (theirs, ours) in other.iter().zip(&item) {
                 for (a, b, decided) in [(*theirs, *ours, &mut moves), (*ours, *theirs, &mut found)] {
-                    let is_greater = lowering.code.safely(greater, a, b);
+                    let is_greater = lowering.is_greater(a, b, word_type);
                     lowering.code.guard(Test::is_true(is_greater).negated(), decided);
                 }
             }
@@ -55,17 +64,34 @@ impl Lowering<'_> {
         });
     }
 
+    /// As [`tiltyard_lang::decimal::least_equals`].
+    fn least_equals(&mut self, keys: &View, list: &ListType) -> View {
+        let length = self.length(keys, list);
+        let leasts = self.scratch(&joined(length, vec![Slot::ZERO; list.capacity], list));
+        self.each_item(keys, list, &mut |lowering, index, key| {
+            let least = lowering.fold(keys, list, key[0], &mut |lowering, least, other| {
+                let is_equal = lowering.equal(other, &key, &list.item);
+                let equal = lowering.code.select(Test::is_true(is_equal), other[0], key[0]);
+                lowering.code.safely(Binary::FloatMin, least, equal)
+            });
+            lowering.set_item(&leasts, list, index, least);
+        });
+        leasts
+    }
+
     /// The indices that would sort a list of keys. Each goes straight to its rank, so nothing branches on the keys.
     pub(super) fn order(&mut self, keys: &View, list: &ListType) -> Vec<Slot> {
+        let leasts = (list.item == Type::Float).then(|| self.least_equals(keys, list));
+        let keys = leasts.as_ref().unwrap_or(keys);
         let (indices, length) = (ListType { item: Type::Int, ..list.clone() }, self.length(keys, list));
         let order = joined(length, vec![Slot::ZERO; list.capacity], &indices);
         let (size, order) = (order.len(), self.scratch(&order));
         self.each_item(keys, list, &mut |lowering, index, key| {
             let rank = lowering.code.variable(Slot::ZERO);
             lowering.each_item(keys, list, &mut |lowering, other_index, other| {
-                let [if_earlier, if_later] = [Comparison::AtMost, Comparison::Less].map(|comparison| {
-                    lowering.code.safely(Binary::Compare(comparison).on(&list.item), other[0], key[0])
-                });
+                let is_after = lowering.is_greater(other[0], key[0], &list.item);
+                let if_earlier = lowering.code.safely(Binary::Compare(Comparison::Equal), is_after, Slot::ZERO);
+                let if_later = lowering.is_greater(key[0], other[0], &list.item);
                 let goes_first =
                     lowering.code.select(Test::new(other_index, Comparison::Less, index), if_earlier, if_later);
                 let higher = lowering.code.safely(Binary::Add, rank, goes_first);
@@ -80,7 +106,8 @@ impl Lowering<'_> {
     pub(super) fn sort_if_bag(&mut self, local: LocalId, path: &[Step], view: &View) {
         if let Some(list) = self.bags.bag_at(self.frame.function, local, path) {
             self.has_bags = true;
-            self.sort_in_place(view, list, Binary::Compare(Comparison::Greater));
+            let sort = |lowering: &mut Self| lowering.sort_in_place(view, list, &Type::Int);
+            if self.solving.is_some() { self.in_mode(Mode::Imagines, sort) } else { sort(self) }
         }
     }
 }

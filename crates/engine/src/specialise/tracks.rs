@@ -6,8 +6,8 @@ use tiltyard_lang::math::{Binary, Comparison, Unary};
 use tiltyard_lang::tree::{Expr, Log, ROUND_TRACKS, TrackId};
 use tiltyard_lang::{Span, Type};
 
-use super::{Lowering, Purpose};
-use crate::routine::{Cause, LogSite, Op, Slot, Test};
+use super::{Lowering, Purpose, Solving};
+use crate::routine::{Cause, LogSite, Mode, Op, Slot, Test};
 
 impl<'q> Lowering<'q> {
     /// A track's position among the query's own.
@@ -16,28 +16,70 @@ impl<'q> Lowering<'q> {
     }
 
     /// The number of the round that is being played, or 0.
-    fn round(&self) -> Slot {
+    pub(super) fn round(&self) -> Slot {
         let tracks = || self.query.function.tracks.iter().map(|&track| &self.query.tracks[track]);
         let counts = |name: &&str| tracks().position(|track| track.name == *name && track.ty == Type::Int);
         ROUND_TRACKS.iter().find_map(counts).and_then(|track| self.tracks[track]).unwrap_or(Slot::ZERO)
     }
 
     pub(super) fn log(&mut self, log: &Arc<Log>, values: &'q [Expr]) {
-        if self.purpose != Purpose::Log {
-            return;
+        if matches!(self.purpose, Purpose::Log | Purpose::Game) {
+            self.in_mode(Mode::Logs, |lowering| lowering.write_log(log, values));
         }
+    }
+
+    fn write_log(&mut self, log: &Arc<Log>, values: &'q [Expr]) {
         self.in_log = true;
         let words = self.values(values).concat();
         self.in_log = false;
         self.code.emit(Op::Log { log: self.logs.len() as u32, round: self.round(), values: words });
-        self.logs.push(LogSite { log: log.clone(), types: values.iter().map(|value| value.ty.clone()).collect() });
+        self.logs.push(LogSite::new(log, values.iter().map(|value| value.ty.clone()).collect()));
     }
 
     pub(super) fn track(&mut self, track: TrackId, key: Option<&'q Expr>, adds: bool, expr: &'q Expr, span: Span) {
-        let (own, declared) = (self.own_track(track), &self.query.tracks[track]);
         let values = self.values(key.into_iter().chain([expr]));
-        let (key, mut value) = (key.map(|_| values[0][0]), values[values.len() - 1][0]);
-        if expr.ty == Type::Int && (declared.ty == Type::Float || self.purpose == Purpose::Solve) {
+        let (key, value) = (key.map(|_| values[0][0]), values[values.len() - 1][0]);
+        if let Some(solving) = self.solving {
+            self.track_for_solver(solving, (track, key), adds, (value, &expr.ty), span);
+        }
+        let mode = Mode::Tracks(self.own_track(track));
+        self.in_mode(mode, |lowering| lowering.write_track((track, key), adds, (value, &expr.ty), span));
+    }
+
+    /// The solver takes each track as a reward. The goal's has the loop around it as its site, to be named if it runs away.
+    fn track_for_solver(
+        &mut self,
+        solving: Solving,
+        (track, key): (TrackId, Option<Slot>),
+        adds: bool,
+        (value, ty): (Slot, &Type),
+        span: Span,
+    ) {
+        let (own, declared) = (self.own_track(track), &self.query.tracks[track]);
+        let goal = solving.goal.filter(|(goal, _)| *goal == own);
+        let float = if *ty == Type::Int { self.code.unary(Unary::ToFloat, value, span) } else { value };
+        let around = self.open_loop.filter(|_| goal.is_some() && self.goal_so_far.is_none());
+        let site = around.map(|around| self.code.site(around, Cause::Binary(Binary::FloatAdd)));
+        let reward = Op::Track { track: own as u32, key: key.unwrap_or(Slot::ZERO), adds, value: float, site };
+        self.in_mode(Mode::Solves, |lowering| lowering.code.emit(reward));
+        let Some(((_, wanted), so_far)) = goal.zip(self.goal_so_far) else { return };
+        let mut value = if declared.ty == Type::Float { float } else { value };
+        if let Some(((key, wanted), ty)) = key.zip(wanted).zip(declared.key.as_ref()) {
+            let is_it = Test::new(key, Comparison::Equal, self.constants.slots(wanted, ty)[0]);
+            value = self.code.select(is_it, value, if adds { Slot::ZERO } else { so_far });
+        }
+        self.keep_track(so_far, adds.then_some(Binary::Add.on(&declared.ty)), value, span);
+    }
+
+    fn write_track(
+        &mut self,
+        (track, key): (TrackId, Option<Slot>),
+        adds: bool,
+        (mut value, ty): (Slot, &Type),
+        span: Span,
+    ) {
+        let (own, declared) = (self.own_track(track), &self.query.tracks[track]);
+        if *ty == Type::Int && (declared.ty == Type::Float || self.purpose == Purpose::Solve) {
             value = self.code.unary(Unary::ToFloat, value, span);
         }
         let add = Binary::Add.on(&declared.ty);

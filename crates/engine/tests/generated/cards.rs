@@ -46,13 +46,31 @@ const MOVES: [&str; 29] = [
     "for card in X {\nif card.power == 1 {\nscore = 1\nbreak\n} else { track passed += 1 }\n}",
 ];
 
+const CHOICES: [&str; 7] = [
+    "if X.len() > 0 { score += choose(first, \"card\", X).power }",
+    "if X.len() > 0 { score += choose(second, \"card\", X, card => card.suit).power }",
+    "if X.len() > 0 { Y.push(X.remove(X.index_of(choose(first, \"card\", X)))) }",
+    "if X.len() > 0 { Y.push(X.remove(X.index_of(choose(first, \"card\", X, card => card.suit)))) }",
+    "if X.len() > 0 { score += choose(first, \"place\", X.indices(), at => X[at].power) }",
+    "score += choose(first, \"pile\", [X, Y, X.reversed()]).len()",
+    "score += choose(second, \"bid\", 0..1, bid => bid * (top(X) - 2))",
+];
+
 pub fn card_game(seed: u64) -> String {
+    written(seed, &MOVES)
+}
+
+pub fn card_game_with_choices(seed: u64) -> String {
+    written(seed, &[&MOVES[..], &CHOICES, &CHOICES, &CHOICES].concat())
+}
+
+fn written(seed: u64, all: &[&str]) -> String {
     let mut rng = Rng::with_seed(seed);
     let mut moves = String::from("deal(p.deck, p.hand)\ndeal(p.deck, p.hand)\n");
     for _ in 0..rng.usize(1..6) {
         let mut piles = ["p.deck", "p.hand", "pile"];
         rng.shuffle(&mut piles);
-        moves += &(MOVES[rng.usize(..MOVES.len())].replace('X', piles[0]).replace('Y', piles[1]) + "\n");
+        moves += &(all[rng.usize(..all.len())].replace('X', piles[0]).replace('Y', piles[1]) + "\n");
     }
     let start =
         "var p = Player(deck: [3, 1, 4, 2, 1].map(n => Card(power: n)))\nvar pile: [Card; ..5] = []\nvar score = 0";

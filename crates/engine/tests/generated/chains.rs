@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use num_traits::{Num, ToPrimitive};
+use tiltyard_engine::intervals::Limits;
 use tiltyard_engine::solve::{Budget, solve};
 use tiltyard_engine::{Purpose, specialise};
 use tiltyard_lang::Program;
@@ -84,7 +85,7 @@ fn written_out(program: &Program, top: i64) -> Option<Chain> {
     let mut chain = vec![Vec::new(), Vec::new(), Vec::new()];
     while let Some(state) = states.get(chain.len()) {
         let mut edges = Vec::new();
-        for path in paths(&program.expression(&format!("once({state:?})")).unwrap(), usize::MAX)? {
+        for path in paths(&program.expression(&format!("once({state:?})")).unwrap(), [false; 2], usize::MAX)? {
             let next: Vec<i64> = path.value.as_ref()?.parts().iter().map(|part| part.word()).collect();
             let number = *numbers.entry(next.clone()).or_insert_with(|| {
                 states.push(next);
@@ -135,7 +136,7 @@ fn compare<T: Num + Clone>(seed: u64, top: i64, of: fn(&Fraction) -> T, exact: f
     let query = program.battle(None, &[]).unwrap();
     let routine = specialise(&query, Purpose::Solve).unwrap();
     let Some(chain) = written_out(&program, top) else {
-        assert_fails(&query, solve(&routine, Budget::USUAL));
+        assert_fails(&query, [false; 2], solve(&routine, Budget::USUAL));
         return 0;
     };
     let solution = solve(&routine, Budget::USUAL).unwrap();
@@ -147,6 +148,7 @@ fn compare<T: Num + Clone>(seed: u64, top: i64, of: fn(&Fraction) -> T, exact: f
         can_end[state] = true;
     }
     assert_eq!(solution.stalemate > 0.0, can_end.contains(&false));
+    assert!(Limits::of(&routine).unwrap().can_stall || !can_end.contains(&false));
 
     let start = (0..chain.len()).map(|state| if state == 3 { T::one() } else { T::zero() }).collect();
     let visited = visits(&chain, &can_end, start, |path| of(&path.probability));
@@ -176,7 +178,7 @@ fn compare<T: Num + Clone>(seed: u64, top: i64, of: fn(&Fraction) -> T, exact: f
             let mean = solution.track_mean(position, None, |words| words == [outcome as i64]).unwrap();
             assert_within(
                 mean.value,
-                mean.error + 1e3 * slack * (1.0 + mean.value.abs()),
+                mean.error() + 1e3 * slack * (1.0 + mean.value.abs()),
                 &exact(sums[outcome].clone() / visited[outcome].clone()),
             );
         }

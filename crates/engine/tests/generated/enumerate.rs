@@ -23,6 +23,9 @@ pub struct Path {
     pub tracks: BTreeMap<(String, Option<String>), (bool, Fraction)>,
 }
 
+/// Dice that are handed the weights of each draw's outcomes, and say which it is.
+pub struct ByWeights<F>(pub F);
+
 /// Counts through the sequences of draws as an odometer does.
 struct Odometer {
     /// For each draw so far, which of its possible outcomes is taken, and how many there are.
@@ -44,21 +47,24 @@ impl Odometer {
     }
 }
 
-impl DiceSource for Odometer {
+impl<F: FnMut(Vec<Fraction>) -> usize> DiceSource for ByWeights<F> {
     fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
         Ok(low + self.pick(high - low + 1)?)
     }
 
     fn chance(&mut self, probability: f64) -> Result<bool, String> {
-        Ok(self.choose(vec![Fraction::one() - fraction(probability), fraction(probability)]) == 1)
+        // One that is written in a few digits is that decimal.
+        let places = (probability * 1e12).round();
+        let yes = if places / 1e12 == probability { fraction(places) / fraction(1e12) } else { fraction(probability) };
+        Ok(self.0(vec![Fraction::one() - &yes, yes]) == 1)
     }
 
     fn pick(&mut self, count: i64) -> Result<i64, String> {
-        Ok(self.choose(vec![Fraction::one(); count as usize]) as i64)
+        Ok(self.0(vec![Fraction::one(); count as usize]) as i64)
     }
 
     fn weighted(&mut self, weights: &[f64]) -> Result<usize, String> {
-        Ok(self.choose(weights.iter().copied().map(fraction).collect()))
+        Ok(self.0(weights.iter().copied().map(fraction).collect()))
     }
 
     fn uniform(&mut self, _: f64, _: f64) -> Result<f64, String> {
@@ -67,13 +73,16 @@ impl DiceSource for Odometer {
 }
 
 /// Every path, unless there are more than `most`.
-pub fn paths(query: &Query, most: usize) -> Option<Vec<Path>> {
+pub fn paths(query: &Query, rates: [bool; 2], most: usize) -> Option<Vec<Path>> {
     let (mut paths, mut digits) = (Vec::new(), Vec::new());
     while paths.len() < most {
         let mut odometer = Odometer { digits, used: 0, probability: Fraction::one() };
         let mut reported = Vec::new();
         let mut listener = |report| reported.push(report);
-        let mut tree = Evaluator::new(u64::MAX, Some(&mut odometer));
+        let mut chooser = crate::rated_or_random(rates);
+        let mut dice = ByWeights(|weights| odometer.choose(weights));
+        let mut tree = Evaluator::new(u64::MAX, Some(&mut dice));
+        tree.chooser = Some(&mut chooser);
         tree.listener = Some(&mut listener);
         let value = tree.run(&query.function, Vec::new()).ok();
         let mut tracks = BTreeMap::<_, (bool, Fraction)>::new();

@@ -29,17 +29,17 @@ fn a_folded_battle_is_the_plain_one_that_its_script_plays() {
         let Some(folded) = Folded::of(&plain, PLENTY) else { continue };
         leaps += usize::from(folded.longest_leap() > 1);
         let interpreters = [&plain, &folded.routine].map(Interpreter::new);
-        let [mut theirs, mut ours] = interpreters.each_ref().map(Interpreter::player);
+        let [mut theirs, mut ours] = interpreters.each_ref().map(|it| it.start(&[], 0));
         for number in 0..40 {
             let (dice, limit) = (Stream::new(seed, number), if number < 10 { 1 + number * number } else { 2000 });
-            let ending = ours.play(&mut dice.clone(), limit);
+            let ending = interpreters[1].play(&mut ours, &mut dice.clone(), limit);
             // The script must reach past the limit, which a fold meets before its draws and the plain code among them.
             let answers = folded.script(&plain, dice, 2 * limit + 1000);
             let mut script = Script::new(&answers);
-            assert_eq!(ending, theirs.play(&mut script, limit), "battle {number}");
+            assert_eq!(ending, interpreters[0].play(&mut theirs, &mut script, limit), "battle {number}");
             match ending {
                 Ending::Finished => {
-                    assert_eq!((&ours.results, ours.steps), (&theirs.results, theirs.steps), "battle {number}");
+                    assert_eq!((&ours.results, ours.steps()), (&theirs.results, theirs.steps()), "battle {number}");
                     assert_eq!((&ours.keyed.entries, script.unused()), (&theirs.keyed.entries, &[][..]));
                     endings[0] += 1;
                 }
@@ -99,15 +99,15 @@ fn an_error_too_rare_to_find_again_comes_with_its_dice() {
     let interpreter = Interpreter::new(&plain);
     let mut found = [0; 2];
     for seed in 0..12 {
-        let ending = match simulate(&plain, options(60_000, seed), None, &mut |_| true) {
+        let ending = match simulate(&plain, options(60_000, seed), None, &mut |_, _| true) {
             Ok(_) => continue,
             Err(Failure::Battle(battle)) => {
                 found[0] += 1;
-                interpreter.player().play(&mut Stream::new(seed, battle.0), 5000)
+                interpreter.play(&mut interpreter.start(&[], 0), &mut Stream::new(seed, battle.0), 5000)
             }
             Err(Failure::Dice(answers)) => {
                 found[1] += 1;
-                interpreter.player().play(&mut Script::new(&answers), 5000)
+                interpreter.play(&mut interpreter.start(&[], 0), &mut Script::new(&answers), 5000)
             }
         };
         assert!(matches!(&ending, Ending::Failed(failure) if failure.1.title.contains("zero")), "{ending:?}");

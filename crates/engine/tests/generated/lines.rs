@@ -30,7 +30,10 @@ fn compare(seed: u64, source: &str) -> bool {
         for track in 0..routine.tracks.len() {
             let mean = |solution: &Solution| solution.track_mean(track, None, |words| words == [outcome]);
             if let Some((ours, theirs)) = mean(&quick).zip(mean(&plain)) {
-                assert!((ours.value - theirs.value).abs() <= ours.error + theirs.error, "{ours:?} against {theirs:?}");
+                assert!(
+                    (ours.value - theirs.value).abs() <= ours.error() + theirs.error(),
+                    "{ours:?} against {theirs:?}"
+                );
             }
         }
     }
@@ -38,15 +41,15 @@ fn compare(seed: u64, source: &str) -> bool {
 }
 
 #[test]
-fn generated_fights_match_the_plain_route() {
+fn generated_fights_match_the_plain_traversal() {
     let by_lines: Vec<bool> = seeds(150).map(|seed| compare(seed, &fight(seed, 70))).collect();
     assert!(by_lines.iter().filter(|by_lines| **by_lines).count() > by_lines.len() / 25, "{by_lines:?}");
 }
 
 #[test]
-fn each_way_through_a_group_of_lines_matches_the_plain_route() {
+fn each_way_through_a_component_of_lines_matches_the_plain_traversal() {
     let rounds = [
-        // Deeper, shallower, and both ways along the longest variable.
+        // Down, up, and both ways along the longest variable.
         "a -= 1d3 - 1\nb -= 1d2 - 1",
         "a = min(a + 1d3 - 1, 301)\nb -= 1d2 - 1\nif a > 300 { return draw }",
         "a = min(a + 1d6 - 4, 300)\nb -= 1d2 - 1",

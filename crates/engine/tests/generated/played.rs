@@ -7,8 +7,8 @@ use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
 use tiltyard_lang::math::Binary;
 use tiltyard_lang::{Query, Value};
 
-use crate::programs::{Flavour, program};
-use crate::{ShownOnFailure, checked, seeds};
+use crate::programs::{Flavour, game, program};
+use crate::{ShownOnFailure, checked, choosing_by_itself, rated_or_random, rates, seeds};
 
 const BATTLES: u64 = 12;
 
@@ -18,7 +18,7 @@ fn step_limit(number: u64) -> u64 {
 }
 
 /// `None` if a track overflowed, which the evaluator leaves to whoever adds them up.
-fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> {
+pub fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> {
     let mut numbers: Vec<(usize, &Option<Value>, i64)> = Vec::new();
     for report in reported {
         if let Reported::Track { track, key, adds, value } = report {
@@ -45,38 +45,40 @@ fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> {
 #[test]
 fn the_interpreter_matches_the_tree() {
     let mut endings = [0; 3];
-    for seed in seeds(600) {
-        let source = program(seed, Flavour::Wild);
+    let games = seeds(150).map(|seed| (seed, game(seed, Flavour::Wild)));
+    for (seed, source) in seeds(600).map(|seed| (seed, program(seed, Flavour::Wild))).chain(games) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let reads_log = seed % 2 == 0;
-        let routine = specialise(&query, if reads_log { Purpose::Log } else { Purpose::Run }).unwrap();
+        let routine = choosing_by_itself(&query, if reads_log { Purpose::Log } else { Purpose::Run }, rates(seed));
         let interpreter = Interpreter::new(&routine);
-        let mut player = interpreter.player();
+        let mut run = interpreter.start(&[], 0);
         for number in 0..BATTLES {
             let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
             let mut reported = Vec::new();
             let mut listener = |report| reported.push(report);
+            let mut chooser = rated_or_random(rates(seed));
             let mut tree = Evaluator::new(step_limit(number), Some(&mut theirs));
+            tree.chooser = Some(&mut chooser);
             tree.listener = Some(&mut listener);
             tree.reads_log = reads_log;
             let (expected, ending) =
-                (tree.run(&query.function, Vec::new()), player.play(&mut ours, step_limit(number)));
+                (tree.run(&query.function, Vec::new()), interpreter.play(&mut run, &mut ours, step_limit(number)));
             let steps_left = tree.steps_left;
             let Some(tracks) = final_tracks(&query, &reported) else {
                 assert!(matches!(&ending, Ending::Failed(failure) if failure.1.title.starts_with("overflow")));
                 continue;
             };
             let logged = reported.iter().filter_map(|report| match report {
-                Reported::Log(_, values) => Some(values),
+                Reported::Log(_, values) => Some(values.clone()),
                 Reported::Track { .. } => None,
             });
-            assert_eq!(player.events.iter().map(|event| &event.values).collect::<Vec<_>>(), logged.collect::<Vec<_>>());
+            assert_eq!(interpreter.events(&run).map(crate::values_of).collect::<Vec<_>>(), logged.collect::<Vec<_>>());
             match expected {
                 Ok(value) => {
                     assert_eq!(ending, Ending::Finished, "battle {number}");
                     assert_eq!(
-                        (player.result(), player.tracks(), player.steps),
+                        (interpreter.result(&run), interpreter.tracks(&run).collect(), run.steps()),
                         (value, tracks, step_limit(number) - steps_left)
                     );
                     assert_eq!(ours.step(), theirs.step(), "both made the same number of draws");
@@ -103,26 +105,22 @@ fn the_interpreter_matches_the_tree() {
 #[cfg(feature = "compiler")]
 #[test]
 fn compiled_code_matches_the_interpreter() {
-    use tiltyard_engine::simulate::compile::{Compiled, Status};
+    use tiltyard_engine::compile::{Compiled, Status};
     for seed in seeds(400) {
         let source = program(seed, Flavour::Wild);
         let _shown = ShownOnFailure(seed, &source);
         let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
         let (interpreter, compiled) = (Interpreter::new(&routine), Compiled::new(&routine).unwrap());
-        let (mut player, mut runner) = (interpreter.player(), compiled.runner(&routine));
+        let (mut run, mut runner) = (interpreter.start(&[], 0), compiled.runner(&routine));
         for number in 0..5 * BATTLES {
             let (mut theirs, mut ours) = (Stream::new(seed, number), Stream::new(seed, number));
             let limit = step_limit(number % BATTLES);
-            let (ending, status) = (player.play(&mut theirs, limit), runner.play(&mut ours, limit));
+            let (ending, status) = (interpreter.play(&mut run, &mut theirs, limit), runner.play(&mut ours, limit));
             match ending {
                 Ending::Finished => {
-                    assert_eq!(status, Status::Finished { steps: player.steps }, "battle {number}");
-                    assert_eq!(
-                        (runner.results(), ours.step()),
-                        (&player.results[..], theirs.step()),
-                        "battle {number}"
-                    );
-                    assert_eq!(runner.keyed.entries, player.keyed.entries);
+                    assert_eq!(status, Status::Finished { steps: run.steps() }, "battle {number}");
+                    assert_eq!((runner.results(), ours.step()), (&run.results[..], theirs.step()), "battle {number}");
+                    assert_eq!(runner.keyed.entries, run.keyed.entries);
                 }
                 Ending::Unfinished => assert_eq!(status, Status::Unfinished, "battle {number}"),
                 Ending::Failed(failure) => assert_eq!(status, Status::Failed(failure.0), "battle {number}"),

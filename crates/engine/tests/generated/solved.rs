@@ -10,10 +10,11 @@ use tiltyard_engine::{Purpose, specialise};
 use tiltyard_lang::Query;
 use tiltyard_lang::math::{Word, word};
 
-use crate::cards::card_game;
+use crate::cards::{card_game, card_game_with_choices};
 use crate::enumerate::{Fraction, Path, fraction, paths};
-use crate::programs::{Flavour, program};
-use crate::{ShownOnFailure, checked, seeds};
+use crate::hidden::{is_accepted, shuffled_game};
+use crate::programs::{Flavour, game, program};
+use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
 #[track_caller]
 pub fn assert_within(found: f64, error: f64, exact: &Fraction) {
@@ -30,15 +31,16 @@ pub fn assert_sums_to_one(solution: &Solution) {
 }
 
 /// The solver must meet the error too, and its dice must lead there.
-pub fn assert_fails(query: &Query, solved: Result<Solution, Unsolved>) {
+pub fn assert_fails(query: &Query, rates: [bool; 2], solved: Result<Solution, Unsolved>) {
     let solved = match solved {
-        Err(Unsolved::Fails(None)) => solve(&specialise(query, Purpose::Witness).unwrap(), Budget::USUAL),
+        Err(Unsolved::Fails(None)) => solve(&choosing_by_itself(query, Purpose::Witness, rates), Budget::USUAL),
         other => other,
     };
     let Err(Unsolved::Fails(Some(answers))) = solved else { panic!("an error was missed: {solved:?}") };
-    let routine = specialise(query, Purpose::Run).unwrap();
+    let routine = choosing_by_itself(query, Purpose::Run, rates);
     let mut script = Script::new(&answers);
-    let ending = Interpreter::new(&routine).player().play(&mut script, u64::MAX);
+    let interpreter = Interpreter::new(&routine);
+    let ending = interpreter.play(&mut interpreter.start(&[], 0), &mut script, u64::MAX);
     assert!(
         matches!(&ending, Ending::Failed(failure) if !failure.1.title.contains("scripted")),
         "{ending:?} with {answers:?}"
@@ -49,14 +51,17 @@ pub fn assert_fails(query: &Query, solved: Result<Solution, Unsolved>) {
 #[test]
 fn the_solver_matches_every_path_listed() {
     let (mut solved, mut failed) = (0, 0);
-    for (seed, source) in seeds(600).flat_map(|seed| [(seed, program(seed, Flavour::Tame)), (seed, card_game(seed))]) {
+    let scripted = seeds(600).flat_map(|seed| [(seed, program(seed, Flavour::Tame)), (seed, card_game(seed))]);
+    let games = seeds(200).flat_map(|seed| [(seed, game(seed, Flavour::Tame)), (seed, card_game_with_choices(seed))]);
+    let shuffled = seeds(200).map(|seed| (seed, shuffled_game(seed))).filter(|(_, source)| is_accepted(source));
+    for (seed, source) in scripted.chain(games).chain(shuffled) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
-        let Some(paths) = paths(&query, 600) else { continue };
-        let routine = specialise(&query, Purpose::Solve).unwrap();
+        let Some(paths) = paths(&query, rates(seed), 600) else { continue };
+        let routine = choosing_by_itself(&query, Purpose::Solve, rates(seed));
         let solution = solve(&routine, Budget::USUAL);
         if paths.iter().any(|path| path.value.is_none()) {
-            assert_fails(&query, solution);
+            assert_fails(&query, rates(seed), solution);
             failed += 1;
             continue;
         }
@@ -83,18 +88,18 @@ fn the_solver_matches_every_path_listed() {
                     let mean = solution.track_mean(position, word, |words| words == [outcome]).unwrap();
                     let total: Fraction =
                         ours.iter().map(|path| path.track(&track.name, key.as_deref()).1 * &path.probability).sum();
-                    assert_within(mean.value, mean.error, &(total / &exact));
+                    assert_within(mean.value, mean.error(), &(total / &exact));
                 }
             }
         }
-        assert_distribution(&query, routine.tracks.iter().position(|track| track.name == "last"), &paths);
+        assert_distribution(&query, rates(seed), routine.tracks.iter().position(|track| track.name == "last"), &paths);
         solved += 1;
     }
     assert!(solved > 2 * failed && failed > solved / 20, "{solved} were solved and {failed} failed");
 }
 
-fn assert_distribution(query: &Query, track: Option<usize>, paths: &[Path]) {
-    let solution = solve(&specialise(query, Purpose::Detail(track.unwrap())).unwrap(), Budget::USUAL).unwrap();
+fn assert_distribution(query: &Query, rates: [bool; 2], track: Option<usize>, paths: &[Path]) {
+    let solution = solve(&choosing_by_itself(query, Purpose::Detail(track.unwrap()), rates), Budget::USUAL).unwrap();
     let mut exact: BTreeMap<(i64, Fraction), Fraction> = BTreeMap::new();
     for path in paths {
         *exact.entry((path.value.as_ref().unwrap().word(), path.track("last", None).1)).or_default() +=
@@ -145,7 +150,6 @@ fn a_list_that_is_changed_by_index_keeps_its_order() {
 
 #[test]
 fn a_float_track_is_added_up_in_the_order_of_play() {
-    let lines = "var tenths: [float; ..3] = [0.3, 0.2, 0.1]\nfor tenth in tenths { track last += tenth }";
-    assert_ne!(0.3 + 0.2 + 0.1, 0.1 + 0.2 + 0.3);
-    assert_eq!(last_after(lines), [(word(0.3 + 0.2 + 0.1), 1.0)]);
+    let lines = "var parts: [float; ..3] = [1e17, -1e17, 1]\nfor part in parts { track last += part }";
+    assert_eq!(last_after(lines), [(word(1.0), 1.0)]);
 }

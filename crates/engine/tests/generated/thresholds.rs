@@ -8,7 +8,9 @@ use tiltyard_lang::evaluate::{Evaluator, Halt};
 
 use crate::{ShownOnFailure, checked, seeds};
 
-const STEPS: [&str; 16] = [
+const STEPS: [&str; 18] = [
+    "(X * 0.1 - 0.3)",
+    "(X * 1e-13 + 1 / 3 - 1 / 3)",
     "(X * 3)",
     "(-7 * X)",
     "(X // 4)",
@@ -47,11 +49,11 @@ fn thresholds_match_the_tree() {
         let routine = specialise(&query, Purpose::Run).unwrap();
         shortened += usize::from(!format!("{routine:?}").contains("FloatCompare") && bound.contains(['.', '%']));
         let interpreter = Interpreter::new(&routine);
-        let mut player = interpreter.player();
+        let mut run = interpreter.start(&[], 0);
         for number in 0..400 {
-            let ending = player.play(&mut Stream::new(seed, number), 100);
+            let ending = interpreter.play(&mut run, &mut Stream::new(seed, number), 100);
             match Evaluator::new(100, Some(&mut Stream::new(seed, number))).run(&query.function, Vec::new()) {
-                Ok(value) => assert_eq!((ending, player.result()), (Ending::Finished, value)),
+                Ok(value) => assert_eq!((ending, interpreter.result(&run)), (Ending::Finished, value)),
                 Err(Halt::Fault(span, fault)) => assert_eq!(ending, Ending::Failed(Box::new((span, fault)))),
                 Err(_) => unreachable!("it takes no steps, and has no referee"),
             }

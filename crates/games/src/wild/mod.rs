@@ -20,6 +20,7 @@ mod tests;
 use std::path::Path;
 
 use tiltyard::Pack;
+use tiltyard::tools::stored::StoredPack;
 
 use crate::luck::Luck;
 use crate::save::{Game, Save, from_json, to_json};
@@ -235,7 +236,7 @@ impl World {
 
     /// Refuses now a file that [`World::save`] would refuse.
     pub fn can_save(&self, path: &Path) -> Result<()> {
-        if path.symlink_metadata().is_err() { Ok(()) } else { self.writable(path).map(drop) }
+        if path.symlink_metadata().is_err() { Save::admit_new(path) } else { self.writable(path).map(drop) }
     }
 
     fn writable(&self, path: &Path) -> Result<Save> {
@@ -244,7 +245,7 @@ impl World {
             let (pack, tick) = (&turn.rules.pack, turn.number("SELECT state ->> 'tick' FROM wild", ())?);
             Ok(turn.seed == self.seed
                 && pack.settings() == own.settings()
-                && pack.files().eq(own.files())
+                && StoredPack::of(pack)?.is_like(&StoredPack::of(own)?)
                 && tick as u64 <= self.state.tick)
         })?;
         if is_own {

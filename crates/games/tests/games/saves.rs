@@ -43,6 +43,91 @@ fn a_trainer_save_of_version_1_opens_whole_and_plays_on() {
     assert_eq!(played.unwrap().fight.battle, 4);
 }
 
+/// Its sheet of enemies is in a code page and ends in a total, which was left out with a warning when it was started.
+#[test]
+fn a_save_of_version_1_keeps_the_rows_that_it_was_started_with() {
+    let (_folder, path) = copy_of("trainer-v1-guesses.save");
+    let mut world = trainer::World::open(&path).unwrap();
+    let replayed = world.act(0, |camp| camp.fight(None, None, None).and_then(|_| camp.replay(1))).unwrap();
+    assert!(replayed.is_verified && replayed.replay.verify().unwrap().is_ok());
+    let stored = rusqlite::Connection::open(&path).unwrap();
+    let contents: String = stored.query_row("SELECT contents FROM pack", (), |row| row.get(0)).unwrap();
+    let pack = serde_json::from_str::<tiltyard::tools::stored::StoredPack>(&contents).unwrap().open(&[]);
+    let pack = ["enemies[0].power=1", "enemies[1].power=2"]
+        .iter()
+        .fold(pack.unwrap(), |pack, it| pack.with_settings(&[it]).unwrap());
+    assert_eq!(pack.rows().iter().find(|(table, _)| table == "enemies").unwrap().1, ["£ucznik", "¯o³nierz"]);
+}
+
+/// It was started with `price=0.1` and `usual_price=price`, and its first fight was paid as if that were 0.05.
+#[test]
+fn a_stored_battle_that_hung_on_a_mended_fault_says_so() {
+    let (_folder, path) = copy_of("trainer-v1-settings.save");
+    let mut world = trainer::World::open(&path).unwrap();
+    let replayed =
+        world.act(0, |camp| camp.fight(None, None, None).and_then(|_| Ok([camp.replay(1)?, camp.replay(2)?])));
+    assert_eq!(replayed.unwrap().map(|it| (it.is_verified, it.is_mended)), [(true, true), (true, false)]);
+}
+
+#[test]
+fn a_save_of_version_1_is_migrated_by_its_first_action_and_by_nothing_less() {
+    let (_folder, path) = copy_of("trainer-v1.save");
+    let before = fs::read(&path).unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| trainer::World::open(&path).unwrap());
+    assert!(first.act(0, |camp| camp.replay(99)).is_err() && fs::read(&path).unwrap() == before);
+    // The second opened it as version 1, and finds it migrated.
+    for world in [&mut first, &mut second, &mut trainer::World::open(&path).unwrap()] {
+        assert!(world.act(0, |camp| camp.replay(3)).unwrap().is_verified);
+    }
+    let shape = |path: &Path| {
+        let sql =
+            "SELECT (SELECT * FROM pragma_user_version) || group_concat(t.name || '.' || c.name ORDER BY t.name, c.cid)
+                   FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'";
+        rusqlite::Connection::open(path).unwrap().query_row(sql, (), |row| row.get::<_, String>(0)).unwrap()
+    };
+    assert_eq!(shape(&path), shape(&copy_of("trainer-v2.save").1));
+}
+
+#[test]
+fn a_save_of_version_2_opens_whole_and_plays_on() {
+    let (_folder, path) = copy_of("trainer-v2.save");
+    let played = trainer::World::open(&path).unwrap().act(0, |camp| {
+        assert!(camp.ledger(0)?.balanced && camp.replay(1)?.is_verified);
+        camp.fight(None, None, None)
+    });
+    assert_eq!(played.unwrap().fight.battle, 2);
+}
+
+#[test]
+fn the_journal_of_a_deleted_save_does_not_reach_a_new_world() {
+    let (folder, path) = copy_of("castle-v1.save");
+    let (journal, old) = (folder.path().join("castle-v1.save-journal"), rusqlite::Connection::open(&path).unwrap());
+    old.execute_batch("BEGIN; UPDATE world SET seed = '7'; UPDATE trainers SET name = name || '!'").unwrap();
+    old.cache_flush().unwrap();
+    let mid_commit = fs::read(&journal).unwrap();
+    drop(old);
+    type Start = fn(&Path) -> Result<(), Error>;
+    let starts: [Start; 3] = [
+        |path| castle::World::start(path, &pack("etheremon", &[]), 99, 0).map(drop),
+        |path| {
+            let start = trainer::Start { name: "Ada", element: "fire", seed: 99, clock: 0 };
+            trainer::World::start(path, &pack("bunicorn", &[]), start).map(drop)
+        },
+        |path| wild::World::new(&pack("wild", &[]), 99)?.save(path),
+    ];
+    for start in starts {
+        fs::remove_file(&path).and_then(|()| fs::write(&journal, "Dear diary")).unwrap();
+        assert_refused(start(&path), "cannot start a game");
+        assert_eq!(fs::read_to_string(&journal).unwrap(), "Dear diary");
+        fs::write(&journal, &mid_commit).unwrap();
+        start(&path).unwrap();
+        let new = rusqlite::Connection::open(&path).unwrap();
+        let text = |sql: &str| new.query_row(sql, (), |row| row.get::<_, String>(0)).unwrap();
+        assert_eq!([text("SELECT seed FROM world"), text("PRAGMA integrity_check")], ["99", "ok"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
+
 #[test]
 fn a_wild_save_of_version_1_opens_whole_and_plays_on_and_no_other_world_replaces_it() {
     let (_folder, path) = copy_of("wild-v1.save");
@@ -91,12 +176,12 @@ fn what_is_not_this_game_s_save_is_refused_and_left_untouched() {
         .execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE world (game)")
         .unwrap();
     let (_elsewhere, other_game) = copy_of("trainer-v1.save");
-    let newer = [&good[..63], &[2], &good[64..]].concat();
+    let newer = [&good[..63], &[3], &good[64..]].concat();
     for (bytes, words) in [
         (Vec::new(), "not a Tiltyard save"),
         (b"Dear diary\n".repeat(50), "not a Tiltyard save"),
         (fs::read(&stranger).unwrap(), "not a Tiltyard save"),
-        (newer, "a save of version 2"),
+        (newer, "a save of version 3"),
         (good[..5000].to_vec(), "damaged"),
         (fs::read(&other_game).unwrap(), "another game"),
     ] {

@@ -7,6 +7,7 @@ mod bars;
 mod heat;
 mod lines;
 mod odds;
+mod regions;
 mod results;
 
 use maud::{Markup, html};
@@ -17,7 +18,8 @@ use crate::{Unit, printable};
 pub use bars::{Bar, Bars};
 pub use heat::{Heat, Patch, Scale};
 pub use lines::{Lines, Series};
-pub use odds::{of_distribution, of_odds};
+pub use odds::{of_course, of_distribution, of_odds};
+pub use regions::Regions;
 
 pub struct Chart {
     pub title: String,
@@ -30,6 +32,7 @@ pub enum Plot {
     Bars(Bars),
     Heat(Heat),
     Lines(Lines),
+    Regions(Regions),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +95,7 @@ impl Chart {
             Plot::Bars(bars) => bars.draw(),
             Plot::Heat(heat) => heat.draw(),
             Plot::Lines(lines) => lines.draw(),
+            Plot::Regions(regions) => regions.draw(),
         };
         let width = plot.width.max(480.0);
         let (title, note) = (wrapped(&self.title, width / 9.0), wrapped(&self.note, width / 6.2));
@@ -182,4 +186,12 @@ impl Ruler {
 fn tick_text(tick: f64, unit: Unit) -> String {
     let text = number(if unit == Unit::Plain { tick } else { 100.0 * tick }, false).to_string();
     if unit == Unit::Share { text + "%" } else { text }
+}
+
+impl Chart {
+    /// With these sentences before its note.
+    pub(crate) fn noting(self, lines: &[String]) -> Chart {
+        let note = lines.iter().map(|line| line.replace('`', "")).chain([self.note]).collect::<Vec<_>>().join(" ");
+        Chart { note, ..self }
+    }
 }

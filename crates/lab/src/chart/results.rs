@@ -1,6 +1,7 @@
 //! Which chart shows each of the lab's results.
 
 use super::{Bar, Bars, Chart, Heat, Lines, Patch, Plot, Scale, Series, Tone};
+use crate::coverage::noted;
 use crate::sweep::{Point, Sweep};
 use crate::{Bout, Chances, Figure, Matrix, Standing, Unit, Weights};
 
@@ -23,7 +24,8 @@ impl Heat {
         key: String,
     ) -> Heat {
         let unit = figures.iter().find(|it| !it.is_missing()).map_or(Unit::Plain, |figure| figure.unit);
-        let patches = figures.iter().map(|figure| Patch { text: figure.brief(), value: figure.value }).collect();
+        let patches =
+            figures.iter().map(|figure| Patch { text: figure.with_interval(), value: figure.value }).collect();
         Heat {
             down,
             across,
@@ -69,13 +71,14 @@ impl Matrix {
     pub fn heading(&self) -> String {
         match (&self.metric, self.has_both_seats) {
             (Some(metric), _) => format!("{metric} in {}", self.title),
-            (None, true) => format!("How often the row wins {}, over both seats", self.title),
-            (None, false) => format!("How often the row wins {}", self.title),
+            (None, true) => format!("How often {} wins {}, over both seats", self.side, self.title),
+            (None, false) => format!("How often {} wins {}", self.side, self.title),
         }
     }
 
     pub fn chart(&self, seed: u64) -> Chart {
-        Chart { title: self.heading(), note: self.sureness.describe("matchups", seed), plot: Plot::Heat(self.heat()) }
+        let note = noted(self.sureness.describe("matchups", seed), &self.left_out);
+        Chart { title: self.heading(), note, plot: Plot::Heat(self.heat()) }
     }
 
     /// `None` if the battle counts no rounds.
@@ -89,7 +92,7 @@ impl Matrix {
     }
 
     pub(crate) fn ranking_chart(&self, ranking: &[Standing], seed: u64) -> Chart {
-        let bars = ranking.iter().map(|it| Bar::of(&it.name, &it.edge, it.edge.brief())).collect();
+        let bars = ranking.iter().map(|it| Bar::of(&it.name, &it.edge, it.edge.with_interval())).collect();
         let note = crate::Sureness::of(ranking.iter().map(|it| &it.edge)).describe("edges", seed);
         let bars = Bars { names: self.seats.0.clone(), axis: format!("edge: {EDGE}"), unit: Unit::Points, bars };
         Chart { title: "Each against the field".into(), note, plot: Plot::Bars(bars) }
@@ -119,7 +122,8 @@ impl Sweep {
             let (names, axis) = (self.names[0].clone(), self.metric.clone());
             Plot::Bars(Bars { names, axis, unit: self.base.figure.unit, bars: points.iter().map(bar).collect() })
         };
-        Chart { title: self.title.clone(), note: self.sureness.describe("points", seed), plot }
+        let note = noted(self.sureness.describe("points", seed), &self.coverage.left_out);
+        Chart { title: self.title.clone(), note, plot }
     }
 
     fn lines(&self) -> Lines {
@@ -139,9 +143,9 @@ impl Sweep {
         let others =
             outcomes.into_iter().map(|(name, tone, part)| series(name, tone, &|bout| bout.chances.as_ref().map(part)));
         let others = others.filter(|series| series.points.iter().any(|(_, figure)| figure.value > 0.0));
-        let middle = |from: &crate::Setting, to: &crate::Setting| Some(from.number()?.midpoint(to.number()?));
+        let middle = |from: &crate::DialValue, to: &crate::DialValue| Some(from.number()?.midpoint(to.number()?));
         let marks = self.landmarks.break_even.iter().take(3).filter_map(|it| {
-            Some((it.at.as_ref().map_or(middle(&it.from, &it.to), crate::Setting::number)?, "break-even".into()))
+            Some((it.at.as_ref().map_or(middle(&it.from, &it.to), crate::DialValue::number)?, "break-even".into()))
         });
         Lines {
             across: self.names[0].clone(),
@@ -162,8 +166,8 @@ impl Weights {
 
     /// One for a step of each stat, and one for a tenth of each.
     pub fn charts(&self, seed: u64) -> [Chart; 2] {
-        let steps = self.weights.iter().map(|it| (format!("{} +{}", it.name, it.step), &it.up)).collect();
-        let tenths = self.weights.iter().map(|it| (format!("{} +10%", it.name), &it.tenth)).collect();
+        let steps = self.weights.iter().map(|it| (format!("{} +{}", it.label(), it.step), &it.up)).collect();
+        let tenths = self.weights.iter().map(|it| (format!("{} +10%", it.label()), &it.tenth)).collect();
         [("One step", steps), ("A tenth more", tenths)].map(
             |(what, changes): (&str, Vec<(String, &Option<Figure>)>)| {
                 let bars = changes
@@ -178,7 +182,7 @@ impl Weights {
                 };
                 let (title, note) =
                     (format!("{what} of each stat: {}", self.title), self.sureness.describe("figures", seed));
-                Chart { title, note, plot: Plot::Bars(bars) }
+                Chart { title, note: noted(note, &self.coverage.left_out), plot: Plot::Bars(bars) }
             },
         )
     }

@@ -123,6 +123,8 @@ impl Judge<'_> {
     pub(super) fn weigh(&mut self, span: Span, turns: &[Turn], condition: Condition) -> Result<Expected, Halt> {
         let (holds, first) = self.attempt(Vec::new(), condition);
         let holds = holds?;
+        let gap = |Seen { sides: [(left, place), (right, _)], .. }: &Seen| (*place, left.figure.minus(&right.figure));
+        self.gaps.iter_mut().for_each(|gaps| gaps.push(first.seen.iter().map(gap).collect()));
         let verdict = match (self.is_gathering || self.is_decided(holds, &first, condition), holds) {
             (false, _) => Verdict::Undecided,
             (true, true) => Verdict::Holds,

@@ -9,7 +9,8 @@ mod expect;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::evaluate::{Compared, Condition, Halt, Referee, Turn, run_claim};
 use tiltyard_lang::fault::Fault;
 use tiltyard_lang::math::{Binary, Comparison, Unary, word};
@@ -69,6 +70,8 @@ pub(crate) struct Judge<'j> {
     pub trials: Vec<Arc<Query>>,
     met: rustc_hash::FxHashSet<u128>,
     pub expected: Vec<Expected>,
+    /// If it is wanted: for each of those, where each of its comparisons is, and its left side less its right.
+    pub gaps: Option<Vec<Vec<(Span, Figure)>>>,
     /// Which of those still have their explanations.
     detailed: Vec<usize>,
     pub doubts: Doubts,
@@ -106,7 +109,7 @@ pub(crate) fn named(claim: &Query, turns: &[Turn]) -> Vec<(String, String)> {
 impl Doubts {
     fn include(&mut self, traced: &Traced) {
         self.are_all |= traced.has_more_sources;
-        self.trials.extend(traced.sources.iter().map(|it| (it.trial.function.fingerprint(), it.trial.clone())));
+        self.trials.extend(traced.sources.iter().map(|it| (it.trial.fingerprint(), it.trial.clone())));
     }
 }
 
@@ -123,6 +126,7 @@ impl<'j> Judge<'j> {
             trials: Vec::new(),
             met: Default::default(),
             expected: Vec::new(),
+            gaps: None,
             detailed: Vec::new(),
             doubts: Doubts::default(),
             shaky: None,
@@ -159,7 +163,7 @@ impl<'j> Judge<'j> {
             named(query, &turns).iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let diagnostic =
             if values.is_empty() { diagnostic } else { diagnostic.note(format!("with {}", values.join(", "))) };
-        Err(tiltyard::internal::error_met(&query.sources, diagnostic).into())
+        Err(tiltyard::tools::words::error_in_rules(&query.sources, diagnostic).into())
     }
 
     /// A figure that was chosen by a simulated comparison counts as simulated, whatever it is made of.
@@ -176,7 +180,7 @@ impl<'j> Judge<'j> {
     /// A key that is never written counts as 0, which would let a slip in a name pass for a result.
     fn remark_on_key(&self, reading: &Reading, ask: &Ask) {
         let Ask::Track(track, Some(key @ Value::Text(name))) = ask else { return };
-        let is_row = internal::program(self.pack).tables().iter().any(|table| table.names.positions.contains_key(name));
+        let is_row = self.pack.program().tables().iter().any(|table| table.names.positions.contains_key(name));
         if let Some(others) = reading.keys_other_than(*track, key).filter(|_| !is_row) {
             let hint =
                 suggest::nearest(name, others.iter().map(String::as_str)).map(|it| format!(" Did you mean \"{it}\"?"));
@@ -244,7 +248,7 @@ impl<'j> Judge<'j> {
 impl Referee for Judge<'_> {
     fn measure(&mut self, trial: Trial, ask: Ask) -> std::result::Result<Value, Halt> {
         let trial = trial.into_query(self.query);
-        let key = trial.function.fingerprint();
+        let key = trial.fingerprint();
         if self.met.insert(key) {
             self.trials.push(trial.clone());
         }

@@ -5,15 +5,15 @@ use tiltyard_lang::suggest::counted;
 
 use super::Report;
 use crate::chart::{Chart, svg};
-use crate::{Checked, Equilibrium, Figure, Matrix, Standing, Verdict, digits, printable};
+use crate::{Checked, Matrix, Standing, Verdict, printable};
 
 const MOST_BARS: usize = 40;
 
 impl Report {
     /// `name` is the pack's.
     pub fn page(&self, name: &str) -> String {
-        let ranked = self.matrix.as_ref().filter(|matrix| matrix.names.len() > 1);
-        let ranking = ranked.map(Matrix::ranking).unwrap_or_default();
+        let ranking = self.matrix.as_ref().map(Matrix::ranking).unwrap_or_default();
+        let ranked = self.matrix.as_ref().filter(|_| ranking.len() > 1);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -29,10 +29,15 @@ impl Report {
                     @if !self.settings.is_empty() {
                         p.quiet { "With " code { (self.settings.join(", ")) } }
                     }
+                    @for line in &self.players { p.quiet { (with_code(line)) } }
                     (self.tiles(&ranking))
                     (self.claims_section())
                     @if let Some(matrix) = &self.matrix {
-                        (section("Matchups", "Read along a row to see how it does against each column.", &[matrix.chart(self.seed)]))
+                        @let about = matrix.why_unranked().unwrap_or("Read along a row to see how it does against each column.".into());
+                        (section("Matchups", &about, &[matrix.chart(self.seed)]))
+                    }
+                    @if !self.left_out.is_empty() {
+                        section { h2 { "Left out" } ul { @for it in &self.left_out { li { (with_code(&it.advised())) } } } }
                     }
                     @if let Some(matrix) = ranked {
                         (self.ranking_section(matrix, &ranking))
@@ -43,6 +48,13 @@ impl Report {
                     @if !self.weights.is_empty() {
                         @let about = "What a buff would do. A 0 is a flat stretch: the buff is too small to change the fight. A dash marks a stat that cannot rise, or is too small to have a tenth.";
                         (section("Stat weights", about, &self.weights))
+                    }
+                    @if let Some(choices) = &self.choices {
+                        section {
+                            h2 { "Choices in " (printable(&choices.battle)) }
+                            (choices.in_page(|mistake| command(&mistake.command)))
+                            .wide { (svg(&choices.charts())) }
+                        }
                     }
                     footer {
                         "Made by Tiltyard " (env!("CARGO_PKG_VERSION")) ". A figure marked ~ is simulated, and any other is exact."
@@ -64,8 +76,8 @@ impl Report {
                 @if !self.claims.is_empty() { (tile(format!("{holding} of {}", self.claims.len()), "claims hold".into())) }
                 @if let Some(matrix) = &self.matrix { (tile(counted(matrix.cells.len(), "matchup"), matrix.title.clone())) }
                 @if let [best, .., worst] = ranking {
-                    (tile(best.name.clone(), format!("ranks first, and wins {}", best.win.brief())))
-                    (tile(worst.name.clone(), format!("ranks last, and wins {}", worst.win.brief())))
+                    (tile(best.name.clone(), format!("ranks first, and wins {}", best.win.with_interval())))
+                    (tile(worst.name.clone(), format!("ranks last, and wins {}", worst.win.with_interval())))
                 }
             }
         }
@@ -88,40 +100,18 @@ impl Report {
     }
 
     fn ranking_section(&self, matrix: &Matrix, ranking: &[Standing]) -> Markup {
-        let equilibrium = matrix.equilibrium();
-        let pick = |Equilibrium { rows, .. }: &Equilibrium, name: &str| {
-            rows.iter().find(|(own, _)| own == name).map_or(String::new(), |(_, share)| digits::pick(*share))
-        };
-        let number = |figure: &Figure| html! { td.number { (figure.brief()) } };
         html! {
             section {
                 h2 { "Ranking" }
-                p.quiet {
-                    "A dominated unit has a rival that does as well against everyone. "
-                    @if let Some(equilibrium) = &equilibrium {
-                        "The picks are the mix that a rational player would choose, not knowing the other's choice; "
-                        "no other mix gains more than " (digits::margin(equilibrium.error.max(1e-6), crate::Unit::Points)) "."
-                    }
-                }
                 @if ranking.len() <= MOST_BARS { .wide { (svg(&[matrix.ranking_chart(ranking, self.seed)])) } }
-                .table { table {
-                    tr { th {} th {} th.number { "wins" } th.number { "loses" } th.number { "edge" } th.number { "picked" } th { "dominated by" } }
-                    @for (place, standing) in (1..).zip(ranking) {
-                        tr {
-                            td.number { (place) } td { (printable(&standing.name)) }
-                            (number(&standing.win)) (number(&standing.loss)) (number(&standing.edge))
-                            td.number { (equilibrium.as_ref().map(|it| pick(it, &standing.name)).unwrap_or_default()) }
-                            td { (printable(standing.dominated_by.as_deref().unwrap_or_default())) }
-                        }
-                    }
-                } }
+                .table { (crate::ranking_table(ranking, matrix.equilibrium())) }
             }
         }
     }
 }
 
 fn section(heading: &str, about: &str, charts: &[Chart]) -> Markup {
-    html! { section { h2 { (heading) } p.quiet { (about) } .wide { (svg(charts)) } } }
+    html! { section { h2 { (heading) } p.quiet { (with_code(about)) } .wide { (svg(charts)) } } }
 }
 
 fn claim_row(claim: &Checked) -> Markup {

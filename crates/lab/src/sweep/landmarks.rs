@@ -4,17 +4,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tiltyard::{Pack, internal};
-use tiltyard_engine::Purpose;
-use tiltyard_engine::solve::solve;
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::measure::{Decision, Pace, Subject};
 use tiltyard_lang::{Type, Value};
 
 use super::{Plan, Point};
-use crate::lab::HURRIED;
-use crate::lineup::Seating;
 use crate::reading::rounds_track;
+use crate::seating::Seating;
 use crate::vary::{Values, number};
-use crate::{Bout, Figure, Lab, Result, Setting, Unit};
+use crate::{Bout, DialValue, Figure, Lab, Result, Unit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Landmarks {
@@ -22,26 +21,28 @@ pub struct Landmarks {
     pub breakpoints: Vec<Breakpoint>,
     /// What breaking even means here, such as "wins equal losses".
     pub meaning: &'static str,
+    /// Whether any point is level, or too near to level to tell.
+    pub comes_near: bool,
 }
 
 /// The balance tips between two values of the first axis. Any points between them are level, or too near to tell.
 #[derive(Clone, Debug, Serialize)]
 pub struct BreakEven {
-    pub from: Setting,
-    pub to: Setting,
+    pub from: DialValue,
+    pub to: DialValue,
     #[serde(rename = "rising")]
     pub is_rising: bool,
     /// The very place, if a float that was solved exactly could be narrowed down, or one point is level.
-    pub at: Option<Setting>,
+    pub at: Option<DialValue>,
     /// The value of the second axis.
-    pub when: Option<Setting>,
+    pub when: Option<DialValue>,
 }
 
 /// One step that changes the fewest rounds to a win or a loss, or that does far more than the steps beside it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Breakpoint {
-    pub from: Setting,
-    pub to: Setting,
+    pub from: DialValue,
+    pub to: DialValue,
     pub before: Figure,
     pub after: Figure,
     /// Before and after, if they are known and differ.
@@ -62,11 +63,15 @@ const MOST_HALVINGS: usize = 200;
 const MOST_NARROWED: usize = 64;
 
 impl Quickest {
-    pub(super) fn of(pack: &Pack, seating: &Seating) -> Option<Quickest> {
-        let query = internal::program(pack).battle(Some(&seating.battle), &seating.arguments_of(0)).ok()?;
+    pub(super) fn of(lab: &Lab, pack: &Pack, seating: &Seating) -> Option<Quickest> {
+        let query = pack.program().battle(Some(&seating.battle), &seating.arguments_of(0)).ok()?;
         let track = rounds_track(&query).filter(|&own| query.tracks[query.function.tracks[own]].ty == Type::Int)?;
-        let routine = internal::routine(&internal::call(pack, Arc::new(query)), Purpose::Detail(track)).ok()?;
-        let solution = solve(&routine, HURRIED).ok()?;
+        let decision = Subject::new(pack, Arc::new(query), &lab.options, Some(Pace::Unasked)).ok()?.decide(
+            &lab.options,
+            Pace::Unasked,
+            Some(track),
+        );
+        let Ok(Decision::Solved(_, solution)) = decision else { return None };
         let fewest = |outcome| {
             let first = solution.results.iter().filter(|it| it.words[0] == outcome).min_by_key(|it| it.words[1])?;
             // Something quicker may have been cut off, if this is itself so rare.
@@ -94,9 +99,9 @@ pub(super) struct Scout<'s> {
     plan: &'s Plan<'s>,
     found: Landmarks,
     /// The last point that was surely on one side, and whether it was exact.
-    last_sure: Option<(Setting, i8, bool)>,
+    last_sure: Option<(DialValue, i8, bool)>,
     /// The points since then, if they are exactly level: the last, and how many.
-    level: Option<(Setting, usize)>,
+    level: Option<(DialValue, usize)>,
     /// Which break-evens lie between exact points.
     exact: Vec<usize>,
     /// The last four points.
@@ -139,6 +144,7 @@ impl<'s> Scout<'s> {
         self.found.meaning = meaning;
         let side = lead.side_of(0.0);
         if side == 0 {
+            self.found.comes_near = true;
             let count = self.level.take().map_or(0, |(_, count)| count) + if lead.is_tight() { 1 } else { 2 };
             self.level = Some((here, count));
             return;
@@ -183,7 +189,7 @@ impl<'s> Scout<'s> {
     }
 
     /// Halves the gap until six digits are known.
-    fn narrow(&self, lab: &Lab, found: &BreakEven) -> Result<Option<Setting>> {
+    fn narrow(&self, lab: &Lab, found: &BreakEven) -> Result<Option<DialValue>> {
         let [mut from, mut to] = [&found.from, &found.to].map(|end| end.number().unwrap_or_default());
         for _ in 0..MOST_HALVINGS {
             if (to - from).abs() <= 1e-8 * to.abs() {

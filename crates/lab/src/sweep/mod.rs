@@ -2,34 +2,36 @@
 //!
 //! Points are handed on as they come and only a thinned copy is kept, so memory does not grow with their number.
 
+mod json;
 mod landmarks;
 mod words;
 
-use serde::Serialize;
-use serde::ser::SerializeMap;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::Value;
 use tiltyard_lang::suggest::{counted, grouped};
 
 use crate::cluster::{Errand, Job};
-use crate::lineup::Question;
-use crate::vary::{Values, Vary};
-use crate::{Bout, Error, Figure, Lab, Lineup, Result, Setting, Sureness};
+use crate::lineup::{Breadth, Question};
+use crate::seating::{Picks, spread};
+use crate::vary::{Values, Varied, Vary};
+use crate::{Bout, Coverage, DialValue, Error, Figure, Lab, LeftOut, Lineup, Omission, Result, Sureness};
 pub use landmarks::{BreakEven, Breakpoint, Landmarks, Quickest};
 
-/// A sweep that has been checked, and is ready to run.
+/// A sweep of one battle that has been checked, and is ready to run.
 pub struct Plan<'p> {
     pack: &'p Pack,
     lineup: &'p Lineup,
     question: Question<'p>,
     /// The first changes fastest.
-    axes: Vec<(Vary, Values)>,
+    axes: Vec<(Varied, Values)>,
+    coverage: Coverage,
 }
 
 #[derive(Clone, Debug)]
 pub struct Point {
     /// One for each thing that is varied.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<DialValue>,
     pub bout: Bout,
     /// From the pack as it stands, on the same seeds.
     pub change: Figure,
@@ -39,6 +41,8 @@ pub struct Point {
 #[derive(Clone, Debug)]
 pub struct Sweep {
     pub title: String,
+    /// Such as `duel(Warrior, b)`, unless the metric needs no battle.
+    pub battle: Option<String>,
     pub metric: String,
     pub names: Vec<String>,
     /// The pack as it stands.
@@ -48,6 +52,10 @@ pub struct Sweep {
     pub shown: Vec<Vec<Point>>,
     pub landmarks: Landmarks,
     pub sureness: Sureness,
+    /// Whether every figure of every point is exactly that of the pack as it stands.
+    pub is_idle: bool,
+    /// Of all the sweeps that were planned together. Only the first has it.
+    pub coverage: Coverage,
 }
 
 const MOST_POINTS: usize = 10_000_000;
@@ -57,18 +65,52 @@ const USUAL_STEPS: f64 = 20.0;
 const KEPT: [usize; 2] = [401, 61];
 /// Finding the quickest win costs a second solve, which a longer sweep is spared.
 const MOST_POINTS_WITH_QUICKEST: usize = 2000;
+/// What a sweep reaches is looked for at this many of its points at most.
+const MOST_PROBES: usize = 1000;
 
 impl<'p> Plan<'p> {
-    pub fn new(pack: &'p Pack, lineup: &'p Lineup, vary: &[String]) -> Result<Plan<'p>> {
-        if !(1..=2).contains(&vary.len()) {
-            return Err(Error::plain("a sweep varies one thing or two", "as in `--vary Warrior.atk=10..40`"));
+    /// One for each battle that the dials reach, and for each seat that they reach it by. There is always one.
+    pub fn all(pack: &'p Pack, lineup: &'p Lineup, vary: &[Vary]) -> Result<Vec<Plan<'p>>> {
+        let bare = Plan::new(pack, lineup, vary)?;
+        let probes = spread(bare.len(), MOST_PROBES).into_iter().filter_map(|at| bare.pack_at(&bare.values(at)).ok());
+        let (questions, mut coverage) = lineup.questions(pack, false, probes)?;
+        if let Some(unreached) = coverage.left_out.iter().find(|it| it.kind == Omission::Unreached)
+            && bare.len() > MOST_PROBES
+        {
+            let text = format!("What it reaches was looked for at {} of its points.", grouped(MOST_PROBES as u64));
+            coverage.left_out.push(LeftOut::new(Omission::Sample, &unreached.battle, None, text));
         }
-        let axes = Vary::read_all(pack, vary)?.into_iter().map(|vary| (vary.values.in_steps(USUAL_STEPS), vary));
+        let plan =
+            |question| Plan { question, axes: bare.axes.clone(), coverage: std::mem::take(&mut coverage), ..bare };
+        Ok(questions.into_iter().map(plan).collect())
+    }
+
+    /// One that another machine has planned: for this battle, with these of its entrants.
+    pub(crate) fn again(
+        pack: &'p Pack,
+        lineup: &'p Lineup,
+        vary: &[Vary],
+        chosen: Option<&(String, Picks)>,
+    ) -> Result<Plan<'p>> {
+        let mut plan = Plan::new(pack, lineup, vary)?;
+        if let Some((battle, picks)) = chosen {
+            plan.question.seating = Some(lineup.seating_of(pack, Some(battle), Breadth::Fitting)?.narrowed(picks));
+        }
+        Ok(plan)
+    }
+
+    /// With no battle yet.
+    fn new(pack: &'p Pack, lineup: &'p Lineup, vary: &[Vary]) -> Result<Plan<'p>> {
+        if !(1..=2).contains(&vary.len()) {
+            return Err(Error::plain("a sweep varies one thing or two", crate::vary::example(pack)));
+        }
+        let axes = Varied::read_all(pack, vary)?.into_iter().map(|vary| (vary.values.in_steps(USUAL_STEPS), vary));
         let plan = Plan {
             pack,
             lineup,
             axes: axes.map(|(values, vary)| (vary, values)).collect(),
-            question: lineup.question(pack)?,
+            question: Question { seating: None, metric: lineup.metric.as_deref() },
+            coverage: Coverage::default(),
         };
         if plan.len() > MOST_POINTS {
             let advice =
@@ -86,6 +128,10 @@ impl<'p> Plan<'p> {
         self.axes.iter().map(|(vary, _)| vary.name.clone()).collect()
     }
 
+    pub fn battle(&self) -> Option<String> {
+        self.question.battle()
+    }
+
     pub fn metric(&self) -> Option<&str> {
         self.question.metric.map(str::trim)
     }
@@ -99,12 +145,12 @@ impl<'p> Plan<'p> {
     pub(crate) fn job(&self, lab: &Lab, point: usize, wants_quickest: bool) -> Result<Job> {
         let pack = self.pack_at(&self.values(point))?;
         let seating = self.question.seating.as_ref().filter(|_| wants_quickest);
-        Ok((lab.answer(&pack, &self.question)?, seating.and_then(|seating| Quickest::of(&pack, seating))))
+        Ok((lab.answer(&pack, &self.question)?, seating.and_then(|seating| Quickest::of(lab, &pack, seating))))
     }
 
     fn pack_at(&self, values: &[Value]) -> Result<Pack> {
         let turned = self.axes.iter().zip(values).flat_map(|((vary, _), value)| vary.turned(value));
-        Ok(internal::with_values(self.pack, &turned.collect::<Vec<_>>())?)
+        Ok(self.pack.with_dials(&turned.collect::<Vec<_>>())?)
     }
 }
 
@@ -119,21 +165,27 @@ impl Lab {
     /// `take` is given every point in order.
     pub fn sweep(&self, plan: &Plan, take: &mut dyn FnMut(&Point) -> std::io::Result<()>) -> Result<Sweep> {
         let question = &plan.question;
+        self.be_patient();
         let base = self.answer_at_once("Matchups", plan.pack, question)?;
         let (count, width) = (plan.len(), plan.axes[0].1.len());
         let is_one_battle = question.metric.is_none() && question.len() == 1 && plan.axes.len() == 1;
         let wants_quickest = is_one_battle && count <= MOST_POINTS_WITH_QUICKEST && base.figure.is_exact();
-        let vary = plan.axes.iter().map(|(vary, _)| vary.text.clone()).collect();
-        let errand = Errand::Points { lineup: plan.lineup.clone(), vary, wants_quickest };
+        let vary = plan.axes.iter().map(|(vary, _)| vary.request.clone()).collect();
+        let chosen = question
+            .seating
+            .as_ref()
+            .map(|seating| (seating.battle.clone(), seating.seats.iter().map(|seat| seat.numbers.clone()).collect()));
+        let errand = Errand::Points { lineup: plan.lineup.clone(), vary, chosen, wants_quickest };
 
         let (mut shown, mut sureness, mut number) = (Vec::<Vec<Point>>::new(), Sureness::default(), 0usize);
-        let mut scout = landmarks::Scout::new(plan);
+        let (mut scout, mut is_idle) = (landmarks::Scout::new(plan), count > 1);
         let job = |number| plan.job(self, number, wants_quickest);
         self.share("Points", count, Some(errand), job, |(bout, quickest)| {
             let settings = plan.axes.iter().zip(plan.values(number)).map(|((vary, _), value)| vary.setting(value));
             let point = Point { settings: settings.collect(), change: bout.figure.minus(&base.figure), bout, quickest };
-            take(&point).map_err(|error| Error::plain("cannot write the result", error.to_string()))?;
+            take(&point).map_err(json::unwritten)?;
             sureness.include(&point.bout.figure);
+            is_idle = is_idle && point.is_as(&base);
             let (column, most) = (number % width, KEPT[plan.axes.len() - 1]);
             if is_kept(number / width, count / width, most) && is_kept(column, width, most) {
                 shown.extend((column == 0).then(Vec::new));
@@ -145,37 +197,15 @@ impl Lab {
         })?;
         let landmarks = scout.finish(self)?;
         let metric = question.metric.unwrap_or("win").trim().into();
-        Ok(Sweep { title: question.title(), metric, names: plan.names(), base, count, shown, landmarks, sureness })
+        let (title, battle, names, coverage) =
+            (question.title(), question.battle(), plan.names(), plan.coverage.clone());
+        Ok(Sweep { title, battle, metric, names, base, count, shown, landmarks, sureness, is_idle, coverage })
     }
 }
 
-impl Serialize for Point {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("at", &self.settings)?;
-        self.bout.figure.serialize_into(&mut map)?;
-        if let Some(chances) = &self.bout.chances {
-            map.serialize_entry("win", &chances.win.value)?;
-            map.serialize_entry("loss", &chances.loss.value)?;
-            map.serialize_entry("draw", &chances.draw.value)?;
-            map.serialize_entry("stalemate", &chances.stalemate.value)?;
-            map.serialize_entry("length", &chances.length.as_ref().map(|length| length.value))?;
-        }
-        map.serialize_entry("change", &self.change)?;
-        map.end()
-    }
-}
-
-/// All but the points, which are handed on one by one.
-impl Serialize for Sweep {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        self.sureness.serialize_into(&mut map)?;
-        map.serialize_entry("metric", &self.metric)?;
-        map.serialize_entry("names", &self.names)?;
-        map.serialize_entry("base", &self.base.figure)?;
-        map.serialize_entry("break_even", &self.landmarks.break_even)?;
-        map.serialize_entry("breakpoints", &self.landmarks.breakpoints)?;
-        map.end()
+impl Point {
+    fn is_as(&self, base: &Bout) -> bool {
+        let chances = self.bout.chances.as_ref().zip(base.chances.as_ref());
+        self.change.is_tight() && self.change.side_of(0.0) == 0 && chances.is_none_or(|(own, base)| own.is_like(base))
     }
 }

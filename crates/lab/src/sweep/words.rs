@@ -15,6 +15,24 @@ impl Sweep {
         lines.collect()
     }
 
+    /// What to say where there is no break-even.
+    pub fn without_break_even(&self) -> Option<String> {
+        let found = &self.landmarks;
+        match () {
+            _ if self.is_idle => Some(match &self.battle {
+                Some(battle) if self.base.chances.is_some() => {
+                    printable(&format!("It changes neither the odds nor the length of {battle}."))
+                }
+                _ => printable(&format!("It does not change {}.", self.title)),
+            }),
+            _ if self.base.chances.is_none() || found.meaning.is_empty() || !found.break_even.is_empty() => None,
+            _ if found.comes_near => Some(
+                "It is not seen to cross from losing to winning, but some points are even or too near to tell.".into(),
+            ),
+            _ => Some("It does not break even at any of these points.".into()),
+        }
+    }
+
     pub fn breakpoint_lines(&self) -> Vec<String> {
         self.landmarks.breakpoints.iter().map(|it| printable(&breakpoint(&self.names[0], &self.metric, it))).collect()
     }
@@ -26,5 +44,10 @@ fn breakpoint(name: &str, metric: &str, Breakpoint { from, to, before, after, qu
         let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
         Some(format!("; the quickest {outcome} takes {}, not {old}", counted(new.max(0) as usize, "round")))
     });
-    format!("{name} {from} → {to}: {metric} {} → {}{}", before.brief(), after.brief(), rounds.collect::<String>())
+    format!(
+        "{name} {from} → {to}: {metric} {} → {}{}",
+        before.with_interval(),
+        after.with_interval(),
+        rounds.collect::<String>()
+    )
 }

@@ -1,5 +1,6 @@
 //! The tuner: the smallest change to some numbers that makes the claims hold.
 
+mod noise;
 mod patch;
 mod search;
 mod space;
@@ -9,21 +10,21 @@ use std::path::Path;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
 use tiltyard_lang::{Claim, Dial};
 
 use crate::claims::{Hearing, chosen_claims};
 use crate::judge::Memory;
-use crate::vary::Vary;
-use crate::{Checked, Error, Lab, Result, Setting, Verdict};
+use crate::vary::{Varied, Vary};
+use crate::{Checked, DialValue, Error, Lab, Result, Verdict};
 pub use patch::write_settings;
 use search::{Search, Tried, Trier};
 use space::{Point, Space};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tuning<'t> {
-    /// Each as `--vary` takes it.
-    pub vary: &'t [String],
+    pub vary: &'t [Vary],
     /// Words from the claims that must hold. With none, all must.
     pub claims: &'t [String],
     /// How many settings to try before giving up. With none, the search also ends after some minutes' work.
@@ -46,6 +47,8 @@ pub struct Tuned {
     pub proven: bool,
     /// Whether the search found an answer that the fresh seed did not bear out.
     pub unconfirmed: bool,
+    /// The changes that the search came to and that are not offered, since their effect could not be told from chance.
+    pub noise: Vec<String>,
     /// How many of the tries met an error in the rules.
     pub broken: usize,
     /// The claims that were not tuned for, and that held before but do not with these changes.
@@ -57,8 +60,8 @@ pub struct Tuned {
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
     pub name: String,
-    pub from: Setting,
-    pub to: Setting,
+    pub from: DialValue,
+    pub to: DialValue,
     /// Where to make it, if it was to be written and must be made by hand.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<String>,
@@ -80,6 +83,12 @@ impl Tuned {
             (false, false) => "No change was found that makes the claims hold. The nearest miss:",
         }
     }
+
+    /// Says which changes are not offered, if any.
+    pub fn noise_note(&self) -> Option<String> {
+        let names = tiltyard_lang::suggest::listed(self.noise.iter().map(String::as_str));
+        (!self.noise.is_empty()).then(|| format!("No change to {names} is offered: its effect was within the noise."))
+    }
 }
 
 const USUAL_TRIES: usize = 20_000;
@@ -96,12 +105,14 @@ struct Claims<'c> {
     tries: usize,
     broken: usize,
     work: u64,
+    /// Whether any try has rested on a simulation.
+    has_simulated: bool,
 }
 
 impl Claims<'_> {
     /// With the work that it took.
     fn try_point(&self, point: &Point, near: &Memory) -> Result<(Tried<Memory>, u64)> {
-        let pack = internal::with_values(self.pack, &self.space.values(point))?;
+        let pack = self.pack.with_dials(&self.space.values(point))?;
         let most_battles = self.lab.asked_battles().unwrap_or(SEARCH_BATTLES);
         let hearing = Hearing { seed: self.lab.seed(), most_battles, task: None, inherited: Some(near) };
         let (mut fresh, mut misses, mut used) = (Memory::default(), Vec::new(), Vec::new());
@@ -115,7 +126,7 @@ impl Claims<'_> {
                 }
             }
             misses.extend((heard.verdict != Verdict::Holds && misses.len() == known).then_some((number as u64, 1.0)));
-            used.extend(heard.trials.iter().map(|trial| trial.function.fingerprint()));
+            used.extend(heard.trials.iter().map(|trial| trial.fingerprint()));
         }
         let work = fresh.values().flatten().map(|reading| reading.work()).sum();
         for key in used {
@@ -134,6 +145,7 @@ impl Trier for Claims<'_> {
 
     fn try_all(&mut self, points: &[Point], near: &Memory, take: &mut dyn FnMut(Tried<Memory>) -> bool) -> Result<()> {
         let (mut tries, mut broken, mut work) = (self.tries, self.broken, self.work);
+        let mut has_simulated = self.has_simulated;
         let total = (search::ALL * self.most_tries() as f64) as usize;
         self.lab.stream(
             None,
@@ -143,10 +155,12 @@ impl Trier for Claims<'_> {
                 (tries, broken) = (tries + 1, broken + usize::from(tried.is_none()));
                 self.lab.tell("Tries", tries, total.max(tries));
                 work += tried.as_ref().map_or(0, |(_, work)| *work);
+                let mut readings = tried.iter().flat_map(|(tried, _)| tried.kept.values().flatten());
+                has_simulated = has_simulated || readings.any(|reading| reading.sample().is_some());
                 Ok(tried.is_none_or(|(tried, _)| take(tried)))
             },
         )?;
-        (self.tries, self.broken, self.work) = (tries, broken, work);
+        (self.tries, self.broken, self.work, self.has_simulated) = (tries, broken, work, has_simulated);
         Ok(())
     }
 
@@ -158,9 +172,9 @@ impl Trier for Claims<'_> {
 
 impl Lab {
     pub fn tune(&self, pack: &Pack, tuning: &Tuning) -> Result<Tuned> {
-        let space = Space::new(&Vary::read_all(pack, tuning.vary)?)?;
+        let space = Space::new(&Varied::read_all(pack, tuning.vary)?)?;
         if space.axes.is_empty() {
-            return Err(Error::plain("the tuner needs something to vary", "as in `--vary Warrior.atk=10..40`"));
+            return Err(Error::plain("the tuner needs something to vary", crate::vary::example(pack)));
         }
         if chosen_claims(pack, tuning.claims)?.is_empty() {
             let advice =
@@ -169,14 +183,19 @@ impl Lab {
         }
         tuning.write_to.map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial))).transpose()?;
 
-        let mut claims = Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0 };
+        let mut claims =
+            Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0, has_simulated: false };
         // On all threads, this first hearing also learns whether the battles are too large to solve.
         let near = self.hear_all(pack, &chosen_claims(pack, tuning.claims)?)?;
         let (home, _) = self.run(|| claims.try_point(&space.home(), &near))?;
         let most_listed = claims.most_tries();
-        let best = Search::new(&space, &mut claims, home, self.seed()).run(most_listed)?;
+        let mut best = Search::new(&space, &mut claims, home, self.seed()).run(most_listed)?;
+        let mut noise = Vec::new();
+        if claims.has_simulated || !best.is_solved {
+            (best.point, noise) = self.without_noise(pack, (&space, tuning), best.point)?;
+        }
 
-        let tuned = internal::with_values(pack, &space.values(&best.point))?;
+        let tuned = pack.with_dials(&space.values(&best.point))?;
         let seed = self.seed().wrapping_add(1);
         let checked = self.check_with_seed(&tuned, &chosen_claims(&tuned, tuning.claims)?, seed)?;
         let solved = checked.iter().all(|claim| claim.verdict == Verdict::Holds);
@@ -193,7 +212,8 @@ impl Lab {
         Ok(Tuned {
             solved,
             proven: best.is_proven && is_exact,
-            unconfirmed: best.is_solved && !solved,
+            unconfirmed: best.is_solved && !solved && !changes.is_empty(),
+            noise,
             seed: seed.to_string(),
             tries: claims.tries,
             broken: claims.broken,

@@ -4,8 +4,8 @@
 use fastrand::Rng;
 use tiltyard_lang::{Dial, Value};
 
-use crate::vary::{Values, Vary, Way};
-use crate::{Result, Setting};
+use crate::vary::{Values, Varied, Way};
+use crate::{DialValue, Result};
 
 pub type Point = Vec<i64>;
 
@@ -30,7 +30,7 @@ const FINEST: f64 = 1e-9;
 const MOST_LISTED: usize = 100_000;
 
 impl Axis {
-    fn new(vary: &Vary, dial: &Dial) -> Result<Axis> {
+    fn new(vary: &Varied, dial: &Dial) -> Result<Axis> {
         let mut values = match (vary.way, &vary.values) {
             (Way::Set, range @ Values::Range { .. }) => range.clone(),
             (way, &Values::Range { low, high, step: None, .. }) => way.range_for(dial, low, high),
@@ -74,8 +74,8 @@ impl Axis {
         }
     }
 
-    pub fn setting(&self, index: i64) -> Setting {
-        Setting { value: self.value(index), is_percent: self.is_percent }
+    pub fn setting(&self, index: i64) -> DialValue {
+        DialValue { value: self.value(index), is_percent: self.is_percent }
     }
 
     /// The index of the first value that is at least this one, or of the last.
@@ -118,7 +118,7 @@ fn first_at_least(values: &Values, value: &Value) -> usize {
 
 impl Space {
     /// Each cell of a column moves on its own.
-    pub fn new(varied: &[Vary]) -> Result<Space> {
+    pub fn new(varied: &[Varied]) -> Result<Space> {
         let axes = varied.iter().flat_map(|vary| vary.dials.iter().map(move |dial| Axis::new(vary, dial)));
         Ok(Space { axes: axes.collect::<Result<_>>()? })
     }

@@ -142,8 +142,9 @@ fn a_simulation_goes_on_until_it_clears_the_bound() {
 fn a_doubt_matters_only_if_it_could_change_the_verdict() {
     let (lab, doubt) = (lab_with(Effort::Simulate(5000), 1, 0), "odds(toss(Fair)).win > 50%");
     assert_verdicts(&lab, Verdict::Holds, &[&format!("{doubt} or mean(1d6) > 2"), "odds(toss(Fair)).win >= 0"]);
+    assert_verdicts(&lab, Verdict::Holds, &["mean(1d6 // 7) == 0"]);
     assert_verdicts(&lab, Verdict::Fails, &[&format!("{doubt} and mean(1d6) > 5")]);
-    let unseen = ["probability(1d6 == 7) == 0", "mean(1d6 // 7) == 0", "percentile(1d6, 100%) <= 6"];
+    let unseen = ["probability(1d6 == 7) == 0", "mean(1d6000 // 6000) < 0.0001", "percentile(1d6, 100%) <= 6"];
     assert_verdicts(&lab, Verdict::Undecided, &[&[doubt, &format!("not ({doubt})")], &unseen[..]].concat());
     // Either way round, a branch that was taken on a guess must not decide the claim.
     for test in [doubt.to_owned(), format!("not ({doubt})")] {
@@ -151,6 +152,43 @@ fn a_doubt_matters_only_if_it_could_change_the_verdict() {
         assert_eq!(checked.verdict, Verdict::Undecided);
         assert!(checked.note.unwrap().contains("odds(toss(Fair)).win"));
     }
+}
+
+#[test]
+fn a_claim_that_a_rare_drop_makes_false_never_holds() {
+    let rules = pack(
+        "battle raid() {
+          track gold = if chance(0.01%) { 1_000_000 } else { 10 }
+          for round in 1..1_000_000 {
+            track rounds += 1
+            if sqrt(uniform(0, 1)) < 0.5 { return win }
+          }
+          return loss
+        }
+        claim \"pays little\" { expect mean(raid(), gold) < 20 }
+        claim \"is short\" { expect mean(raid(), rounds) in 3.7..4.3 }",
+    );
+    for seed in 1..=20 {
+        let claims = lab_with(Effort::Simulate(16_384), seed, 0).check(&rules, &[]).unwrap();
+        assert!(claims[0].verdict != Verdict::Holds && claims[1].verdict == Verdict::Holds, "{claims:?}");
+    }
+}
+
+#[test]
+fn a_mean_that_nothing_bounds_decides_no_claim_from_above() {
+    assert_verdicts(&lab(), Verdict::Undecided, &["mean(pow(1.01, burst())) < 5"]);
+    assert_verdicts(
+        &lab(),
+        Verdict::Holds,
+        &["mean(pow(1.01, burst())) > 1", "mean(pow(1.01, min(burst(), 999))) < 5"],
+    );
+}
+
+#[test]
+fn a_claim_s_own_sums_agree_with_paper() {
+    let sums = ["0.1 + 0.2 == 0.3", "57 <= 100 * 57%", "probability(1d10 == 1) + 0.2 == 0.3", "1 - 0.9 - 0.1 == 0"];
+    assert_verdicts(&lab(), Verdict::Holds, &sums);
+    assert_verdicts(&lab(), Verdict::Fails, &["0.1 + 0.2 > 0.3", "probability(1d10 == 1) + 0.2 > 0.3"]);
 }
 
 #[test]
@@ -186,6 +224,14 @@ fn a_failure_has_its_loop_values_its_figure_and_a_battle_to_play() {
 fn a_near_miss_is_shown_with_enough_digits_to_see_it() {
     let checked = check(&lab(), "expect probability(chance(0.4999999)) >= 50%");
     assert_eq!(checked.misses[0].measured[0].shown, "49.99999%");
+}
+
+#[test]
+fn a_lopsided_interval_is_shown_by_its_ends() {
+    let checked = check(&lab(), "expect mean(if smooth() < 0.01 { 1_000_000 } else { 10 }) < 20");
+    let measured = &checked.misses[0].measured[0];
+    let (low, high) = (measured.figure.low.floor(), measured.figure.high.ceil());
+    assert!(low >= 20.0 && measured.shown.ends_with(&format!("({low} to {high})")), "{measured:?}");
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde_json::json;
-use tiltyard::internal::{self, Battles, Cluster, Player, Tallies};
+use tiltyard::tools;
+use tiltyard::tools::cluster::{Battles, Cluster, Simulator, Tallies};
 use tiltyard::{Effort, OddsOptions, Pack};
 use tiltyard_lab::sweep::Plan;
 use tiltyard_lab::{Delivery, Lab, Lineup, Order};
@@ -39,7 +40,7 @@ fn a_sweep_whose_pace_changes_midway_is_the_same() {
     let cluster = machines(move |order: Order| -> Option<Delivery> { order.fill(&theirs, &their_options) });
     let swept = [Lab::new(&options).unwrap(), Lab::new(&options).unwrap().shared_with(cluster.clone())].map(|lab| {
         let (lineup, mut points) = (Lineup::default(), Vec::new());
-        let plan = Plan::new(&pack, &lineup, &["point=0..4".into()]).unwrap();
+        let plan = Plan::all(&pack, &lineup, &["point=0..4".into()]).unwrap().remove(0);
         let sweep = lab.sweep(&plan, &mut |point| {
             points.push(json!(point));
             Ok(())
@@ -66,9 +67,9 @@ fn a_simulation_is_the_same_with_its_errors_and_early_stops() {
         let alone = call.odds(&options).map_err(|error| (error.to_string(), error.reproduction().cloned()));
         let (theirs, their_options) = (call.clone(), options.clone());
         let cluster = machines(move |order: Battles| -> Tallies {
-            Player::new(&theirs, &their_options, &order).unwrap().play(&order).unwrap()
+            Simulator::new(&theirs, &their_options, &order).unwrap().play(&order).unwrap()
         });
-        internal::share(&mut options, cluster.clone());
+        tools::cluster::share(&mut options, cluster.clone());
         assert_eq!(call.odds(&options).map_err(|error| (error.to_string(), error.reproduction().cloned())), alone);
         assert!(cluster.filled.load(Relaxed) > 0, "{body}");
     }

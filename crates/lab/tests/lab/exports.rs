@@ -40,7 +40,7 @@ fn charts_are_well_formed_and_name_their_axes() {
 
     let one = lineup(&["=1+1", SCRIPT], None);
     for vary in [&["rs[1].p=0..9"][..], &["rs[1].p=4"], &["rs[1].p=0..90:1", "rs[0].p=1..3"]] {
-        let sweep = lab.sweep(&Plan::new(&pack, &one, &words(vary)).unwrap(), &mut |_| Ok(())).unwrap();
+        let sweep = lab.sweep(&Plan::all(&pack, &one, &words(vary)).unwrap()[0], &mut |_| Ok(())).unwrap();
         let picture = svg(&[sweep.chart(1)]).into_string();
         assert!(texts(&picture).contains(&"rs[1].p".into()) && !picture.contains("NaN"), "{picture}");
     }

@@ -10,7 +10,7 @@ use crate::{duel, lab, lab_with, lineup, words};
 fn buffed(lab: &Lab, metric: &str) -> [Figure; 2] {
     let (duel, lineup) = (duel(), lineup(&["Archer", "Rogue"], Some(metric)));
     let sweep =
-        lab.sweep(&Plan::new(&duel, &lineup, &words(&["Archer.evasion=320"])).unwrap(), &mut |_| Ok(())).unwrap();
+        lab.sweep(&Plan::all(&duel, &lineup, &words(&["Archer.evasion=320"])).unwrap()[0], &mut |_| Ok(())).unwrap();
     [sweep.shown[0][0].bout.figure.clone(), sweep.shown[0][0].change.clone()]
 }
 

@@ -1,10 +1,12 @@
 //! Asks the lab questions whose answers are known.
 
+mod choices;
 mod claims;
 mod clusters;
 mod exports;
 mod figures;
 mod matchups;
+mod reach;
 mod sweeps;
 mod tuning;
 mod writing;
@@ -30,8 +32,8 @@ fn duel() -> Pack {
     Pack::load("duel").unwrap()
 }
 
-fn words(words: &[&str]) -> Vec<String> {
-    words.iter().map(|word| word.to_string()).collect()
+fn words<'w, T: From<&'w str>>(words: &[&'w str]) -> Vec<T> {
+    words.iter().map(|word| T::from(word)).collect()
 }
 
 fn lineup(arguments: &[&str], metric: Option<&str>) -> Lineup {

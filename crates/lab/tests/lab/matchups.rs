@@ -1,7 +1,7 @@
 //! The matrix, and what is read from it: rankings, findings, weights and diffs.
 
-use tiltyard::{OddsOptions, Pack};
-use tiltyard_lab::{Diff, FindingKind, Lineup, Stats, Verdict};
+use tiltyard::OddsOptions;
+use tiltyard_lab::{FindingKind, Lineup, Stats, Verdict};
 
 use crate::{assert_exactly, assert_refused, duel, lab, lineup, pack, words};
 
@@ -67,6 +67,31 @@ fn any_argument_can_be_a_seat() {
 }
 
 #[test]
+fn only_rivals_are_ranked() {
+    let rules = pack(
+        r#"
+        record Hero { name: text, power: int }
+        record Lair { name: text, danger: int }
+        table heroes: Hero = [Hero(name: "Ann", power: 10), Hero(name: "Bo", power: 30), Hero(name: "Cy", power: 20)]
+        table lairs: Lair = [Lair(name: "Den", danger: 5), Lair(name: "Keep", danger: 20)]
+        fn beats(edge: int) -> Outcome { return if 1d100 <= 40 + edge { win } else { loss } }
+        battle delve(hero: Hero, lair: Lair, level: int) { return beats(hero.power - lair.danger + level) }
+        battle pair(a: Hero, b: Hero) { return beats(a.power + b.power) }
+        battle duel(a: Hero, b: Hero) { return beats(a.power - b.power) }"#,
+    );
+    let seen = |battle: &str, arguments: &[&str], columns: &[&str]| {
+        let lineup = Lineup { battle: Some(battle.into()), columns: words(columns), ..lineup(arguments, None) };
+        let matrix = lab().matrix(&rules, &lineup, false).unwrap();
+        (matrix.side.clone(), matrix.ranking().first().map(|it| it.name.clone()), matrix.equilibrium().is_some())
+    };
+    assert_eq!(seen("delve", &["Ann", "_", "_"], &["1,5"]), ("Ann".into(), None, false));
+    assert_eq!(seen("delve", &["_", "Den", "_"], &["1,5"]), ("the row".into(), None, false));
+    assert_eq!(seen("delve", &["1"], &[]), ("the row".into(), Some("Bo".into()), false));
+    assert_eq!(seen("pair", &[], &[]), ("the row".into(), None, false));
+    assert_eq!(seen("duel", &[], &[]), ("the row".into(), Some("Bo".into()), true));
+}
+
+#[test]
 fn the_roster_is_looked_over_unasked() {
     let rules = r#"
         record Unit { name: text, hp: int in 1..99, hit: int in 0..99, charm: int = 4, crit: float = 10% }
@@ -120,13 +145,9 @@ fn a_weighed_row_is_still_that_row_to_the_rules() {
 
 #[test]
 fn a_diff_looks_inside_records_that_have_names() {
-    let survey = |hp: u8| {
-        lab().survey(
-            &pack(&format!("record U {{ name: text, hp: int }}\nparam team = [U(name: \"A\", hp: {hp})]")),
-            &Lineup::default(),
-        )
-    };
-    let diff = Diff::between(&survey(5).unwrap(), &survey(9).unwrap());
+    let version =
+        |hp: u8| pack(&format!("record U {{ name: text, hp: int }}\nparam team = [U(name: \"A\", hp: {hp})]"));
+    let diff = lab().diff(&version(5), &version(9), &Lineup::default()).unwrap();
     assert_eq!(diff.numbers[0].to.as_ref().unwrap().to_string(), "[U(name: \"A\", hp: 9)]");
 }
 
@@ -146,8 +167,7 @@ fn a_diff_names_what_changed_and_what_followed() {
     let new = old.replace("shape: 0), Hand(name: \"Paper\"", "shape: 0, power: 0.03), Hand(name: \"Paper\"");
     let new =
         new.replace("fn spare() { }", "fn other() { }").replace("  let ahead =", "  # Who is ahead?\n  let ahead   =");
-    let survey = |pack: Pack| lab().survey(&pack, &lineup(&["0.3"], None)).unwrap();
-    let diff = Diff::between(&survey(pack(&old)), &survey(pack(&new)));
+    let diff = lab().diff(&pack(&old), &pack(&new), &lineup(&["0.3"], None)).unwrap();
     assert_eq!(diff.numbers.iter().map(|it| &it.name[..]).collect::<Vec<_>>(), ["Rock.power", "Rock.reach"]);
     assert_eq!(
         diff.rules.iter().map(|it| (&it.name[..], it.to.is_some())).collect::<Vec<_>>(),

@@ -7,7 +7,7 @@ use crate::{assert_exactly, assert_refused, duel, lab, lineup, pack, words};
 
 fn sweep(pack: &Pack, arguments: &[&str], metric: Option<&str>, vary: &[&str]) -> (Sweep, Vec<Point>) {
     let (lineup, mut points) = (lineup(arguments, metric), Vec::new());
-    let sweep = lab().sweep(&Plan::new(pack, &lineup, &words(vary)).unwrap(), &mut |point| {
+    let sweep = lab().sweep(&Plan::all(pack, &lineup, &words(vary)).unwrap()[0], &mut |point| {
         points.push(point.clone());
         Ok(())
     });
@@ -98,6 +98,16 @@ fn an_item_inside_a_cell_reaches_the_defaults_and_a_keyed_track_has_a_short_name
 }
 
 #[test]
+fn rows_with_no_names_of_their_own_follow_a_swept_column() {
+    let rules = "record Unit { name: text = \"anon\", hp: int }
+        table units: Unit from \"u.csv\" keep all
+        battle test(unit: Unit) { return if 1d10 <= unit.hp { win } else { loss } }";
+    let pack = Pack::from_files([("r.tilt", rules), ("u.csv", "name,hp\nImp,5\n,6\n,7\n")]).unwrap();
+    let (_, points) = sweep(&pack, &["_"], None, &["units.hp=1,9"]);
+    points.iter().zip([0.1, 0.9]).for_each(|(point, win)| assert_exactly(&point.bout.figure, win));
+}
+
+#[test]
 fn a_long_sweep_keeps_few_points_and_hands_on_all() {
     let (sweep, points) = sweep(&pack("param x = 0"), &[], Some("x - 4320.5"), &["x=1..5000"]);
     assert!(points.len() == 5000 && sweep.shown[0].len() <= 402);
@@ -107,7 +117,7 @@ fn a_long_sweep_keeps_few_points_and_hands_on_all() {
 #[test]
 fn mistakes_are_refused_before_any_work() {
     let refuse = |metric: Option<&str>, vary: &[&str], message: &str| {
-        assert_refused(Plan::new(&duel(), &lineup(&["Warrior", "Wizard"], metric), &words(vary)), message);
+        assert_refused(Plan::all(&duel(), &lineup(&["Warrior", "Wizard"], metric), &words(vary)), message);
     };
     for (vary, message) in [
         ("Warior.atk=1..2", "did you mean `Warrior`?"),

@@ -103,7 +103,7 @@ fn a_narrow_window_is_found_across_a_flat_with_no_slope() {
 #[test]
 fn with_no_answer_it_shows_the_nearest_miss() {
     let tuned = tune(&lab(), &duel_with(CLOSE, None), &["Warrior.atk=10..40"], None);
-    assert_eq!((tuned.solved, tuned.proven, settings(&tuned)), (false, true, words(&["Warrior.atk=27"])));
+    assert_eq!((tuned.solved, tuned.proven, settings(&tuned)), (false, true, words::<String>(&["Warrior.atk=27"])));
     assert_eq!(tuned.claims[0].misses[0].measured[0].shown, "62.7953%");
 }
 
@@ -112,9 +112,31 @@ fn a_simulated_answer_is_confirmed_on_a_fresh_seed() {
     let rules = "param reach = 0.2\nclaim \"often\" { expect probability(sqrt(uniform(0, 1)) < reach) >= 49% }";
     let [one, two] =
         [1, 2].map(|threads| tune(&lab_with(Effort::Usual, 5, threads), &pack(rules), &["reach=0..1:0.01"], None));
-    assert_eq!((one.solved, one.proven, &one.seed[..], settings(&one)), (true, false, "6", words(&["reach=0.71"])));
+    assert_eq!(
+        (one.solved, one.proven, &one.seed[..], settings(&one)),
+        (true, false, "6", words::<String>(&["reach=0.71"]))
+    );
     assert!(one.claims[0].verdict == Verdict::Holds && one.claims[0].sureness.simulated == 1);
     assert_eq!((settings(&two), two.tries), (settings(&one), one.tries));
+}
+
+#[test]
+fn a_dial_that_only_deals_the_dice_differently_is_not_offered() {
+    let rules = pack(
+        "param reach = 0.2
+        param waste = 1
+        fn hits() -> bool {
+          var spent = 0.0
+          for throw in 1..waste { spent += uniform(0, 1) }
+          return sqrt(uniform(0, 1)) < reach and spent >= 0
+        }
+        claim \"often\" { expect probability(hits()) >= 90% }",
+    );
+    for seed in 1..=3 {
+        let tuned =
+            tune(&lab_with(Effort::Simulate(4096), seed, 0), &rules, &["reach=0.1..0.5:0.1", "waste=1..12"], None);
+        assert_eq!((tuned.solved, settings(&tuned)), (false, words::<String>(&["reach=0.5"])));
+    }
 }
 
 #[test]
@@ -138,7 +160,7 @@ fn a_claim_that_was_left_out_and_is_broken_is_named() {
 #[test]
 fn settings_that_break_the_rules_are_passed_over() {
     let tuned = tune(&lab(), &pack("param n = 2\nclaim \"below\" { expect mean(1d6 / n) < 0 }"), &["n=-5..5"], None);
-    assert_eq!((settings(&tuned), tuned.broken), (words(&["n=-1"]), 1));
+    assert_eq!((settings(&tuned), tuned.broken), (words::<String>(&["n=-1"]), 1));
 }
 
 #[test]

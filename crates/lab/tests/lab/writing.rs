@@ -129,11 +129,22 @@ fn a_sheet_keeps_its_encoding_separator_line_ends_and_number_style() {
 }
 
 #[test]
-fn other_cells_read_as_before_or_the_true_cause_is_given() {
+fn other_cells_read_as_before() {
     let rules = format!("{UNITS}\"rs.tsv\"");
     let tuned = |sheet: &str| written(&[("r.tilt", &rules), ("rs.tsv", sheet)], &["A.crit=2"], "A.crit == 2");
     assert_eq!(tuned("name\tcrit\nA\t0,5\nB\t1,125").1[1], "name\tcrit\nA\t2,0\nB\t1,125");
-    assert_refused(tuned("name\tcrit\nA\t1\nB\t3\nTotal\t4").0, "would no longer sum up the others");
+    assert_eq!(tuned("name\tcrit\nA\t1\nB\t3\n# Total\t4").1[1], "name\tcrit\nA\t2\nB\t3\n# Total\t4");
+}
+
+#[test]
+fn a_sheet_keeps_its_code_page() {
+    for name in [&b"\x83X\x83\x89\x83C\x83\x80"[..], b"\xafo\xb3nierz", b"\xcb\xf3\xf7\xed\xe8\xea"] {
+        let (folder, sheet) = (tempfile::tempdir().unwrap(), |hp: &[u8]| [b"name,hp\r\n", name, b",", hp].concat());
+        fs::write(folder.path().join("r.tilt"), format!("{UNITS}\"rs.csv\"")).unwrap();
+        fs::write(folder.path().join("rs.csv"), sheet(b"8")).unwrap();
+        write_settings(folder.path(), &Pack::load(folder.path()).unwrap(), &words(&["rs[0].hp=120"])).unwrap();
+        assert_eq!(fs::read(folder.path().join("rs.csv")).unwrap(), sheet(b"120"));
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The built-in functions: arithmetic and draws.
+//! The built-in functions: arithmetic, draws and choices.
 
 use super::calls::usage_of;
 use super::{Checker, int};
@@ -9,7 +9,7 @@ use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind};
 use crate::{Span, Type};
 
-const USAGES: [&str; 18] = [
+const USAGES: [&str; 20] = [
     "min(a, b, ...)",
     "max(a, b, ...)",
     "abs(x)",
@@ -28,6 +28,8 @@ const USAGES: [&str; 18] = [
     "chance(probability)",
     "pick(list, weights?)",
     "uniform(low, high)",
+    "choose(side, \"name\", options, rating?)",
+    "choose_both(\"name\", options, options, rating?, rating?)",
 ];
 
 pub fn usage(name: &str) -> Option<&'static str> {
@@ -46,6 +48,7 @@ impl Checker<'_> {
         hint: Option<&Type>,
         span: Span,
     ) -> Option<Expr> {
+        self.refuse_choice_without_side(name, arguments)?;
         let given = self.plain_arguments(usage(&name.text)?, arguments, span)?;
         match name.text.as_str() {
             "min" => self.folded(&given, |_| Binary::Min, span),
@@ -70,6 +73,8 @@ impl Checker<'_> {
             "dice" => self.draw(Draw::Dice, &given, Type::Int, span),
             "uniform" => self.draw(Draw::Uniform, &given, Type::Float, span),
             "chance" => self.chance(given[0], span),
+            "choose" => self.choose(&given, hint, span),
+            "choose_both" => self.choose_both(&given, span),
             _ => self.pick(&given, hint, span),
         }
     }

@@ -16,6 +16,9 @@ impl Checker<'_> {
         name: &str,
     ) -> Option<Value> {
         let cell = &sheet.rows[row][column];
+        if let Some(stored) = &sheet.stored {
+            return self.stored_cell(&stored[column][row], ty, cell.span);
+        }
         let habit = sheet.habit(column, cell);
         if name == "name" && cell.is_date() {
             let advice = "if the spreadsheet changed it, format the cell as text, and type it again";

@@ -13,7 +13,7 @@ impl Checker<'_> {
         let (down, across, ty) = (self.heading_enum(rows), self.heading_enum(columns), self.type_of(cell));
         let (down, across) = down.zip(across).filter(|_| !ty.is_unknown())?;
         let sheet = self.written.sheets.get(&id)?;
-        self.diagnostics.extend(sheet.warnings.iter().cloned());
+        self.report_remarks(sheet)?;
         let corner = sheet.headings[0].span;
         let rows = self.match_headings(&down, "row", sheet.rows.iter().map(|row| &row[0]), corner);
         let columns = self.match_headings(&across, "column", sheet.headings.iter().skip(1), corner)?;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::Checker;
 use super::calls::usage_of;
 use super::control::Want;
+use crate::fault::Fault;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Argument, Effects, Expr, Kind, Measure};
-use crate::{RecordType, Span, Type, suggest};
+use crate::{Diagnostic, Player, RecordType, Span, Type, Value, suggest};
 
 const USAGES: [&str; 4] = ["odds(battle)", "probability(condition)", "mean(value, track?)", "percentile(value, share)"];
 
@@ -51,9 +52,11 @@ fn first_change(expr: &Expr, outer: usize) -> Option<Span> {
 
 impl<'a> Checker<'a> {
     pub(super) fn claim(&mut self, declaration: &'a ast::Declaration, body: &ast::Block) {
-        self.body = super::Body { is_claim: true, shrunk: &declaration.shrunk, ..Default::default() };
+        self.body =
+            super::Body { is_claim: true, is_in_claim: true, shrunk: &declaration.shrunk, ..Default::default() };
         let body = self.block(body, Want::Nothing);
         self.refuse_draws(&body);
+        self.refuse_left_behind_in_claim(&body);
         let claim = self.finish_function(&declaration.name.text, 0, body);
         self.scope.claims.extend(claim.map(|claim| (declaration.name.span, Arc::new(claim))));
         self.body = Default::default();
@@ -104,6 +107,9 @@ impl<'a> Checker<'a> {
             let label = "it measures many battles, and cannot be used inside one";
             return self.error(format!("`{}` can be used only in a claim", name.text), name.span, label);
         }
+        let is_wish = |argument: &&ast::Argument| argument.label.is_some();
+        let (arguments, wishes) =
+            arguments.split_at(arguments.len() - arguments.iter().rev().take_while(is_wish).count());
         let given = self.plain_arguments(usage(&name.text)?, arguments, span)?;
         self.body.is_claim = false;
         self.body.tracks.clear();
@@ -118,6 +124,7 @@ impl<'a> Checker<'a> {
         if leaves(&parts[0]) {
             return self.error("what is measured cannot leave the claim's loop", parts[0].span, "");
         }
+        let [players, goal] = self.wishes(wishes, &parts[0])?;
         let (measure, ty) = match (name.text.as_str(), given.get(1)) {
             ("odds", _) => (Measure::Odds, odds_type()),
             ("probability", _) => (Measure::Probability, Type::Float),
@@ -128,7 +135,58 @@ impl<'a> Checker<'a> {
                 (Measure::Percentile, parts[0].ty.clone())
             }
         };
-        Some(self.made(Kind::Measure(measure, parts), ty, span))
+        let measure = self.made(Kind::Measure(measure, parts), ty.clone(), span);
+        Some(match wishes {
+            [] => measure,
+            _ => self.made(Kind::PlayedBy { players, goal, measure: Box::new(measure) }, ty, span),
+        })
+    }
+
+    /// A measure's `players:` and its `goal:`.
+    fn wishes(&mut self, written: &[ast::Argument], subject: &Expr) -> Option<[Option<Box<Expr>>; 2]> {
+        self.report_repeats(written.iter().flat_map(|wish| &wish.label));
+        let mut wishes = [None, None];
+        for (label, value) in written.iter().filter_map(|wish| Some((wish.label.as_ref()?, &wish.value))) {
+            match label.text.as_str() {
+                "players" => wishes[0] = Some(Box::new(self.players(value)?)),
+                "goal" => wishes[1] = Some(Box::new(self.goal(value)?)),
+                other => {
+                    let hint = suggest::hint(other, ["players", "goal"]);
+                    return self.error(format!("a measure takes no `{other}`"), label.span, hint);
+                }
+            }
+            if !subject.effects.has(Effects::CHOOSES) && !self.body.is_broken {
+                let diagnostic = Diagnostic::warning(format!("`{}` changes nothing here", label.text));
+                self.report(diagnostic.at(subject.span, "this has no `choose` in it"));
+            }
+        }
+        Some(wishes)
+    }
+
+    fn players(&mut self, written: &ast::Expr) -> Option<Expr> {
+        let fault = match &written.kind {
+            ast::ExprKind::Text(text) => Player::of_computers(text).err(),
+            ast::ExprKind::Name(name) if self.needs_hint(written) => Some(Fault {
+                title: "players are named in quotes".into(),
+                hint: format!("write `players: \"{name}\"`"),
+            }),
+            _ => None,
+        };
+        match fault {
+            Some(fault) => self.refuse(fault.at(written.span)),
+            None => Some(self.expr_as(written, &Type::Text)),
+        }
+    }
+
+    /// A track, as in `goal: gold` or `goal: -dealt[Imp]`. Quotes around it make no difference.
+    fn goal(&mut self, written: &ast::Expr) -> Option<Expr> {
+        let text = match &written.kind {
+            ast::ExprKind::Text(text) => text.clone(),
+            _ => self.source(written.span).into(),
+        };
+        let name = text.trim_start_matches(['-', ' ']).split('[').next().unwrap_or_default();
+        self.track_named(name, written.span)?;
+        Some(Expr::constant(Value::Text(text.into()), Type::Text, written.span))
     }
 
     /// Adds the track's key, if one is given, to `parts`. With none, a track that has keys is measured by their total.
@@ -142,11 +200,15 @@ impl<'a> Checker<'a> {
             return Some(track);
         }
         let name = self.source(written.span).to_owned();
+        self.track_named(&name, written.span)
+    }
+
+    fn track_named(&mut self, name: &str, span: Span) -> Option<usize> {
         let found = self.body.tracks.iter().copied().find(|&track| self.scope.tracks[track].name == name);
         if found.is_some() || self.body.is_broken {
             return found;
         }
-        let hint = suggest::hint(&name, self.body.tracks.iter().map(|&track| self.scope.tracks[track].name.as_str()));
-        self.error(format!("this battle has no track `{name}`"), written.span, hint)
+        let hint = suggest::hint(name, self.body.tracks.iter().map(|&track| self.scope.tracks[track].name.as_str()));
+        self.error(format!("this battle has no track `{name}`"), span, hint)
     }
 }

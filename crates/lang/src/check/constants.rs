@@ -91,11 +91,9 @@ impl Checker<'_> {
 
     pub(super) fn run(&mut self, body: &Expr, locals: usize, arguments: Vec<Value>, what: &str) -> Option<Value> {
         if body.effects.has(Effects::DRAWS) {
-            return self.error(
-                format!("{what} cannot depend on a draw"),
-                body.span,
-                "draw inside a battle or a function",
-            );
+            let (noun, verb) = if body.effects.has(Effects::CHOOSES) { ("choice", "choose") } else { ("draw", "draw") };
+            let label = format!("{verb} inside a battle or a function");
+            return self.error(format!("{what} cannot depend on a {noun}"), body.span, label);
         }
         self.afford(1, body.span)?;
         let mut evaluator = Evaluator::new(self.budget.steps, None);

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::outside::Limit;
-use super::settings::{Setting, Target};
+use super::settings::{Applied, Target};
 use super::{Checker, Id, Scope};
 use crate::syntax::ast::DeclarationKind;
 use crate::tree::Bounds;
-use crate::{Program, Table, Type, Value};
+use crate::{Program, Table, Term, Type, Value};
 
 /// One param or cell, with its value in the pack that it came from.
 #[derive(Clone, Debug)]
 pub struct Dial {
-    /// As `--set` takes it.
+    /// As a setting names it.
     pub name: String,
     /// The row, or else the table or the chart, that it is a part of. A param has none.
     pub holder: Option<String>,
@@ -57,15 +57,15 @@ impl Dial {
 
 impl Scope {
     pub fn turn(&mut self, dial: &Dial, value: Value, setting: &str) {
-        let span = self.sources.add("--set", setting);
-        Arc::make_mut(&mut self.settings).add(Setting { target: dial.target.clone(), value, span });
+        let span = self.sources.add_given(Term::Setting, setting);
+        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, span });
     }
 }
 
 impl Checker<'_> {
     /// The one dial that a name stands for, or one for each row if it names a column.
-    pub fn dials(&mut self, program: &Program, origin: &str, name: &str) -> Option<Vec<Dial>> {
-        let span = self.scope.sources.add(origin, name.trim());
+    pub fn dials(&mut self, program: &Program, term: Term, name: &str) -> Option<Vec<Dial>> {
+        let span = self.scope.sources.add_given(term, name.trim());
         let targets = self.targets(span)?;
         targets.into_iter().map(|target| self.dial(program, target)).collect()
     }
@@ -102,6 +102,37 @@ impl Checker<'_> {
             }
         }
         Some(dials)
+    }
+
+    /// The number at `path` in the row that a record is a copy of. With `looks_everywhere`, that may also be a row with
+    /// no name, a param or a const, which a record could be equal to by chance.
+    pub fn dial_in(&mut self, program: &Program, copy: &Value, path: &[usize], looks_everywhere: bool) -> Option<Dial> {
+        let constants = || self.declarations().filter_map(|(id, it)| Some((id, it, self.scope.constant(id)?)));
+        let item = |id, ty: &Type, at| Some(Target::whole(id, ty.clone()).item(at, ty.as_list()?.item.clone()));
+        let name = copy.to_string();
+        let named = constants().find_map(|(id, _, (rows, ty))| {
+            let row = *self.scope.row_names(id)?.positions.get(name.as_str())?;
+            item(id, ty, row).filter(|_| rows.parts()[row] == *copy)
+        });
+        let listed = |in_tables: bool| {
+            let mut lists =
+                constants().filter(|(_, it, _)| matches!(it.kind, DeclarationKind::Table { .. }) == in_tables);
+            lists.find_map(|(id, _, (all, ty))| item(id, ty, all.parts().iter().position(|it| it == copy)?))
+        };
+        let whole = || {
+            constants().find(|(.., (value, _))| *value == copy).map(|(id, _, (_, ty))| Target::whole(id, ty.clone()))
+        };
+        let mut target = match named {
+            None if looks_everywhere => whole().or_else(|| listed(true)).or_else(|| listed(false))?,
+            named => named?,
+        };
+        for &at in path {
+            target = match &target.ty {
+                Type::Record(record) => self.field_target(&target, at, record.fields[at].ty.clone()),
+                other => target.item(at, other.as_list()?.item.clone()),
+            };
+        }
+        self.dial(program, target)
     }
 
     fn dial(&mut self, program: &Program, target: Target) -> Option<Dial> {

@@ -181,7 +181,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn shuffled(&mut self, items: Expr, list: &ListType, span: Span) -> Option<Expr> {
-        let effects = items.effects | Effects::DRAWS;
+        let effects = items.effects | Effects::DRAWS | Effects::SHUFFLES;
         let loose = self.fit(items, &Type::list(list.item.clone(), list.capacity, false));
         let ((start_rest, rest), (start, shuffled)) =
             (self.hidden_variable(loose), self.empty_list(&list.item, list.capacity, span));
@@ -194,14 +194,14 @@ impl Checker<'_> {
         let turns =
             self.made(Kind::Read(ListRead::Indices, vec![all]), Type::list(Type::Int, list.capacity, false), span);
         let each = self.each(turn, turns, push, span);
+        let ty = Type::list(list.item.clone(), list.capacity, list.exact);
+        let dealt = self.giving(vec![start_rest, start, each], &shuffled, ty.clone(), span);
+        let (depth, bulk) = (dealt.depth, dealt.bulk);
         Some(Expr {
             effects,
-            ..self.giving(
-                vec![start_rest, start, each],
-                &shuffled,
-                Type::list(list.item.clone(), list.capacity, list.exact),
-                span,
-            )
+            depth,
+            bulk,
+            ..Expr::new(Kind::Shuffle { dealt: Box::new(dealt), is_hidden: false }, ty, span)
         })
     }
 

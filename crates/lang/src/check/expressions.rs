@@ -100,7 +100,7 @@ impl Checker<'_> {
             ExprKind::Lambda(..) => self.error(
                 "`=>` cannot be used here",
                 span,
-                "it goes in `filter`, `map`, `any`, `all`, `min_by`, `max_by` and `sorted_by`",
+                "it goes in `filter`, `map`, `any`, `all`, `min_by`, `max_by`, `sorted_by` and `choose`",
             ),
             ExprKind::If(branches, otherwise) => self.branches(branches, otherwise.as_ref(), Want::Value(hint), span),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, Want::Value(hint), span),
@@ -130,17 +130,20 @@ impl Checker<'_> {
         if base.as_name() == Some("math") && self.needs_hint(base) {
             return self.error("Tilt's functions need no `math.`", span, format!("write `{}(...)`", name.text));
         }
-        let base = self
-            .value(base, hint.filter(|_| matches!(name.text.as_str(), "with" | "shuffled" | "reversed" | "filter")));
+        let keeps_type = matches!(name.text.as_str(), "with" | "remade" | "shuffled" | "reversed" | "filter");
+        let (written, base) = (base, self.value(base, hint.filter(|_| keeps_type)));
         match base.ty.clone() {
             Type::Unknown => None,
             Type::List(list) => self.list_method(base, &list, name, arguments, hint, span),
             Type::Record(record) if name.text == "with" => Some(self.with(base, &record, arguments, span)),
+            Type::Record(record) if name.text == "remade" => {
+                Some(self.remade((base, written), &record, arguments, span))
+            }
             other => {
                 let is_function = self.declared(&name.text).is_some() || super::builtins::usage(&name.text).is_some();
                 let hint = match &other {
                     _ if is_function => format!("write `{}({}, ...)`", name.text, self.source(base.span)),
-                    Type::Record(_) => "a record has only `with`".into(),
+                    Type::Record(_) => "a record has only `with` and `remade`".into(),
                     _ => String::new(),
                 };
                 self.error(format!("{} has no method `{}`", other.described(), name.text), name.span, hint)

@@ -130,7 +130,12 @@ impl<'a> Checker<'a> {
         }
         let body = self.fit(body, result);
         self.warn_of_lost_changes();
-        self.finish_function(&name.text, signature.parameters.len(), body)
+        let function = self.finish_function(&name.text, signature.parameters.len(), body)?;
+        // Only a battle shows the whole life of a list.
+        match signature.is_battle.then(|| crate::order::hidden(&function)) {
+            Some(Err(diagnostic)) => self.refuse(diagnostic),
+            _ => Some(function),
+        }
     }
 
     /// Wraps up the body that was being checked, unless it has a mistake.

@@ -54,7 +54,7 @@ impl Checker<'_> {
         self.made(kind, Type::Nothing, span)
     }
 
-    fn looped_list(&mut self, over: &ast::Expr) -> Option<Expr> {
+    pub(super) fn looped_list(&mut self, over: &ast::Expr) -> Option<Expr> {
         if let Some(ty) = self.enum_named(over) {
             let Type::Enum(of) = &ty else { return None };
             let values = (0..of.values.len()).map(|position| Value::Enum(of.clone(), position)).collect();

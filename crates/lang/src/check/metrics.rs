@@ -1,14 +1,14 @@
-//! `--metric`: a number measured as in a claim, with short names for the battle that it is asked about.
+//! A metric: a number measured as in a claim, with short names for the battle that it is asked about.
 
 use super::Checker;
 use super::claims::{ODDS_FIELDS, odds_type};
 use crate::syntax::ast;
 use crate::tree::{Argument, Expr, Function, Kind, Measure};
-use crate::{Span, Type};
+use crate::{Span, Term, Type};
 
 impl Checker<'_> {
     /// `battle` is a battle's name and its arguments. The metric knows each argument by the battle's name for it.
-    pub fn metric_query(&mut self, battle: Option<(&str, &[&str])>, text: &str) -> Option<Function> {
+    pub fn metric_query(&mut self, battle: Option<(&str, &[crate::Argument])>, text: &str) -> Option<Function> {
         if let Some((name, arguments)) = battle {
             let id = self.chosen_battle(Some(name))?;
             let call = self.battle_call(id, arguments)?;
@@ -22,7 +22,7 @@ impl Checker<'_> {
             self.body.battle = Some(call);
         }
         (self.body.is_claim, self.body.refuses_expect) = (true, true);
-        let span = self.scope.sources.add("--metric", text);
+        let span = self.scope.sources.add_given(Term::Metric, text);
         let written = self.parse(span)?;
         let body = self.value(&written, None);
         let advice = match &body.ty {

@@ -9,6 +9,7 @@ mod builtins;
 mod calls;
 mod cells;
 mod charts;
+mod choices;
 mod claims;
 mod constants;
 mod control;
@@ -18,7 +19,10 @@ mod dice;
 mod each;
 mod expressions;
 mod functions;
+mod given;
+mod left_behind;
 mod lists;
+mod logs;
 mod loops;
 mod matching;
 mod methods;
@@ -27,9 +31,11 @@ mod names;
 mod operators;
 mod outside;
 mod records;
+mod remade;
 mod rows;
 mod settings;
 mod statements;
+mod stored;
 mod tables;
 mod types;
 
@@ -82,11 +88,17 @@ pub struct Scope {
     defaults: Memory<(Id, usize), Arc<Function>>,
     /// By record and field, or by param.
     limits: Memory<(Id, usize), outside::Limit>,
+    /// By record and field, the names of the rows that give it a value of their own.
+    owners: FxHashMap<(Id, usize), Value>,
 }
 
 impl Scope {
     pub fn new(sources: Sources) -> Scope {
         Scope { sources, ..Scope::default() }
+    }
+
+    pub(crate) fn checked_functions(&self) -> impl Iterator<Item = &Arc<Function>> {
+        self.functions.values().filter_map(Progress::done)
     }
 
     /// Keeps the settings and forgets all that might depend on them. The names in a sheet cannot.
@@ -107,6 +119,10 @@ impl Scope {
 
     pub fn default_of(&self, record: Id, field: usize) -> Option<&Arc<Function>> {
         self.defaults.get(&(record, field))?.done()
+    }
+
+    pub fn all_functions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.values().filter_map(|function| Some(&**function.done()?))
     }
 
     /// What is wrong with a value from outside for a record's field.
@@ -140,6 +156,8 @@ struct Body<'a> {
     aliases: FxHashMap<LocalId, Expr>,
     copies: copies::Copies,
     is_claim: bool,
+    /// The same, but also inside what the claim measures, and not in a metric.
+    is_in_claim: bool,
     /// Whether it is a metric, or the condition of an `expect`, so that an `expect` has no place in it.
     refuses_expect: bool,
     /// In a metric, the call of the battle that a bare `win` or `rounds` is measured in.
@@ -258,7 +276,7 @@ impl<'a> Checker<'a> {
         // Each name is looked for among the variables in reach.
         self.afford(budget::NODE + self.body.visible.len() / 4, span)?;
         self.depth += 1;
-        let result = work(self);
+        let result = crate::stack::to_check(|| work(self));
         self.depth -= 1;
         Some(result)
     }

@@ -38,8 +38,11 @@ impl<'a> Checker<'a> {
             Some((id, ast::Declaration { kind: DeclarationKind::Enum(_), .. })) => {
                 Some(self.declared_type(id, written.span).unwrap_or(Type::Unknown))
             }
-            None if written.as_name() == Some("Outcome") && self.local_named("Outcome").is_none() => {
-                Some(Type::outcome())
+            None => {
+                let name = written.as_name().filter(|name| self.local_named(name).is_none())?;
+                // A row named `Side` is the pack's own, and so hides the enum.
+                let is_row = name == "Side" && self.has_row(name, written.span);
+                EnumType::built_in_named(name).filter(|_| !is_row).cloned().map(Type::Enum)
             }
             _ => None,
         }
@@ -94,8 +97,15 @@ impl<'a> Checker<'a> {
         }
         match self.row_named(name, None, span) {
             Some(row) => Some(self.row_value(row, span)?.at(span)),
-            None => enum_value(&EnumType::outcome(), name, span).or_else(|| self.unknown_name(name, hint, span)),
+            None => {
+                let built_in = EnumType::built_in().into_iter().find_map(|of| enum_value(of, name, span));
+                built_in.or_else(|| self.unknown_name(name, hint, span))
+            }
         }
+    }
+
+    fn has_row(&mut self, name: &str, span: Span) -> bool {
+        self.named_tables(None, span).iter().any(|(_, rows)| rows.positions.contains_key(name))
     }
 
     pub(super) fn row_named(&mut self, name: &str, ty: Option<&Type>, span: Span) -> Option<(Id, usize)> {

@@ -9,7 +9,7 @@ use crate::suggest::{self, counted};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::syntax::parse_expression;
 use crate::tree::{Argument, Bounds, Effects, Expr, Function, Kind, RowNames};
-use crate::{Diagnostic, Span, Type, Value, limits};
+use crate::{Diagnostic, Span, Term, Type, Value, limits};
 
 /// The `in ...` of a field or a param.
 #[derive(Clone, Debug)]
@@ -146,29 +146,7 @@ impl Checker<'_> {
         expr.filter(|_| self.diagnostics.len() == known)
     }
 
-    /// The text at `span` as a value of type `ty`. A shell eats quotes, so a row's name or a text needs none.
-    pub(super) fn outside_value(&mut self, span: Span, ty: &Type) -> Option<Expr> {
-        let text = self.source(span).to_owned();
-        let is_words = !text.contains(['(', '[', '"', '{']) && self.declared(&text).is_none();
-        match ty {
-            Type::Text if is_words => return Some(Expr::constant(Value::Text(text.into()), Type::Text, span)),
-            Type::Record(record) if !record.is_dice() && self.declared(&text).is_none() => {
-                if let Some(row) = self.loosely_named_row(&text, ty, span) {
-                    return Some(self.row_value(row, span)?.at(span));
-                }
-                let tables = self.named_tables(Some(ty), span);
-                if is_words && !text.contains('.') && !tables.is_empty() {
-                    let names = tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name));
-                    return self.error(format!("there is no `{ty}` named `{text}`"), span, suggest::hint(&text, names));
-                }
-            }
-            _ => {}
-        }
-        let written = self.parse(span)?;
-        Some(self.expr_as(&written, ty))
-    }
-
-    pub fn battle_query(&mut self, name: Option<&str>, arguments: &[&str]) -> Option<Function> {
+    pub fn battle_query(&mut self, name: Option<&str>, arguments: &[crate::Argument]) -> Option<Function> {
         let id = self.chosen_battle(name)?;
         let call = self.battle_call(id, arguments)?;
         self.finish_function(&self.declaration(id).name.text, 0, call)
@@ -214,14 +192,7 @@ impl Checker<'_> {
         Some((name.text.clone(), parameters.collect()))
     }
 
-    /// A fixed value, such as the end of a range. `origin` says in messages where the text came from.
-    pub fn fixed_value(&mut self, origin: &str, text: &str, ty: &Type) -> Option<Value> {
-        let span = self.scope.sources.add(origin, text.trim());
-        let value = self.outside_value(span, ty)?;
-        self.work_out(&value, "this value")
-    }
-
-    pub(super) fn battle_call(&mut self, id: Id, arguments: &[&str]) -> Option<Expr> {
+    pub(super) fn battle_call(&mut self, id: Id, arguments: &[crate::Argument]) -> Option<Expr> {
         let name = &self.declaration(id).name;
         let signature = self.signature(id, name.span)?;
         if arguments.len() != signature.parameters.len() {
@@ -244,12 +215,8 @@ impl Checker<'_> {
             return self.refuse(diagnostic);
         }
         let mut given = Vec::new();
-        for ((count, text), parameter) in (1..).zip(arguments).zip(&signature.parameters) {
-            let span = self.scope.sources.add(&format!("argument {count}"), text.trim());
-            given.extend(match parameter.any_length {
-                true => self.parse(span).map(|written| self.copied_argument(&written, parameter)),
-                false => self.outside_value(span, &parameter.ty),
-            });
+        for ((count, argument), parameter) in (1..).zip(arguments).zip(&signature.parameters) {
+            given.extend(self.argument(count, argument, parameter));
         }
         if self.body.is_broken {
             return None;
@@ -265,7 +232,7 @@ impl Checker<'_> {
         match (chosen, name) {
             (Some((id, _)), _) => Some(*id),
             (None, Some(name)) => {
-                let span = self.scope.sources.add("--battle", name);
+                let span = self.scope.sources.add_given(Term::Battle, name);
                 let hint = suggest::hint(name, battles.iter().map(|(_, battle)| battle.name.text.as_str()));
                 self.error(format!("there is no battle `{name}`"), span, hint)
             }
@@ -283,8 +250,8 @@ impl Checker<'_> {
         self.finish_function(text, 0, body)
     }
 
-    pub fn condition_query(&mut self, origin: &str, text: &str, given: &[(&str, Type)]) -> Option<Function> {
-        let span = self.scope.sources.add(origin, text);
+    pub fn condition_query(&mut self, text: &str, given: &[(&str, Type)]) -> Option<Function> {
+        let span = self.scope.sources.add_given(Term::Condition, text);
         let written = self.parse(span)?;
         for (name, ty) in given {
             self.add_local(name, ty.clone(), false, span);

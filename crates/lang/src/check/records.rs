@@ -59,8 +59,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn construct(&mut self, record: Arc<RecordType>, arguments: &[Argument], span: Span) -> Expr {
+        match self.given_fields(&record, arguments) {
+            Some(given) => self.with_defaults(&record, given, span),
+            None => self.stand_in(Type::Record(record), span),
+        }
+    }
+
+    /// A record of these fields, and of the defaults of the others.
+    pub(super) fn with_defaults(&mut self, record: &Arc<RecordType>, given: Vec<(usize, Expr)>, span: Span) -> Expr {
         let ty = Type::Record(record.clone());
-        let Some(given) = self.given_fields(&record, arguments) else { return self.stand_in(ty, span) };
         self.spend(record.fields.len() * (4 + given.len() / 8));
         let absent = (0..record.fields.len()).filter(|position| given.iter().all(|(given, _)| given != position));
         let (defaulted, missing): (Vec<usize>, Vec<usize>) =
@@ -71,7 +78,7 @@ impl Checker<'_> {
         }
         let mut defaults = Vec::new();
         for position in defaulted {
-            if let Some(default) = self.default(&record, position, span) {
+            if let Some(default) = self.default(record, position, span) {
                 self.include_tracks(&default.tracks);
                 defaults.push((position, default));
             }
@@ -81,10 +88,16 @@ impl Checker<'_> {
 
     pub(super) fn with(&mut self, base: Expr, record: &Arc<RecordType>, arguments: &[Argument], span: Span) -> Expr {
         let given = self.given_fields(record, arguments).unwrap_or_default();
-        self.made(Kind::With(Box::new(base), given), Type::Record(record.clone()), span)
+        let copy = self.made(Kind::With(Box::new(base), given), Type::Record(record.clone()), span);
+        self.refuse_left_behind(&copy);
+        copy
     }
 
-    fn given_fields(&mut self, record: &Arc<RecordType>, arguments: &[Argument]) -> Option<Vec<(usize, Expr)>> {
+    pub(super) fn given_fields(
+        &mut self,
+        record: &Arc<RecordType>,
+        arguments: &[Argument],
+    ) -> Option<Vec<(usize, Expr)>> {
         self.report_repeats(arguments.iter().filter_map(|argument| argument.label.as_ref()));
         let given: Vec<_> =
             (0..).zip(arguments).map(|(count, argument)| self.given_field(record, count, argument)).collect();

@@ -1,38 +1,40 @@
-//! `--set`: changing a param, a table's cell or column, or a chart's cell without touching the files.
+//! Settings: changing a param, a table's cell or column, or a chart's cell without touching the files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::remade::Making;
 use super::{Checker, Id};
+use crate::stored::is_as_first_released;
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
-use crate::{Span, Type, Value, suggest};
+use crate::tree::{Effects, Expr};
+use crate::{Setting, Span, Term, Type, Value, limits, suggest};
 
+/// A setting that has been worked out, for one of its targets.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct Applied {
     pub target: Target,
     pub value: Value,
     pub span: Span,
 }
 
+/// By constant and path. One that lies inside another was given after it.
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// In the order given.
-    all: Vec<Setting>,
-    /// Positions in `all`, by constant and by row.
-    by_row: FxHashMap<(Id, usize), Vec<usize>>,
-}
+pub struct Settings(BTreeMap<(Id, Vec<usize>), Applied>);
 
 impl Settings {
-    pub fn add(&mut self, setting: Setting) {
-        if let Some(row) = setting.target.path.first() {
-            self.by_row.entry((setting.target.constant, *row)).or_default().push(self.all.len());
-        }
-        self.all.push(setting);
+    /// It takes the place of the earlier settings of its target, and of any part of that.
+    pub fn add(&mut self, setting: Applied) {
+        let Target { constant, path, .. } = &setting.target;
+        let covered: Vec<_> = self.within(*constant, path).map(|it| (*constant, it.target.path.clone())).collect();
+        covered.iter().for_each(|key| _ = self.0.remove(key));
+        self.0.insert((*constant, path.clone()), setting);
     }
 
-    fn of_row(&self, table: Id, row: usize) -> impl Iterator<Item = &Setting> {
-        self.by_row.get(&(table, row)).into_iter().flatten().map(|at| &self.all[*at])
+    /// Those of what lies at this path and of its parts, each before those inside it.
+    fn within(&self, constant: Id, path: &[usize]) -> impl Iterator<Item = &Applied> {
+        let from_here = self.0.range((constant, path.to_vec())..);
+        from_here.take_while(move |((id, own), _)| *id == constant && own.starts_with(path)).map(|(_, it)| it)
     }
 }
 
@@ -44,11 +46,13 @@ pub struct Target {
     pub ty: Type,
     /// The param or the field whose `in ...` binds it, with that one's type.
     pub limited_by: (Id, usize, Type),
+    /// Whether an index on the way to it reads a param or a table.
+    pub may_move: bool,
 }
 
 impl Target {
     pub fn whole(constant: Id, ty: Type) -> Target {
-        Target { constant, path: Vec::new(), limited_by: (constant, 0, ty.clone()), ty }
+        Target { constant, path: Vec::new(), limited_by: (constant, 0, ty.clone()), ty, may_move: false }
     }
 
     pub fn item(&self, position: usize, ty: Type) -> Target {
@@ -57,25 +61,43 @@ impl Target {
 }
 
 impl Checker<'_> {
-    /// Takes in one `NAME=VALUE`. The value is worked out in the pack as it stands before any of the new settings.
-    pub fn setting(&mut self, text: &str) {
-        let whole = self.scope.sources.add("--set", text);
-        let setting = self.apart(|checker| {
-            checker.afford(1, whole)?;
-            let Some(equals) = text.find('=') else {
-                return checker.error("a setting needs a name and a value", whole, "as in `Warrior.atk=30`");
-            };
-            let [name, span] = [whole.part(0, equals), whole.part(equals + 1, text.len())]
-                .map(|part| checker.scope.sources.trimmed(part));
-            let targets = checker.targets(name)?;
-            let value = checker.outside_value(span, &targets.first()?.ty)?;
-            let value = checker.work_out(&value, "a setting")?;
-            Some(targets.into_iter().map(move |target| Setting { value: value.clone(), target, span }))
-        });
-        for setting in setting.into_iter().flatten() {
-            self.spend(super::budget::NODE);
-            Arc::make_mut(&mut self.scope.settings).add(setting);
+    /// Takes in each `NAME=VALUE`, worked out in the pack as the earlier ones have left it.
+    pub fn settings(&mut self, settings: &[Setting]) {
+        let mut is_out_of_date = false;
+        for setting in settings {
+            let whole = self.scope.sources.add_given(Term::Setting, &setting.text);
+            let (known, mistakes) = (self.diagnostics.len(), self.budget.mistakes);
+            let mut found = self.setting(setting, whole);
+            // Most settings are plain values, and those are spared working the tables out again.
+            if is_out_of_date && !self.has_had_enough() && found.as_ref().is_none_or(|(_, is_plain)| !is_plain) {
+                self.diagnostics.truncate(known);
+                (self.budget.mistakes, self.budget.size) = (mistakes, limits::CONSTANT_SIZE);
+                self.spend(super::budget::NODE * self.written.declarations.len());
+                self.scope = self.scope.restarted(self.written);
+                found = self.setting(setting, whole);
+            }
+            for setting in found.into_iter().flat_map(|(settings, _)| settings) {
+                self.spend(super::budget::NODE);
+                Arc::make_mut(&mut self.scope.settings).add(setting);
+                is_out_of_date = !is_as_first_released();
+            }
         }
+    }
+
+    /// With whether it is the same whatever else is set.
+    fn setting(&mut self, setting: &Setting, whole: Span) -> Option<(Vec<Applied>, bool)> {
+        self.body = Default::default();
+        self.afford(1, whole)?;
+        let (Some(equals), length) = (setting.equals, setting.text.len()) else {
+            return self.error("a setting needs a name and a value", whole, "as in `Warrior.atk=30`");
+        };
+        let [name, span] =
+            [whole.part(0, equals), whole.part(equals + 1, length)].map(|part| self.scope.sources.trimmed(part));
+        let targets = self.targets(name)?;
+        let written = self.given_value(&setting.value, span, &targets.first()?.ty)?;
+        let value = self.work_out(&written, "a setting")?;
+        let is_plain = !written.effects.has(Effects::TUNABLE) && !targets[0].may_move;
+        Some((targets.into_iter().map(|target| Applied { value: value.clone(), target, span }).collect(), is_plain))
     }
 
     /// The one param or cell that is named at `span`, or each cell of a column such as `fighters.hp`.
@@ -160,6 +182,7 @@ impl Checker<'_> {
                 for _ in indices {
                     let crate::tree::Kind::Index(list, index) = &expr.kind else { return None };
                     target.path.insert(at, self.work_out(index, "a setting's name")?.word() as usize);
+                    target.may_move |= index.effects.has(Effects::TUNABLE);
                     expr = list;
                 }
                 Some(Target { ty: item.ty, ..target })
@@ -195,7 +218,10 @@ impl Checker<'_> {
                         .declarations()
                         .any(|(_, it)| matches!(&it.kind, DeclarationKind::Function(it) if takes_it(it)))
                     {
-                        let label = "to go through its values, give `matrix` a `_` in its place and `--rows 1..10`";
+                        let label = format!(
+                            "to go through its values, give `matrix` a `_` in its place and {}",
+                            self.scope.sources.vocabulary.giving(Term::Rows, "1..10")
+                        );
                         return self.error(format!("`{name}` is a battle's argument, not a param"), span, label);
                     }
                     let tables = self.named_tables(None, span);
@@ -213,48 +239,79 @@ impl Checker<'_> {
 
     /// The fields of a table's row that are set, with their values.
     pub(super) fn changed_cells(&self, table: Id, row: usize) -> Vec<(usize, Value)> {
-        let cells = self.scope.settings.of_row(table, row).filter(|setting| setting.target.path.len() == 2);
+        let row = [row];
+        let cells = self.scope.settings.within(table, &row).filter(|setting| setting.target.path.len() == 2);
         cells.map(|setting| (setting.target.path[1], setting.value.clone())).collect()
     }
 
     pub(super) fn has_settings_inside_cells(&self, table: Id, row: usize) -> bool {
-        self.scope.settings.of_row(table, row).any(|setting| setting.target.path.len() > 2)
+        self.scope.settings.within(table, &[row]).any(|setting| setting.target.path.len() > 2)
+    }
+
+    /// Whether a cell or any part of it is set.
+    pub(super) fn is_set(&self, table: Id, cell: [usize; 2]) -> bool {
+        self.scope.settings.within(table, &cell).next().is_some()
     }
 
     /// Changes the parts of a cell that are set, such as the items of a list, and says whether any are.
-    pub(super) fn change_inside_cell(&self, table: Id, cell: [usize; 2], value: &mut Value) -> bool {
-        let inside = self
-            .scope
-            .settings
-            .of_row(table, cell[0])
-            .filter(|it| it.target.path.len() > 2 && it.target.path[..2] == cell);
-        let changed = inside.filter_map(|setting| {
-            let mut path = setting.target.path[2..].iter();
-            path.try_fold(&mut *value, |part, &at| part.parts_mut().get_mut(at))
-                .map(|part| *part = setting.value.clone())
-        });
-        changed.count() > 0
+    pub(super) fn change_inside_cell(&mut self, table: Id, cell: [usize; 2], value: &mut Value) -> bool {
+        if self.scope.settings.0.is_empty() {
+            return false;
+        }
+        let settings = self.scope.settings.clone();
+        let all: Vec<&Applied> = settings.within(table, &cell).collect();
+        let is_inside = all.iter().any(|setting| setting.target.path.len() > cell.len());
+        if is_inside {
+            self.change(value, &all, cell.len(), None);
+        }
+        is_inside
     }
 
     pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {
-        let mut lost = Vec::new();
-        self.spend(self.scope.settings.all.len() / 4);
-        for setting in self.scope.settings.all.iter().filter(|setting| setting.target.constant == constant) {
-            match setting.target.path.iter().try_fold(&mut *value, |part, &position| part.parts_mut().get_mut(position))
-            {
-                Some(part) => *part = setting.value.clone(),
-                None => lost.push(setting.span),
-            }
+        let settings = self.scope.settings.clone();
+        let written = match &self.declaration(constant).kind {
+            DeclarationKind::Constant { value, .. } => Some(value),
+            _ => None,
+        };
+        self.change(value, &settings.within(constant, &[]).collect::<Vec<_>>(), 0, written);
+    }
+
+    /// Makes the changes to a value that lies so deep in its constant. Each record on the way is remade.
+    fn change(&mut self, value: &mut Value, mut settings: &[&Applied], depth: usize, mut written: Option<&ast::Expr>) {
+        self.spend(settings.len());
+        if let Some((whole, inside)) = settings.split_first().filter(|(first, _)| first.target.path.len() == depth) {
+            (*value, settings, written) = (whole.value.clone(), inside, None);
         }
-        for span in lost {
-            self.complain("this item is gone", span, "another setting made its list shorter");
+        let mut changed = Vec::new();
+        for settings in settings.chunk_by(|a, b| a.target.path[depth] == b.target.path[depth]) {
+            let position = settings[0].target.path[depth];
+            let Some(mut part) = value.parts().get(position).cloned() else {
+                self.complain("this item is gone", settings[0].span, "another setting made its list shorter");
+                continue;
+            };
+            self.change(&mut part, settings, depth + 1, None);
+            changed.push((position, part));
+        }
+        match &*value {
+            Value::Record(record, old)
+                if !is_as_first_released() && changed.iter().any(|(field, new)| old[*field] != *new) =>
+            {
+                let (record, span) = (record.clone(), settings[0].span);
+                let base = Expr::constant(value.clone(), Type::Record(record.clone()), span);
+                let given =
+                    changed.into_iter().map(|(at, new)| (at, Expr::constant(new, record.fields[at].ty.clone(), span)));
+                let making = written.map(|written| Making::of(written, &record)).unwrap_or_default();
+                let remade = self.remade_with(base, &record, given.collect(), &making, span);
+                self.work_out(&remade, "a default that a setting changes").into_iter().for_each(|new| *value = new);
+            }
+            _ => changed.into_iter().for_each(|(position, part)| value.parts_mut()[position] = part),
         }
     }
 
     /// Comes last, because a range may itself depend on a param that was set.
     pub(super) fn admit_settings(&mut self) {
-        for Setting { target: Target { limited_by: (id, field, ty), .. }, value, span } in
-            &self.scope.settings.clone().all
+        for Applied { target: Target { limited_by: (id, field, ty), .. }, value, span } in
+            self.scope.settings.clone().0.values()
         {
             if let Some(limit) = self.limit(*id, *field, ty) {
                 self.admit(&limit, value, *span);

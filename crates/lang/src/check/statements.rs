@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::control::Want;
 use super::{Checker, operators};
 use crate::math::Unary;
-use crate::suggest::grouped;
 use crate::syntax::ast::{self, ExprKind, Name, Operator, StatementKind, TypeName};
-use crate::tree::{Effects, Expr, Kind, Log, Place, Step};
-use crate::{Diagnostic, Span, Track, Type, limits};
+use crate::tree::{Effects, Expr, Kind, Place, Step};
+use crate::{Diagnostic, Span, Track, Type};
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, written: &ast::Statement) -> Expr {
@@ -24,7 +23,9 @@ impl Checker<'_> {
             StatementKind::Break => checker.leave_loop(Kind::Break, span),
             StatementKind::Continue => checker.leave_loop(Kind::Continue, span),
             StatementKind::Return(value) => Some(checker.return_value(value.as_ref(), span)),
-            StatementKind::Log { kind, words, values } => Some(checker.log(kind, words, values, span)),
+            StatementKind::Log { kind, named, words, values } => {
+                Some(checker.log(kind, named.as_deref(), words, values, span))
+            }
             StatementKind::Track { name, key, op, value } => checker.track(name, key.as_ref(), *op, value, span),
             StatementKind::Expect(condition) => checker.expect(condition, span),
             StatementKind::Expr(expr) => checker.lone_expr(expr),
@@ -40,7 +41,8 @@ impl Checker<'_> {
             ExprKind::Match(subject, arms) => return self.matching(subject, arms, Want::Nothing, written.span),
             _ => self.expr(written, None),
         };
-        if !expr.effects.has(Effects::ACTS) && expr.ty.size() > 0 && !self.body.is_broken {
+        let is_idle = !expr.effects.has(Effects::ACTS) || matches!(expr.kind, Kind::Shuffle { .. });
+        if is_idle && expr.ty.size() > 0 && !self.body.is_broken {
             let hint = match &written.kind {
                 ExprKind::Binary(Operator::Compare(_), ..) if self.body.is_claim => "put `expect` before it",
                 ExprKind::Binary(Operator::Compare(_), ..) => "to change a variable, write a single `=`",
@@ -162,21 +164,6 @@ impl Checker<'_> {
                 }
             }
         }
-    }
-
-    fn log(&mut self, kind: &Name, words: &[String], written: &[ast::Expr], span: Span) -> Expr {
-        if let Some(extra) = written.get(limits::FIELDS) {
-            let label = format!("the limit is {}", grouped(limits::FIELDS as u64));
-            self.complain("this log shows too many values", extra.span, label);
-        }
-        let values: Vec<Expr> = written.iter().map(|value| self.value(value, None)).collect();
-        for value in values.iter().filter(|value| value.effects.has(Effects::ACTS)) {
-            let what = if value.effects.has(Effects::DRAWS) { "draw" } else { "change, log or track anything" };
-            self.complain(format!("a log may not {what}"), value.span, "work this out before the log, with `let`");
-        }
-        let names = written.iter().map(|value| self.source(value.span).into()).collect();
-        let log = Log { kind: kind.text.clone(), words: words.to_vec(), names };
-        self.made(Kind::Log(Arc::new(log), values), Type::Nothing, span)
     }
 
     fn track(

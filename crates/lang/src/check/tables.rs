@@ -11,7 +11,7 @@ use crate::spelling::{folded, simplified};
 use crate::suggest;
 use crate::syntax::ast::{self, Name, Rows, TypeName};
 use crate::tree::{Expr, Kind};
-use crate::{Diagnostic, RecordType, Type, Value, limits};
+use crate::{Diagnostic, RecordType, Severity, Type, Value, limits};
 
 impl Checker<'_> {
     pub(super) fn table(&mut self, id: Id, row: &TypeName, rows: &Rows) -> Option<Constant> {
@@ -63,7 +63,7 @@ impl Checker<'_> {
             return None;
         }
         let columns = self.match_columns(record, sheet)?;
-        self.diagnostics.extend(sheet.warnings.iter().cloned());
+        self.report_remarks(sheet)?;
         if sheet.rows.is_empty() {
             self.report(
                 Diagnostic::warning("this sheet has no rows")
@@ -76,6 +76,12 @@ impl Checker<'_> {
             rows.push(self.sheet_row(record, &columns, sheet, (id, rows.len())));
         }
         rows.into_iter().collect()
+    }
+
+    /// Fails if any is an error, since it is then not known what the sheet's rows are.
+    pub(super) fn report_remarks(&mut self, sheet: &Sheet) -> Option<()> {
+        sheet.remarks.iter().for_each(|remark| self.report(remark.clone()));
+        sheet.remarks.iter().all(|remark| remark.severity == Severity::Warning).then_some(())
     }
 
     /// The column of each field, if it has one.

@@ -8,7 +8,7 @@ use crate::syntax::ast::{self, DeclarationKind, Name, TypeName};
 use crate::tree::{Effects, Expr, Kind};
 use crate::{Diagnostic, EnumType, Field, RecordType, Span, Type, limits};
 
-const BUILT_IN: [&str; 6] = ["int", "float", "bool", "text", "Outcome", "Dice"];
+const BUILT_IN: [&str; 7] = ["int", "float", "bool", "text", "Outcome", "Side", "Dice"];
 
 impl Checker<'_> {
     pub(super) fn type_of(&mut self, written: &TypeName) -> Type {
@@ -39,6 +39,7 @@ impl Checker<'_> {
             ("bool", _) => return Some(Type::Bool),
             ("text", _) => return Some(Type::Text),
             ("Outcome", _) => return Some(Type::outcome()),
+            ("Side", _) => return Some(Type::side()),
             ("Dice", _) => return Some(Type::dice()),
             (_, Some((_, declaration))) => format!("this is {}", declaration.noun()),
             ("string" | "String" | "str", _) => "did you mean `text`?".into(),
@@ -126,7 +127,7 @@ impl Checker<'_> {
         self.within_limits(Type::list(item, capacity, exact), span)
     }
 
-    fn within_limits(&mut self, ty: Type, span: Span) -> Option<Type> {
+    pub(super) fn within_limits(&mut self, ty: Type, span: Span) -> Option<Type> {
         if ty.depth() > limits::TYPE_DEPTH {
             return self.error(
                 "too many lists and records lie inside one another",

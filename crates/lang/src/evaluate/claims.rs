@@ -8,7 +8,7 @@ use super::{Evaluator, Flow, Halt, Jump, binary, extent, fail};
 use crate::fault::Fault;
 use crate::math::{Binary, Comparison, Unary, Word};
 use crate::tree::{Argument, Effects, Expr, Function, Kind, ListRead, LocalId, Measure};
-use crate::{Ask, Span, Trial, Type, Value, limits};
+use crate::{Ask, Player, Span, Trial, Type, Value, Wishes, limits};
 
 /// A measured number takes this much more time and memory than a plain one.
 const MEASURED_WORK: usize = 64;
@@ -98,14 +98,25 @@ impl<'a> Evaluator<'a> {
         referee.expect(condition.span, turns, &mut run).map_err(Jump::Halt)
     }
 
-    pub(super) fn measure(&mut self, measure: Measure, parts: &[Expr], expr: &Expr) -> Flow {
+    pub(super) fn played_by(&mut self, [players, goal]: [&Option<Box<Expr>>; 2], expr: &Expr) -> Flow {
+        let Kind::Measure(measure, parts) = &expr.kind else { unreachable!("only a measure has players") };
+        let mut wishes = Wishes::default();
+        if let Some(players) = players {
+            let named = Player::of_computers(&self.value(players)?.to_string());
+            wishes.players = Some(named.or_else(|fault| fail(players.span, fault))?);
+        }
+        wishes.goal = goal.as_ref().map(|goal| self.value(goal)).transpose()?.map(|goal| goal.to_string());
+        self.measure(*measure, parts, expr, wishes)
+    }
+
+    pub(super) fn measure(&mut self, measure: Measure, parts: &[Expr], expr: &Expr, wishes: Wishes) -> Flow {
         let subject = self.with_fixed_arguments(&parts[0])?;
         let function = self.running().function;
         let mut given = Vec::new();
         for local in Trial::free_locals(&subject) {
             given.push((local, self.settled(self.locals[local].clone(), &function.locals[local].ty, expr.span)?));
         }
-        let trial = Trial::inside(function, subject, given);
+        let trial = Trial::inside(function, subject, given, wishes);
         let detail = parts.get(1).map(|part| self.value(part).and_then(|it| self.settled(it, &part.ty, part.span)));
         let ask = match (measure, detail.transpose()?) {
             (Measure::Odds, _) => Ask::Odds,
@@ -202,7 +213,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn are_equal(&mut self, a: &Value, b: &Value, span: Span) -> Flow<bool> {
         if self.claim.is_none() || !(a.is_measured() || b.is_measured()) {
-            return Ok(a == b);
+            return Ok(a.equals(b));
         }
         if matches!(a, Value::Measured(_)) || matches!(b, Value::Measured(_)) {
             return self.compare(Comparison::Equal, [(a, span), (b, span)]);
@@ -223,7 +234,11 @@ impl<'a> Evaluator<'a> {
                 return self.is_less(a, b, span);
             }
         }
-        Ok(if a.is_measured() || b.is_measured() { a.parts().len() < b.parts().len() } else { a.compare(b).is_lt() })
+        Ok(if a.is_measured() || b.is_measured() {
+            a.parts().len() < b.parts().len()
+        } else {
+            !a.equals(b) && a.compare(b).is_lt()
+        })
     }
 
     /// A list's method, if it has to look at measured numbers.

@@ -5,7 +5,7 @@ use crate::draws::{Draw, are_valid_weights};
 use crate::fault::Fault;
 use crate::math::{Binary, Word};
 use crate::tree::{Expr, ListChange, ListRead, Place};
-use crate::{Span, Type, Value};
+use crate::{Span, Type, Value, decimal};
 
 impl Evaluator<'_> {
     pub(super) fn pick(&mut self, list: &Expr, weights: Option<&Expr>, span: Span) -> Flow {
@@ -42,6 +42,7 @@ impl Evaluator<'_> {
             ListChange::Remove => in_range(arguments[0].word(), length, span)?,
             ListChange::Pop => length.checked_sub(1).map_or_else(|| fail(span, Fault::empty("pop")), Ok)?,
             ListChange::TakeRandom => self.draw(Draw::Pick, length as Word, 0, span)? as usize,
+            ListChange::TakeUnseen => unreachable!("only the engine is given a tree that has been rewritten"),
         };
         let is_shared = self.reach(place, &indices)?.is_shared();
         self.spend(work_to_make(if is_shared { length } else { 0 }) + (length - position) / 8)?;
@@ -49,7 +50,7 @@ impl Evaluator<'_> {
         match method {
             ListChange::Push | ListChange::Insert => items.insert(position, arguments.pop().unwrap_or_default()),
             ListChange::Clear => items.clear(),
-            ListChange::Remove | ListChange::Pop | ListChange::TakeRandom => return Ok(items.remove(position)),
+            _ => return Ok(items.remove(position)),
         }
         Ok(Value::Nothing)
     }
@@ -76,7 +77,7 @@ fn read(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
         (ListRead::Min, Some((first, rest))) => fold(Binary::Min, first.clone(), rest),
         (ListRead::Max, Some((first, rest))) => fold(Binary::Max, first.clone(), rest),
         (ListRead::Min | ListRead::Max, None) => fail(expr.span, Fault::empty("choose from")),
-        (ListRead::Count, _) => Ok(Value::Int(items.iter().filter(|item| **item == parts[1]).count() as i64)),
+        (ListRead::Count, _) => Ok(Value::Int(items.iter().filter(|item| item.equals(&parts[1])).count() as i64)),
         (ListRead::Sorted, _) => {
             let mut items = items.to_vec();
             items.sort_by(Value::compare);
@@ -89,7 +90,7 @@ fn read(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
                 })
                 .collect(),
         )),
-        (ListRead::IndexOf, _) => match items.iter().position(|item| *item == parts[1]) {
+        (ListRead::IndexOf, _) => match items.iter().position(|item| item.equals(&parts[1])) {
             Some(index) => Ok(Value::from_word(index as Word, &expr.ty)),
             None => fail(
                 expr.span,
@@ -98,7 +99,14 @@ fn read(method: ListRead, parts: &[Value], expr: &Expr) -> Flow {
         },
         (ListRead::Order, _) => {
             let mut order: Vec<usize> = (0..items.len()).collect();
-            order.sort_by(|a, b| items[*a].compare(&items[*b]));
+            let keys = match items.first() {
+                Some(Value::Float(_)) => {
+                    let numbers: Vec<f64> = items.iter().filter_map(Value::number).collect();
+                    decimal::least_equals(&numbers).into_iter().map(Value::Float).collect()
+                }
+                _ => items.to_vec(),
+            };
+            order.sort_by(|a, b| keys[*a].compare(&keys[*b]));
             Ok(Value::list(order.into_iter().map(|index| Value::Int(index as i64)).collect()))
         }
         (ListRead::Reversed, _) => Ok(Value::list(items.iter().rev().cloned().collect())),

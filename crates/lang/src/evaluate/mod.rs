@@ -3,6 +3,7 @@
 //! The checker works out constants with it, the lab runs claims with it, and the engine's tests hold all three ways of
 //! running a battle against it.
 
+mod choices;
 mod claims;
 mod lists;
 
@@ -12,7 +13,8 @@ use crate::draws::{DiceSource, Draw};
 use crate::fault::Fault;
 use crate::math::{Binary, Word};
 use crate::tree::{Argument, Expr, Function, Kind, Log, Place, Step, TrackId};
-use crate::{Span, Type, Value, limits};
+use crate::{Span, Type, Value, Wishes, limits};
+pub use choices::{Chooser, Offered};
 pub use claims::{Compared, Condition, Referee, Turn, run_claim};
 
 /// Far more than the steps of any real battle do on average.
@@ -53,6 +55,7 @@ pub struct Evaluator<'a> {
     pub work_left: u64,
     pub reads_log: bool,
     pub listener: Option<&'a mut dyn FnMut(Reported)>,
+    pub chooser: Option<Chooser<'a>>,
     dice: Option<&'a mut dyn DiceSource>,
     locals: Vec<Value>,
     claim: Option<claims::Running<'a>>,
@@ -67,6 +70,7 @@ impl<'a> Evaluator<'a> {
             work_left: steps.saturating_mul(WORK_IN_A_STEP).max(limits::WORK),
             reads_log: false,
             listener: None,
+            chooser: None,
             dice,
             locals: Vec::new(),
             claim: None,
@@ -127,7 +131,12 @@ impl<'a> Evaluator<'a> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
+    #[inline(always)]
     fn value(&mut self, expr: &Expr) -> Flow {
+        crate::stack::to_descend(expr.depth, || self.by_kind(expr))
+    }
+
+    fn by_kind(&mut self, expr: &Expr) -> Flow {
         let span = expr.span;
         self.spend(1)?;
         Ok(match &expr.kind {
@@ -191,7 +200,10 @@ impl<'a> Evaluator<'a> {
                 Value::list(vec![self.value(item)?; capacity(&expr.ty)])
             }
             Kind::Read(method, parts) => self.read_list(*method, parts, expr)?,
-            Kind::Measure(measure, parts) => self.measure(*measure, parts, expr)?,
+            Kind::Measure(measure, parts) => self.measure(*measure, parts, expr, Wishes::default())?,
+            Kind::PlayedBy { players, goal, measure } => self.played_by([players, goal], measure)?,
+            Kind::Choose(name, offers) => self.choose(name, offers, expr)?,
+            Kind::Shuffle { dealt, .. } => self.by_kind(dealt)?,
             Kind::Change(method, place, arguments) => self.change_list(*method, place, arguments, span)?,
             Kind::Draw(draw, a, b) => {
                 let (a, b) = (self.word(a)?, self.word(b)?);

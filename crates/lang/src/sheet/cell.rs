@@ -41,6 +41,16 @@ const TRUTHS: [[&str; 2]; 18] = [
     ["sim", "nao"],
 ];
 
+pub fn truth(text: &str) -> Option<bool> {
+    let text = folded(without_zeros(text));
+    TRUTHS.iter().find_map(|pair| pair.iter().position(|word| *word == text)).map(|side| side == 0)
+}
+
+/// Whether it is how a spreadsheet saves a checkbox that is not ticked.
+pub fn is_unticked(text: &str) -> bool {
+    ["false", "falsch", "faux", "falso"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
 /// A bool in the words and the case of `old`.
 pub fn truth_like(truth: bool, old: &str) -> String {
     let pair = TRUTHS.iter().find(|pair| pair.contains(&&*folded(old))).unwrap_or(&TRUTHS[0]);
@@ -68,12 +78,26 @@ pub fn error_code(text: &str) -> bool {
 fn is_like_a_date(text: &str) -> bool {
     const MONTHS: &str = "january february march april may june july august september october november december \
         märz mrz mai oktober dezember janvier février avril juin juillet août décembre enero abril agosto diciembre";
+    const OTHER_WORDS: [&str; 8] = ["t", "z", "am", "pm", "de", "年", "月", "日"];
     let text = text.to_lowercase();
-    let parts: Vec<&str> = text.split(['-', '/', '.', ':', ' ', 't']).filter(|part| !part.is_empty()).collect();
-    let numbers = parts.iter().filter(|part| part.parse::<u16>().is_ok()).count();
-    let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() >= 3);
-    let has_month = words.any(|word| MONTHS.split(' ').any(|month| month.starts_with(word)));
-    (numbers > 0 && has_month) || numbers > 2 || (numbers == 2 && text.contains(['/', ':']))
+    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).count();
+    let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    // Any other word or sign, or a blank beside one, makes it a sum or a remark.
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "-/.:, ".contains(letter))
+        && !text.contains(" -")
+        && !text.contains(" /")
+        && words.clone().all(|word| is_month(word) || OTHER_WORDS.contains(&word));
+    let is_numeric = || match numbers {
+        2 => text.contains(['/', ':', '月']),
+        _ => numbers > 2 && !text.contains(',') && ['-', '/', '.', ':', '月'].iter().any(|sign| text.contains(*sign)),
+    };
+    is_plain && numbers > 0 && (words.any(is_month) || is_numeric())
+}
+
+/// Such as `=B2*2` or `atk * 1.5 - 2`.
+fn is_like_a_formula(text: &str) -> bool {
+    text.starts_with('=') || text.contains('*') || [" + ", " - ", " / "].iter().any(|sign| text.contains(sign))
 }
 
 /// The items of a list, each as a part of `text`. Semicolons between them leave commas free for numbers.
@@ -157,11 +181,7 @@ pub fn plain_value(text: &str, ty: &Type) -> Result<Value, String> {
 pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
     let value = match ty {
         Type::Int | Type::Float => number::read(text, *ty == Type::Int, habit),
-        Type::Bool => {
-            let text = folded(without_zeros(text));
-            let side = TRUTHS.iter().find_map(|pair| pair.iter().position(|word| *word == text));
-            side.map(|side| Value::Bool(side == 0)).ok_or("write `true` or `false`".into())
-        }
+        Type::Bool => truth(text).map(Value::Bool).ok_or("write `true` or `false`".into()),
         Type::Text => Ok(Value::Text(text.into())),
         Type::Enum(of) => {
             let position = of.meant_by(text).ok_or_else(|| suggest::hint(text, of.names()))?;
@@ -170,14 +190,18 @@ pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
         _ if ty.is_dice() => dice(text).ok_or("write dice such as `2d6+1`, `d6` or `4`".into()),
         _ => Err("a cell cannot hold a list of lists".into()),
     };
-    value.map_err(|misread| match misread.title.is_none() && !number::is_number(text) && is_like_a_date(text) {
-        true if text.matches('/').count() == 1 => {
+    value.map_err(|misread| match text {
+        _ if misread.title.is_some() || number::is_number(text) => misread,
+        _ if text.starts_with('=') || (matches!(ty, Type::Int | Type::Float) && is_like_a_formula(text)) => {
+            "a formula is not worked out here; write its value, or make it the field's default in the rules".into()
+        }
+        _ if !is_like_a_date(text) => misread,
+        _ if text.matches('/').count() == 1 => {
             "for a fraction, write a number such as 0.5; if it has become a date, format the cell as a number".into()
         }
-        true => {
+        _ => {
             "the spreadsheet has turned it into a date or a time; format the cell as a number, and type it again".into()
         }
-        false => misread,
     })
 }
 

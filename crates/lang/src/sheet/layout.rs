@@ -4,25 +4,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::columns::{Column, Line, Shape, Wanted};
 use super::csv::{Row, Rows, declared_separator, misquoted};
-use super::strays::{self, Column};
-use super::{Cell, Dialect, Marks, Sheet, error_code, totals};
+use super::{Cell, Dialect, Marks, Sheet, doubts, error_code, first_release, strays};
 use crate::spelling::simplified;
+use crate::stored::Origin;
 use crate::suggest::{self, counted, grouped};
 use crate::{Diagnostic, Span, limits};
-
-/// A field, or a value of a chart's enum.
-pub struct Wanted<'w> {
-    pub name: &'w str,
-    pub is_number: bool,
-    pub is_required: bool,
-}
-
-pub struct Shape<'w> {
-    pub columns: Vec<Wanted<'w>>,
-    /// The headings of a chart's rows.
-    pub rows: Option<Vec<&'w str>>,
-}
 
 /// The room that a pack's sheets still have.
 pub struct Left {
@@ -99,7 +87,7 @@ pub fn lay_out(
     text: &str,
     span: Span,
     usual: Dialect,
-    shape: &Shape,
+    (shape, origin): (&Shape, Origin),
     left: &mut Left,
 ) -> (Dialect, Result<Sheet, Diagnostic>) {
     let separators = match declared_separator(text) {
@@ -112,15 +100,21 @@ pub fn lay_out(
     let heads = separators.into_iter().map(|separator| shape.head(text, span, Dialect { separator, ..usual }));
     let head =
         heads.reduce(|best, next| if next.score > best.score { next } else { best }).expect("there is a separator");
-    (head.dialect, read(text, span, &head, shape, left))
+    (head.dialect, read(text, span, &head, (shape, origin), left))
 }
 
-fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> Result<Sheet, Diagnostic> {
+fn read(
+    text: &str,
+    span: Span,
+    head: &Head,
+    (shape, origin): (&Shape, Origin),
+    left: &mut Left,
+) -> Result<Sheet, Diagnostic> {
     let mut all = Rows::new(text, span, head.dialect).skip(head.row);
     let empty =
         || Diagnostic::error("this sheet is empty").at(span.part(0, 0), "it needs a row that names the columns");
     let header = all.next().ok_or_else(empty)??;
-    let (columns, mut warnings) = (shape.headed(head), Vec::new());
+    let columns = shape.headed(head);
     if let Some(heading) = header.filled().find(|heading| error_code(&heading.text)) {
         let title = format!("this heading is the spreadsheet's error `{}`", heading.text);
         return Err(Diagnostic::error(title).at(heading.span, "mend it in the spreadsheet, and save again"));
@@ -130,11 +124,10 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
         let label = format!("one of its first {TOP} rows must name the columns{side}: {names}");
         return Err(Diagnostic::error("this sheet has none of the headings that it needs").at(header.span(), label));
     }
-    strays::above(&head.top[..head.row], &head.top[head.row + 1..], &columns, &mut warnings)?;
 
     let mut is_headed = vec![false; limits::COLUMNS];
     columns.iter().for_each(|column| is_headed[column.position] = true);
-    let (mut rows, mut unheaded) = (Vec::new(), None);
+    let mut lines = Vec::new();
     let others_fit = head.top[head.row + 1..].iter().any(|row| row.cells.len() <= header.cells.len());
     for row in [Ok(header)].into_iter().chain(all) {
         let (row, header) = (row?, &head.top[head.row]);
@@ -150,9 +143,17 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
         if is_repeat || !columns.iter().any(is_used) {
             continue;
         }
-        let mut cells = row.cells.iter().zip(&is_headed).skip(head.side.unwrap_or(0));
-        unheaded = unheaded
-            .or_else(|| cells.find(|(cell, is_headed)| !**is_headed && !cell.text.is_empty()).map(|it| it.0.span));
+        let mut unheaded = row.cells.iter().zip(&is_headed).skip(head.side.unwrap_or(0));
+        let margin = unheaded.find(|(cell, is_headed)| !**is_headed && !cell.text.is_empty());
+        let line = Line {
+            cells: columns.iter().map(|column| row.cell(column.position)).collect(),
+            number: row.number,
+            margin: margin.map(|(cell, _)| Box::new(cell.clone())),
+        };
+        // A column of checkboxes runs on below the last row.
+        if line.has_only_unticked_boxes(&columns) && line.is_incomplete(&columns) {
+            continue;
+        }
         let too_large = |what: &str, limit: usize| {
             Diagnostic::error("this sheet is too large")
                 .at(row.span(), format!("the limit is {} {what} in all of a pack's sheets", grouped(limit as u64)))
@@ -160,22 +161,27 @@ fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> 
         let size = columns.len().max(shape.columns.len());
         left.cells = left.cells.checked_sub(size).ok_or_else(|| too_large("cells", limits::CELLS))?;
         left.rows = left.rows.checked_sub(1).ok_or_else(|| too_large("rows", limits::ROWS))?;
-        rows.push(columns.iter().map(|column| row.cell(column.position)).collect::<Vec<_>>());
+        lines.push(line);
     }
-    warnings.extend(
-        unheaded.map(|span| Diagnostic::warning("this cell's column has no heading").at(span, "it is left out")),
+    let is_table = shape.rows.is_none();
+    let mut remarks = Vec::new();
+    match origin {
+        Origin::Author => {
+            remarks.extend(strays::above(&head.top[..head.row], &columns));
+            remarks.extend(if is_table { doubts::doubts(&lines, &columns, shape.keep) } else { Vec::new() });
+            remarks.extend(strays::lost_percent_signs(&lines, &columns, is_table));
+        }
+        Origin::FirstRelease if is_table => first_release::leave_out_totals(&mut lines, &columns),
+        Origin::FirstRelease => {}
+    }
+    let margin = lines.iter().find_map(|line| line.margin.as_ref());
+    remarks.extend(
+        margin.map(|it| Diagnostic::warning("this cell's column has no heading").at(it.span, "it is left out")),
     );
-    let (mut total, numbers) = (None, (0..columns.len()).filter(|at| columns[*at].is_number()));
-    if shape.rows.is_none() {
-        total = totals::leave_out(&mut rows, &columns, &mut warnings);
-        warnings.extend(strays::label_among_rows(&rows, &columns));
-        warnings.extend(numbers.filter_map(|at| strays::lost_percent_sign(rows.iter().map(|row| &row[at]))));
-    } else {
-        warnings.extend(strays::lost_percent_sign(rows.iter().flat_map(|row| numbers.clone().map(|at| &row[at]))));
-    }
+    let rows: Vec<Vec<Cell>> = lines.into_iter().map(|line| line.cells).collect();
     let marks = Marks::of(&rows, &columns)?;
     let headings = columns.into_iter().map(|column| column.heading).collect();
-    Ok(Sheet { headings, rows, dialect: head.dialect, marks, total, warnings })
+    Ok(Sheet { headings, rows, dialect: head.dialect, marks, remarks, stored: None })
 }
 
 /// A row that is too long has most likely slipped, and its numbers would be misread.

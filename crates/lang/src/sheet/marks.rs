@@ -1,10 +1,10 @@
 //! The decimal marks that a sheet's numbers show.
 
-use super::strays::Column;
+use super::columns::Column;
 use super::{Cell, number};
 use crate::Diagnostic;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Marks {
     pub by_column: Vec<Option<char>>,
     /// The one that all those agree on.

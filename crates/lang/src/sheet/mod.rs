@@ -4,23 +4,29 @@
 //! has a line to show.
 
 mod cell;
+mod columns;
 mod csv;
+mod doubts;
+mod first_release;
 mod layout;
 mod marks;
 pub mod number;
+mod stored;
 mod strays;
 mod totals;
 #[cfg(feature = "workbooks")]
 pub mod workbook;
 
 pub use cell::{Misread, error_code, items, plain_value, shortened, truth_like, value};
+pub use columns::{Holds, Shape, Wanted};
 pub use csv::{Dialect, position};
-pub use layout::{Left, Shape, Wanted, lay_out};
+pub use layout::{Left, lay_out};
 
 use rustc_hash::FxHashMap;
 
 use self::marks::Marks;
 use crate::spelling::simplified;
+use crate::stored::Datum;
 use crate::{Diagnostic, Span};
 
 /// Just the columns that have headings. A chart's first column holds its rows' headings.
@@ -31,9 +37,10 @@ pub struct Sheet {
     pub rows: Vec<Vec<Cell>>,
     pub dialect: Dialect,
     pub marks: Marks,
-    /// The first row that was left out because it sums up the others.
-    pub total: Option<Span>,
-    pub warnings: Vec<Diagnostic>,
+    /// Errors and warnings for the checker to report, once it has found the columns to be right.
+    pub remarks: Vec<Diagnostic>,
+    /// If it was stored, each column's values, which stand in for its cells' text.
+    pub stored: Option<Vec<Vec<Datum>>>,
 }
 
 #[derive(Clone, Debug)]

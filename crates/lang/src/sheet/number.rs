@@ -3,6 +3,8 @@
 //! A text is tried with a point for its decimal mark, and with a comma. Nearly always only one fits, or both give the same.
 //! `1,200` and `1.200` fit both, and are settled by the sheet's [`Habit`] or refused.
 
+use std::ops::RangeInclusive;
+
 use super::Misread;
 use crate::Value;
 
@@ -94,6 +96,30 @@ pub fn readings(text: &str) -> impl Iterator<Item = f64> {
     ['.', ','].into_iter().filter_map(|mark| spelt(text, mark)?.float())
 }
 
+/// Its value with that decimal mark, or with the other if only that fits.
+pub fn reading(text: &str, by_comma: bool) -> Option<f64> {
+    match is_digits(text) {
+        true => text.parse().ok().filter(|number: &f64| number.is_finite()),
+        false if by_comma => readings(text).last(),
+        false => readings(text).next(),
+    }
+}
+
+/// Whether one of these numbers, rounded to the digits that the text has, is the text's.
+pub fn could_show(text: &str, by_comma: bool, numbers: RangeInclusive<f64>) -> bool {
+    let decimals = text.rsplit_once(['.', ',']).map_or(0, |(_, fraction)| fraction.matches(char::is_numeric).count());
+    let slack = 0.51 / 10f64.powi(decimals as i32 + if text.ends_with('%') { 2 } else { 0 });
+    reading(text, by_comma).is_some_and(|own| {
+        let slack = slack + 1e-9 * own.abs();
+        numbers.start() - own <= slack && own - numbers.end() <= slack
+    })
+}
+
+/// A spreadsheet works to 15 digits, and hides the noise beyond them that makes 100 * 1.1 no whole number.
+pub fn without_noise(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
+}
+
 impl Spelt {
     fn float(&self) -> Option<f64> {
         // Moving the decimal point in the text makes 5.2% exactly 0.052, which dividing by 100 would not.
@@ -109,7 +135,9 @@ impl Spelt {
         if !self.percent.is_empty() {
             return Err("take the % away, or make the field a `float`");
         } else if dropped.bytes().any(|digit| digit != b'0') {
-            return Err("round it, or make the field a `float`");
+            // In a larger number, a true fraction could lie beyond those digits.
+            let whole = self.float().map(without_noise).filter(|number| number.fract() == 0.0 && number.abs() < 1e12);
+            return whole.map(|whole| whole as i64).ok_or("round it, or make the field a `float`");
         }
         let sign = if self.is_negative { "-" } else { "" };
         let number = format!("{sign}0{kept}{}", "0".repeat(zeros.clamp(0, 20) as usize)).parse::<i64>();

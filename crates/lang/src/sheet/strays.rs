@@ -1,24 +1,9 @@
-//! What people put in a sheet besides its rows: titles, comments and labels. None may pass for a row, nor a row for one.
+//! Comments, rows that have strayed above the headings, and numbers that have lost their `%`.
 
+use super::columns::{Column, Holds, Line};
 use super::csv::Row;
-use super::{Cell, Wanted, number};
-use crate::Diagnostic;
-
-/// A column that has a heading.
-pub struct Column<'w> {
-    /// Among all the sheet's columns.
-    pub position: usize,
-    pub heading: Cell,
-    pub wanted: Option<&'w Wanted<'w>>,
-    /// Whether it is wanted, or holds the headings of a chart's rows.
-    pub is_used: bool,
-}
-
-impl Column<'_> {
-    pub fn is_number(&self) -> bool {
-        self.wanted.is_some_and(|wanted| wanted.is_number)
-    }
-}
+use super::{Cell, number, totals};
+use crate::{Diagnostic, Value};
 
 /// Fails for a whole row whose `#` stands in a column that is not read, where it may as well start a note.
 pub fn is_comment(row: &Row, columns: &[Column]) -> Result<bool, Diagnostic> {
@@ -35,6 +20,7 @@ pub fn is_comment(row: &Row, columns: &[Column]) -> Result<bool, Diagnostic> {
         (Some((column, _)), Some(first)) if row.cells[column.position].span == first.span => {
             Ok(row.filled().count() == 1)
         }
+        (Some(_), Some(first)) if totals::is_summary_word(&first.text) => Ok(true),
         (Some((column, _)), Some(first)) if is_whole() => {
             Err(Diagnostic::error("this `#` could start a note, or leave out its whole row")
                 .at(first.span, "to keep the row, take the `#` away")
@@ -45,54 +31,51 @@ pub fn is_comment(row: &Row, columns: &[Column]) -> Result<bool, Diagnostic> {
 }
 
 /// Sorting a sheet together with its headings leaves some of its rows above them.
-pub fn above(
-    above: &[Row],
-    below: &[Row],
-    columns: &[Column],
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(), Diagnostic> {
+pub fn above(above: &[Row], columns: &[Column]) -> Vec<Diagnostic> {
     let wanted = || columns.iter().filter_map(|column| Some((column.position, column.wanted?)));
-    let filled = |row: &Row| wanted().filter(|(at, _)| !row.text(*at).is_empty()).count();
+    let has_numbers = columns.iter().any(Column::is_number);
     let is_like_a_row = |row: &&Row| {
-        let fits = |(at, wanted): (usize, &Wanted)| match row.text(at) {
-            "" => !wanted.is_required,
-            text => !wanted.is_number || number::is_number(text),
-        };
-        let has_number = wanted().any(|(at, wanted)| wanted.is_number && !row.text(at).is_empty());
-        let needs_number = wanted().any(|(_, wanted)| wanted.is_number);
-        matches!(is_comment(row, columns), Ok(false))
-            && wanted().all(fits)
-            && if needs_number { has_number } else { filled(row) > 1 }
+        let filled = || wanted().filter(|(at, _)| !row.text(*at).is_empty());
+        let fits = wanted().all(|(at, wanted)| match row.text(at) {
+            "" => !wanted.refuses_blank(),
+            text => !matches!(wanted.holds, Holds::Int | Holds::Float) || number::is_number(text),
+        });
+        // A title is a text, and fits any column of texts.
+        let has_value = filled().any(|(at, wanted)| wanted.takes(row.text(at)) == Some(true));
+        matches!(is_comment(row, columns), Ok(false)) && fits && (has_value || (!has_numbers && filled().count() > 1))
     };
-    let fewest = below.iter().map(filled).min().unwrap_or(0);
-    for row in above.iter().filter(is_like_a_row) {
-        let (title, advice) =
-            ("this looks like a row, but it is above the headings", "move it below them, or start it with `# `");
-        if filled(row) >= fewest {
-            return Err(Diagnostic::error(title).at(row.span(), advice));
-        }
-        warnings.push(Diagnostic::warning(title).at(row.span(), format!("it is left out; {advice}")));
+    let (title, advice) =
+        ("this looks like a row, but it is above the headings", "move it below them, or start it with `# `");
+    above.iter().filter(is_like_a_row).map(|row| Diagnostic::error(title).at(row.span(), advice)).collect()
+}
+
+/// A table's cells are held against their column, and a chart's against all the others.
+pub fn lost_percent_signs(lines: &[Line], columns: &[Column], is_table: bool) -> Vec<Diagnostic> {
+    let numbers = (0..columns.len()).filter(|at| columns[*at].is_float());
+    match is_table {
+        true => numbers.flat_map(|at| bare_among_percentages(lines.iter().map(move |line| &line.cells[at]))).collect(),
+        false => bare_among_percentages(lines.iter().flat_map(|line| numbers.clone().map(|at| &line.cells[at]))),
     }
-    Ok(())
 }
 
-/// A row with just one cell can be a section's label or a footnote, and pass for a row whose other cells have defaults.
-pub fn label_among_rows(rows: &[Vec<Cell>], columns: &[Column]) -> Option<Diagnostic> {
-    let used = || (0..columns.len()).filter(|at| columns[*at].is_used);
-    let filled = |row: &Vec<Cell>| used().filter(|at| !row[*at].text.is_empty()).count();
-    let lone = rows.iter().find(|row| filled(row) == 1).filter(|_| rows.iter().any(|row| filled(row) > 2))?;
-    let advice = "it is read as a row; if it is one, fill in another cell, and if not, start it with `# `";
-    let cell = used().map(|at| &lone[at]).find(|cell| !cell.text.is_empty())?;
-    Some(Diagnostic::warning("this row may be a label or a remark").at(cell.span, advice))
-}
-
-/// A `15` among `5%` and `20%` would be 1500%.
-pub fn lost_percent_sign<'c>(column: impl Iterator<Item = &'c Cell> + Clone) -> Option<Diagnostic> {
+/// A `15` among `5%` and `20%` could be 15% or 1500%. A `2` among `50%` and `150%` can hardly be 2%.
+fn bare_among_percentages<'c>(cells: impl Iterator<Item = &'c Cell> + Clone) -> Vec<Diagnostic> {
     let size = |cell: &Cell| number::readings(&cell.text).map(f64::abs).reduce(f64::min).unwrap_or(0.0);
-    let most = column.clone().filter(|cell| cell.text.ends_with('%')).map(size).reduce(f64::max)?;
-    let bare = column.into_iter().find(|cell| !cell.text.ends_with('%') && size(cell) >= (5.0 * most).max(1.0))?;
-    let title = format!("`{}` has no %, but others like it do", bare.text);
-    Some(
-        Diagnostic::warning(title).at(bare.span, format!("it is read as {}%", crate::Value::Float(100.0 * size(bare)))),
-    )
+    let is_negative = |cell: &Cell| cell.text.starts_with(['-', '−', '–']);
+    let is_percentage = |cell: &&Cell| cell.text.ends_with(['%', '％']);
+    let percentages = cells.clone().filter(is_percentage).map(size);
+    let Some(most) = percentages.clone().reduce(f64::max) else { return Vec::new() };
+    let least = percentages.filter(|size| *size > 0.0).fold(f64::INFINITY, f64::min);
+    let is_doubtful = |size: f64| size >= 1.0 && (size >= 5.0 * most || (size > most && size / 100.0 >= least));
+    let refusal = |cell: &Cell| {
+        let (text, sign) = (super::shortened(&cell.text), if is_negative(cell) { "-" } else { "" });
+        let scaled = crate::number_literal(&Value::Float(size(cell)), true);
+        Diagnostic::error(format!("`{text}` has no %, but others like it do"))
+            .at(cell.span, format!("write `{text}%` or `{sign}{scaled}`, whichever you mean"))
+    };
+    // Among percentages that are never negative, a -1 stands for "none", and is no percentage at all.
+    let has_negatives = cells.clone().filter(is_percentage).any(is_negative);
+    let bare =
+        cells.filter(|cell| !is_percentage(cell) && (has_negatives || !is_negative(cell)) && is_doubtful(size(cell)));
+    bare.take(crate::limits::MESSAGES).map(refusal).collect()
 }

@@ -47,6 +47,14 @@ pub struct SheetName {
     pub file: Name,
     /// The sheet inside a workbook.
     pub tab: Option<Name>,
+    pub keep: Keep,
+}
+
+/// The lines of a sheet that are rows, though they look like totals or labels.
+#[derive(Debug)]
+pub enum Keep {
+    All,
+    Named(Vec<Name>),
 }
 
 #[derive(Debug)]
@@ -115,6 +123,8 @@ pub enum StatementKind {
     Return(Option<Expr>),
     Log {
         kind: Name,
+        /// What stands in brackets after the kind.
+        named: Option<Vec<Argument>>,
         words: Vec<String>,
         values: Vec<Expr>,
     },

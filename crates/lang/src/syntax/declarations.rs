@@ -104,7 +104,10 @@ impl Parser<'_, '_> {
         self.expect(":")?;
         let row = self.type_name()?;
         let rows = match self.peek().text {
-            "from" => Rows::Sheet(self.sheet_name()?),
+            "from" => {
+                let sheet = self.sheet_name()?;
+                Rows::Sheet(SheetName { keep: self.after("keep", Self::kept)?.unwrap_or(sheet.keep), ..sheet })
+            }
             _ if self.eat("=") => Rows::Written(self.bracketed("[", "]", Self::expression)?),
             _ => return self.expected("`from \"file.csv\"` or `= [ ... ]`"),
         };
@@ -124,7 +127,20 @@ impl Parser<'_, '_> {
     fn sheet_name(&mut self) -> Parsed<SheetName> {
         self.expect("from")?;
         let file = self.text("a file's name in quotes")?;
-        Ok(SheetName { file, tab: self.after("sheet", |parser| parser.text("the sheet's name in quotes"))? })
+        let tab = self.after("sheet", |parser| parser.text("the sheet's name in quotes"))?;
+        Ok(SheetName { file, tab, keep: Keep::Named(Vec::new()) })
+    }
+
+    fn kept(&mut self) -> Parsed<Keep> {
+        if self.eat("all") {
+            return Ok(Keep::All);
+        }
+        let mut names = vec![self.text("a row's name in quotes, or `all`")?];
+        while self.eat(",") {
+            self.skip_line_ends();
+            names.push(self.text("a row's name in quotes")?);
+        }
+        Ok(Keep::Named(names))
     }
 
     pub fn type_name(&mut self) -> Parsed<TypeName> {

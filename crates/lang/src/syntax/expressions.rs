@@ -165,7 +165,7 @@ impl Parser<'_, '_> {
         Ok(self.made(kind, token.span))
     }
 
-    fn arguments(&mut self) -> Parsed<Vec<Argument>> {
+    pub(super) fn arguments(&mut self) -> Parsed<Vec<Argument>> {
         self.bracketed("(", ")", |parser| {
             let mut label = None;
             if parser.peek().kind == Kind::Word && parser.ahead(1).text == ":" {

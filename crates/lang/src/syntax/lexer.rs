@@ -103,6 +103,13 @@ pub fn are_same_rules(a: &str, b: &str) -> bool {
     words(a).eq(words(b))
 }
 
+/// The rules without their comments and their layout. A saved battle knows its rules by this, so it must stay as it is.
+pub fn bare_rules(text: &str) -> String {
+    let tokens = lex(text, Span::default(), &mut Vec::new());
+    let words = tokens.iter().filter(|token| !token.text.is_empty());
+    words.map(|token| token.text).collect::<Vec<_>>().join(" ")
+}
+
 fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
 }

@@ -6,8 +6,11 @@ mod expressions;
 mod highlight;
 mod lexer;
 mod parser;
+mod spelt;
 mod statements;
 
 pub use highlight::{Shade, highlighted};
-pub use lexer::{Number, are_same_rules, parse_number};
+pub use lexer::{Number, are_same_rules, bare_rules, parse_number};
 pub use parser::{is_name, parse_expression, parse_file};
+pub use spelt::number_literal;
+pub(crate) use spelt::text_literal;

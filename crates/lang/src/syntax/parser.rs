@@ -2,7 +2,7 @@
 
 use super::ast::{Declaration, Expr, Name};
 use super::lexer::{Kind, Token, lex};
-use crate::{Diagnostic, Span, limits};
+use crate::{Diagnostic, Span, limits, stack};
 
 /// A mistake was reported, and the caller should skip ahead.
 pub struct Reported;
@@ -15,6 +15,10 @@ pub const RESERVED: [&str; 18] = [
     "return", "true", "var", "while",
 ];
 
+/// In `((a + b + ...) + c + ...)`, few levels are open at once, yet `a` ends up under every `+`. A tree that reaches past
+/// this is deeper than the checker allows, and is refused before it is too deep even to be freed.
+const MOST_REACH: usize = limits::DEPTH + 2 * limits::NESTING;
+
 /// Whether a text can stand in the rules as one name.
 pub fn is_name(text: &str) -> bool {
     let is_word = text.starts_with(char::is_alphabetic) && text.chars().all(|it| it.is_alphanumeric() || it == '_');
@@ -25,6 +29,8 @@ pub struct Parser<'a, 'd> {
     tokens: Vec<Token<'a>>,
     at: usize,
     pub depth: usize,
+    /// How far down the part that is being parsed reaches, at most. An operator after it pushes all of it further down.
+    reach: usize,
     pub in_claim: bool,
     pub shrunk: Vec<String>,
     pub diagnostics: &'d mut Vec<Diagnostic>,
@@ -41,7 +47,7 @@ pub fn parse_expression(text: &str, span: Span, diagnostics: &mut Vec<Diagnostic
 impl<'a, 'd> Parser<'a, 'd> {
     pub fn new(text: &'a str, span: Span, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
         let tokens = lex(text, span, diagnostics);
-        Parser { tokens, at: 0, depth: 0, in_claim: false, shrunk: Vec::new(), diagnostics }
+        Parser { tokens, at: 0, depth: 0, reach: 0, in_claim: false, shrunk: Vec::new(), diagnostics }
     }
 
     pub fn lone_expression(&mut self) -> Parsed<Expr> {
@@ -187,7 +193,8 @@ impl<'a, 'd> Parser<'a, 'd> {
     /// Goes one level deeper. Whoever started the nesting puts `depth` back.
     pub fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth <= limits::NESTING {
+        self.reach = self.depth.max(self.reach + 1);
+        if self.depth <= limits::NESTING && self.reach <= MOST_REACH {
             return Ok(());
         }
         let label = format!("the limit is {} levels; give some parts a name with `let`", limits::NESTING);
@@ -195,9 +202,10 @@ impl<'a, 'd> Parser<'a, 'd> {
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let depth = self.depth;
-        let parsed = self.deepen().and_then(|()| parse(self));
-        self.depth = depth;
+        let (depth, reach) = (self.depth, std::mem::take(&mut self.reach));
+        let parsed = self.deepen().and_then(|()| stack::to_check(|| parse(self)));
+        // What has been refused is thrown away, and must not have its neighbours refused too.
+        (self.depth, self.reach) = (depth, if parsed.is_ok() { reach.max(self.reach) } else { reach });
         parsed
     }
 

@@ -103,12 +103,13 @@ impl Parser<'_, '_> {
 
     fn log(&mut self) -> Parsed<StatementKind> {
         let kind = self.word("the kind of event, as in `log hit \"...\"`")?;
+        let named = if self.sees("(") { Some(self.arguments()?) } else { None };
         if self.peek().kind != Kind::Text {
             return self.expected("the event's text in quotes");
         }
         let token = self.advance();
         let (words, values) = self.pieces(token, true)?;
-        Ok(StatementKind::Log { kind, words, values })
+        Ok(StatementKind::Log { kind, named, words, values })
     }
 
     pub fn text(&mut self, wanted: &str) -> Parsed<Name> {

@@ -1,7 +1,8 @@
 //! The duel: choose two, and watch.
 
 use maud::{Markup, html};
-use tiltyard::{Dice, Pack, PlayOptions, internal};
+use tiltyard::tools::{self, PackTools};
+use tiltyard::{Dice, Pack, PlayOptions};
 use tiltyard_lab::digits;
 
 use super::{Rules, new_seed};
@@ -19,7 +20,7 @@ const MOST_CLASSES: usize = 60;
 const SEATS: [(&str, &str); 2] = [("you", "Your class"), ("foe", "Your opponent")];
 
 fn fits(pack: &Pack) -> bool {
-    let parameters = internal::program(pack).parameters(Some("duel")).map(|(_, parameters)| parameters.len());
+    let parameters = pack.program().parameters(Some("duel")).map(|(_, parameters)| parameters.len());
     parameters.is_ok_and(|count| count == 2)
         && pack.rows().iter().any(|(table, rows)| table == "fighters" && !rows.is_empty())
 }
@@ -35,7 +36,11 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     if visit.address.get("seed").is_none() {
         let pack = Rules::of(visit, "duel", fits)?.pack;
         let odds = sides(&pack, &visit.address)?.call(&pack)?.odds(&job.options())?;
-        let [win, loss] = [odds.outcomes.win, odds.outcomes.loss].map(|share| digits::chance(share, &odds.method));
+        let [win, loss] = [(odds.outcomes.win, odds.intervals.win), (odds.outcomes.loss, odds.intervals.loss)].map(
+            |(share, (least, _))| {
+                digits::chance(if least < 1.0 { share.min(1f64.next_down()) } else { share }, &odds.method)
+            },
+        );
         job.show(html! { p { "You win " strong { (win) } " of the time, and lose " strong { (loss) } "." } (method(&odds.method, "battle")) });
     }
     Ok(())
@@ -60,7 +65,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 }
 
 fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
-    let program = internal::program(&rules.pack);
+    let program = rules.pack.program();
     Ok(html! {
         (heading("Duel", &format!("Two fighters strike at once until one falls. It is played by {}.", rules.name())))
         form data-view {
@@ -68,7 +73,7 @@ fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
                 fieldset.picks {
                     legend { (title) }
                     @for (argument, name) in side.choices.iter().take(MOST_CLASSES) {
-                        @let fighter = internal::host_value(&program.fixed_value(seat, argument, &side.parameter.ty)?);
+                        @let fighter = tools::model::for_host(&program.fixed_value(None, &argument.as_str().into(), &side.parameter.ty)?);
                         label.pick {
                             input type="radio" name=(seat) value=(argument) aria-label={(title) ": " (name)} checked[*argument == side.argument];
                             (art::fighter(name)) strong { (name) }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use maud::{Markup, html};
 use tiltyard::Pack;
-use tiltyard::internal::{self, new_seed};
+use tiltyard::tools::{self, new_seed};
 
 use crate::page::{Page, Visit};
 use crate::problem::{Problem, Result};
@@ -35,7 +35,7 @@ impl Rules {
             visit.files.mistake.clone().map_or(Ok(()), |mistake| Err(Problem::from(mistake)))?;
             return Ok(Rules { pack: visit.with_trials()?, is_served: true });
         }
-        Ok(Rules { pack: internal::built_in(built_in)?, is_served: false })
+        Ok(Rules { pack: tools::files::built_in(built_in)?, is_served: false })
     }
 
     fn name(&self) -> &'static str {

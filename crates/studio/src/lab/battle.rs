@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use maud::{Markup, html};
-use tiltyard::{Dice, Event, Outcome, Pack, PlayOptions, Played, internal};
-use tiltyard_lang::Value;
+use tiltyard::tools::model::Value;
+use tiltyard::tools::{self, PackTools};
+use tiltyard::{Dice, Event, Outcome, Pack, PlayOptions, Played, PlayedBy};
 
 use super::sides::Sides;
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
 use crate::viewer::{Health, Viewer};
-use crate::widgets::{heading, text_field};
+use crate::widgets::{heading, lines, text_field};
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
     Ok(html! {
         (heading("Battle", "What happens in one battle? Ask for an outcome, or for a test of the tracks such as `rounds > 6`."))
-        form.fields data-view data-clears="number step dice" {
+        form.fields data-view data-clears="number step dice choice pick" {
             (sides.fields(&[]))
             label.field {
                 span { "Find one that is" }
@@ -35,22 +36,29 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (call, seed) = (sides.call(&pack)?, address.number("seed")?.unwrap_or(1));
     let mut number = address.number("number")?.unwrap_or(0);
     let mut options = PlayOptions::new(Dice::Seeded { seed, number });
+    (options.players, options.choices) =
+        (visit.players()?, address.all("choice").into_iter().map(Into::into).collect());
+    let has_a_person = call.choosers()?.into_iter().zip(job.options().players.humans()).any(|it| it == (true, true));
     if let Some(script) = address.get("dice") {
         let answers =
             script.split(',').filter(|it| !it.is_empty()).map(str::parse).collect::<std::result::Result<_, _>>();
         let unreadable = |()| Problem::new("The dice in this address cannot be read", "Choose the sides again.");
         options.dice = Dice::Scripted(answers.map_err(unreadable)?);
-    } else if let Some(until) = address.get("until") {
+    } else if let Some(until) = address.get("until").filter(|_| !has_a_person) {
         let mut search = job.options();
         search.seed = seed;
         number = call.find(until, number, &search).map_err(|error| sides.blame(&pack, error))?;
         options.dice = Dice::Seeded { seed, number };
     }
 
+    if has_a_person {
+        return super::person::work(visit, job, &pack, &sides, &options);
+    }
+    job.show_more(None);
     let step = address.number("step")?;
     let show = |events: &[Event], health: Health, ending: Markup| {
         let viewer = Viewer { events, health, ending, step, ..Viewer::default() };
-        let another = address.without(&["step", "dice"]).with("number", number.wrapping_add(1));
+        let another = address.without(&["step", "dice", "choice"]).with("number", number.wrapping_add(1));
         job.show(html! {
             .card { (viewer) }
             p.buttons {
@@ -84,13 +92,13 @@ pub fn play(
         && let Some(at) = record.name_field().filter(|at| first.parts().get(*at) == Some(&fields[*at]))
     {
         Arc::make_mut(fields)[at] = Value::Text(format!("The other {first}").into());
-        let arguments: Vec<String> = values.iter().map(|value| internal::program(pack).literal(value)).collect();
-        renamed = pack.battle(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
+        let arguments: Vec<_> = values.iter().map(|value| pack.program().fixed_argument(value)).collect();
+        renamed = pack.call(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
         renamed = renamed.filter(|it| it.outcome == played.outcome && numbers(it).eq(numbers(&played)));
     }
     let values = if renamed.is_some() { values } else { own };
     let played = renamed.unwrap_or(played);
-    let health = Health::of(&played.events, &values.iter().map(internal::host_value).collect::<Vec<_>>());
+    let health = Health::of(&played.events, &values.iter().map(tools::model::for_host).collect::<Vec<_>>());
     Ok((played, health))
 }
 
@@ -102,5 +110,5 @@ pub fn ending(sides: &Sides, played: &Played) -> Markup {
         (Some(Outcome::Draw), _) => "It is a draw.".into(),
         _ => "It met the step limit, and may never end.".into(),
     };
-    html! { strong { (text) } @for (name, value) in &played.tracks { " " span.chip { (name) " " (value) } } }
+    html! { strong { (text) } @for (name, value) in &played.tracks { " " span.chip { (name) " " (value) } } (lines(&Vec::from_iter(played.played_by.iter().flat_map(PlayedBy::lines)))) }
 }

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 
 use maud::{Markup, html};
-use tiltyard::{Pack, internal};
+use tiltyard::Pack;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Dial, Program, Type, Value, split_setting};
+use tiltyard::tools::words::Term;
 use tiltyard_lab::round_step;
-use tiltyard_lang::{Dial, Program, Type, Value};
 
 use super::sides::Sides;
 use crate::page::Visit;
@@ -100,18 +102,18 @@ fn items(program: &Program, dial: &Dial) -> Vec<Dial> {
     let key =
         |at: usize| list.keys.as_ref().map_or(at.to_string(), |keys| format!("{}.{}", keys.name, keys.values[at]));
     let names = (0..dial.value.parts().len().min(MOST_IN_A_GROUP)).map(|at| format!("{}[{}]", dial.name, key(at)));
-    names.filter_map(|name| program.dials("--set", &name).ok()?.pop()).collect()
+    names.filter_map(|name| program.dials(Term::Setting, &name).ok()?.pop()).collect()
 }
 
 fn value_in(pack: &Pack, dial: &Dial) -> Value {
-    let now = (!pack.settings().is_empty()).then(|| internal::program(pack).dials("--set", &dial.name).ok()?.pop());
+    let now = (!pack.settings().is_empty()).then(|| pack.program().dials(Term::Setting, &dial.name).ok()?.pop());
     now.flatten().map_or(dial.value.clone(), |now| now.value)
 }
 
 /// The groups to show, and the titles of all that could be.
 pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let files = &visit.files.pack;
-    let (program, tried): (_, Pack) = (internal::program(files), visit.tried().unwrap_or_else(|_| files.clone()));
+    let (program, tried): (_, Pack) = (files.program(), visit.tried().unwrap_or_else(|_| files.clone()));
     let mut all = program.all_dials();
     all.retain(|dial| dial.is_tunable);
     let mut holders: Vec<String> = all.iter().filter_map(|dial| dial.holder.clone()).collect();
@@ -126,7 +128,7 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
         let knobs = own.take(MOST_IN_A_GROUP).map(|dial| {
             let value = value_in(&tried, &dial);
             let is_percent = is_percent(program, &dial);
-            let is_own = |setting: &&String| setting.split('=').next().is_some_and(|name| name.trim() == dial.name);
+            let is_own = |setting: &&String| split_setting(setting).is_some_and(|(name, _)| name.trim() == dial.name);
             let others: Vec<&String> = tried.settings().iter().filter(|setting| !is_own(setting)).collect();
             let without = (others.len() < tried.settings().len()).then(|| files.with_settings(&others).ok()).flatten();
             let untried = without.map_or(value.clone(), |pack| value_in(&pack, &dial));
@@ -152,7 +154,7 @@ pub fn nothing_to_vary() -> Problem {
 }
 
 pub fn draw(visit: &Visit) -> Markup {
-    let ((groups, holders), program) = (groups(visit), internal::program(&visit.files.pack));
+    let ((groups, holders), program) = (groups(visit), visit.files.pack.program());
     let others = [("".into(), "Choose…".into())].into_iter().chain(holders.iter().map(|it| (it.clone(), title(it))));
     html! {
         @if groups.is_empty() && holders.is_empty() {

@@ -1,17 +1,17 @@
 //! The heat map, whose cells open their matchups, and the ranking.
 
 use maud::{Markup, html};
-use tiltyard::internal;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::Type;
 use tiltyard_lab::chart::Plot;
-use tiltyard_lab::{Matrix, digits};
-use tiltyard_lang::Type;
+use tiltyard_lab::ranking_table;
 
 use super::remarks;
 use super::sides::Sides;
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
-use crate::widgets::{chart, choices, heading, select, text_field};
+use crate::widgets::{chart, choices, heading, select, sentence, text_field};
 
 const MOST_ROWS: usize = 100;
 
@@ -53,12 +53,12 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let mut lineup = sides.lineup(&seats, address.get("metric"));
     let is_thinned = seats.iter().any(|at| sides.all[*at].choices.len() > MOST_ROWS);
     // Left to itself, a lineup takes the whole of one table.
-    let tables = internal::program(&pack).tables();
+    let tables = pack.program().tables();
     let is_one_table = |at: &usize| {
         tables.iter().filter(|it| Type::Record(it.record.clone()) == sides.all[*at].parameter.ty).count() == 1
     };
     if is_thinned || !seats.iter().all(is_one_table) {
-        (lineup.rows, lineup.columns) = (first.clone(), second.clone());
+        [lineup.rows, lineup.columns] = [&first, &second].map(|all| all.iter().map(|it| it.as_str().into()).collect());
     }
     let has_both_seats = address.get("seats").is_some() && can_change_seats(&sides);
     if has_both_seats && lineup.metric.is_some() {
@@ -83,29 +83,12 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     job.show(html! {
         (chart(&[heat]))
         @if is_thinned { p.quiet { "These are the first " (MOST_ROWS) " rows. " code { "tiltyard matrix" } " takes them all." } }
-        @if matrix.names.len() > 1 { (ranking(&matrix)) }
+        @if let Some(why) = matrix.why_unranked() {
+            p.quiet { (sentence(&why)) }
+        } @else if matrix.names.len() > 1 {
+            .card.scrolls { h2 { "Ranking" } (ranking_table(&matrix.ranking(), matrix.equilibrium())) }
+        }
         (remarks(&lab))
     });
     Ok(())
-}
-
-fn ranking(matrix: &Matrix) -> Markup {
-    let picks = matrix.equilibrium().map(|equilibrium| equilibrium.rows).unwrap_or_default();
-    html! {
-        .card.scrolls {
-            h2 { "Ranking" }
-            table {
-                tr { th {} @for name in ["wins", "loses", "edge", "picked"] { th.number { (name) } } th { "dominated by" } }
-                @for it in matrix.ranking() {
-                    tr {
-                        th scope="row" { (it.name) }
-                        @for figure in [&it.win, &it.loss, &it.edge] { td.number { (figure.brief()) } }
-                        td.number { @for (_, share) in picks.iter().filter(|(name, _)| *name == it.name) { (digits::pick(*share)) } }
-                        td { (it.dominated_by.unwrap_or_default()) }
-                    }
-                }
-            }
-            p.quiet { "The picks are the mix that a rational player would choose. A dominated unit has a rival that does as well against everyone." }
-        }
-    }
 }

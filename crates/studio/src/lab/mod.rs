@@ -1,11 +1,14 @@
 //! The lab's pages. All of them work on the pack as its files have it, with the trial changes in the address.
 
 pub mod battle;
+mod choices;
 mod claims;
 pub mod dials;
 mod histogram;
 mod matchups;
 mod odds;
+mod person;
+pub mod players;
 mod rules;
 pub mod sides;
 mod sweep;
@@ -14,9 +17,9 @@ mod tuner;
 mod weights;
 
 use maud::{Markup, html};
+use tiltyard::tools::model::Wording;
 use tiltyard::{Dice, Pack};
-use tiltyard_lab::{Lab, Showing};
-use tiltyard_lang::Wording;
+use tiltyard_lab::{Lab, LeftOut, Showing};
 
 use crate::address::Address;
 use crate::page::{Page, Visit, Work};
@@ -27,11 +30,12 @@ const fn page(path: &'static str, name: &'static str, draw: fn(&Visit) -> Result
     Page { path, name, draw, work: Some(work), actions: &[("write", trials::write)] }
 }
 
-pub static PAGES: [Page; 8] = [
+pub static PAGES: [Page; 9] = [
     page("/odds", "Odds", odds::draw, odds::work),
     page("/matchups", "Matchups", matchups::draw, matchups::work),
     page("/sweep", "Sweep", sweep::draw, sweep::work),
     page("/weights", "Weights", weights::draw, weights::work),
+    page("/choices", "Choices", choices::draw, choices::work),
     page("/claims", "Claims", claims::draw, claims::work),
     page("/tuner", "Tuner", tuner::draw, tuner::work),
     page("/battle", "Battle", battle::draw, battle::work),
@@ -49,10 +53,13 @@ impl Visit {
 /// The page that shows a battle or an expression of the lab's.
 fn address_of(visit: &Visit, showing: &Showing) -> Address {
     let address = visit.address.with_all("set", &showing.settings);
+    let players = showing.dice.as_ref().map_or(showing.players.as_ref(), |options| options.players.as_ref());
+    let address = address.with_players(players);
     match &showing.wording {
         Wording::Expression(text) => address.at("/rules").with("eval", text),
         Wording::Battle { name, arguments } => {
             let address = address.at("/battle").with_all("battle", name).with_all("arg", arguments);
+            let address = address.with_all("choice", showing.dice.iter().flat_map(|options| &options.choices));
             match showing.dice.as_ref().map(|options| &options.dice) {
                 Some(Dice::Seeded { seed, number }) => address.with("seed", seed).with("number", number),
                 Some(Dice::Scripted(answers)) => {
@@ -72,8 +79,13 @@ pub fn with_link(visit: &Visit, mut problem: Problem) -> Problem {
     }
 }
 
+/// What a result leaves out.
+fn left_out(all: &[LeftOut]) -> Markup {
+    html! { @if !all.is_empty() { .card { h2 { "Left out" } ul { @for it in all { li { (sentence(&it.text)) } } } } } }
+}
+
 /// Why anything was simulated, and whatever else the lab has to say of its work.
 fn remarks(lab: &Lab) -> Markup {
     let reason = lab.reason_to_simulate().map(|why| format!("Not solved exactly, because {why}."));
-    html! { @for remark in reason.into_iter().chain(lab.remarks()) { p.quiet { (sentence(&remark)) } } }
+    html! { @for remark in lab.players().lines().into_iter().chain(reason).chain(lab.remarks()) { p.quiet { (sentence(&remark)) } } }
 }

@@ -1,10 +1,10 @@
 //! Two sides: who wins, how long it takes, and what is left.
 
 use maud::{Markup, html};
+use tiltyard::tools::model::ROUND_TRACKS;
 use tiltyard::{Odds, Outcome};
 use tiltyard_lab::digits;
-use tiltyard_lab::means::{MOST_TRACKS, columns, tracks};
-use tiltyard_lang::tree::ROUND_TRACKS;
+use tiltyard_lab::means::{self, MOST_TRACKS, columns, tracks};
 
 use super::histogram::histogram;
 use super::sides::Sides;
@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::Result;
 use crate::viewer::is_health;
-use crate::widgets::{heading, method, percent};
+use crate::widgets::{heading, lines, percent};
 
 const MOST_CHARTS: usize = 3;
 
@@ -29,7 +29,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (sides, mut options) = (Sides::of(&pack, &visit.address)?, job.options());
     let call = sides.call(&pack)?;
     let odds = call.odds(&options).map_err(|error| sides.blame(&pack, error))?;
-    job.show(html! { .card { (outcomes(visit, &sides, &odds)) (method(&odds.method, "battle")) } (means(&odds)) });
+    job.show(html! { .card { (lines(&means::players(&odds))) (outcomes(Some(visit), &sides, &odds)) (lines(&means::method(&odds))) } (means(&odds)) });
 
     let is_charted = |name: &str| ROUND_TRACKS.contains(&name) || name.split('_').any(is_health);
     let charted = odds.tracks.iter().filter(|(name, track)| track.by_key.is_none() && is_charted(name));
@@ -49,10 +49,13 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     Ok(())
 }
 
-fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
+/// With a visit, each has a link to such a battle.
+pub fn outcomes(visit: Option<&Visit>, sides: &Sides, odds: &Odds) -> Markup {
     // The two sides stand at the two ends.
     let all = [0, 2, 3, 4, 1].map(|at| odds.outcomes.each()[at]);
-    let is_alone = all.iter().filter(|(_, share)| *share > 0.0).count() == 1;
+    let within = |outcome: Outcome| {
+        odds.intervals.each().into_iter().find(|(it, _)| *it == outcome).map_or((0.0, 1.0), |it| it.1)
+    };
     let label = |outcome: Outcome| match (outcome, sides.rivals()) {
         (Outcome::Win, Some([name, _])) | (Outcome::Loss, Some([_, name])) => format!("{name} wins"),
         _ => outcome.name().into(),
@@ -63,10 +66,10 @@ fn outcomes(visit: &Visit, sides: &Sides, odds: &Odds) -> Markup {
             @for &(outcome, share) in shown {
                 .outcome.(outcome.name()) {
                     span { (label(outcome)) }
-                    strong { (digits::probability(share, &odds.method, is_alone)) }
+                    strong { (digits::probability(share, within(outcome), &odds.method)) }
                     small { (digits::interval(share, &odds.method)) }
-                    @if share > 1e-6 {
-                        a href=(visit.address.at("/battle").with("until", outcome.name())) { "Watch one" }
+                    @if let Some(visit) = visit.filter(|_| share > 1e-6) {
+                        a href=(visit.address.at("/battle").with_players(visit.players().ok().flatten().as_ref()).with("until", outcome.name())) { "Watch one" }
                     }
                 }
             }

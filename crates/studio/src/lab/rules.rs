@@ -1,7 +1,8 @@
 //! The pack's files, and a box that works out any expression.
 
 use maud::{Markup, html};
-use tiltyard_lang::{Shade, highlighted};
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Shade, highlighted};
 
 use super::histogram::histogram;
 use crate::job::Job;
@@ -22,7 +23,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let files = &visit.files.pack;
-    let program = tiltyard::internal::program(files);
+    let program = files.program();
     job.show_more(Some(html! {
         @if let Some(warnings) = files.warnings(false) { .warning { (marked(&warnings)) } }
         @for (name, text) in program.rules() { .card { h2 { (name) } (source(name, text)) } }

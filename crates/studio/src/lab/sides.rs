@@ -1,9 +1,10 @@
 //! Which battle is being looked at, and who is in it.
 
 use maud::{Markup, html};
-use tiltyard::{Call, Pack, internal};
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Argument, Parameter, Program, Type, Value, Wording};
+use tiltyard::{Call, Pack};
 use tiltyard_lab::{Lineup, Showing};
-use tiltyard_lang::{Parameter, Program, Type, Value, Wording};
 
 use crate::address::Address;
 use crate::problem::{Problem, Result};
@@ -46,7 +47,7 @@ impl Side {
 
 impl Sides {
     pub fn of(pack: &Pack, address: &Address) -> Result<Sides> {
-        let (program, given) = (internal::program(pack), address.all("arg"));
+        let (program, given) = (pack.program(), address.all("arg"));
         let battles: Vec<String> = pack.battles().into_iter().map(|battle| battle.name).collect();
         if battles.is_empty() {
             let advice = "Add a `battle` to its rules. Meanwhile, the Rules page works out any expression.";
@@ -86,7 +87,8 @@ impl Sides {
 
     /// Those that have one.
     pub fn values(&self, pack: &Pack) -> Vec<Value> {
-        let value = |side: &Side| internal::program(pack).fixed_value("side", &side.argument, &side.parameter.ty).ok();
+        let value =
+            |side: &Side| pack.program().fixed_value(None, &side.argument.as_str().into(), &side.parameter.ty).ok();
         self.all.iter().filter_map(value).collect()
     }
 
@@ -97,7 +99,7 @@ impl Sides {
 
     /// With a table's rows taking turns in these places.
     pub fn lineup(&self, open: &[usize], metric: Option<&str>) -> Lineup {
-        let mut arguments = self.arguments();
+        let mut arguments: Vec<Argument> = self.all.iter().map(|side| Argument::written(&side.argument)).collect();
         open.iter().for_each(|&at| arguments[at] = "_".into());
         Lineup { battle: Some(self.battle.clone()), arguments, metric: metric.map(String::from), ..Lineup::default() }
     }
@@ -122,7 +124,7 @@ impl Sides {
     /// An error of this battle, with the dice that lead to it.
     pub fn blame(&self, pack: &Pack, error: tiltyard::Error) -> Problem {
         let wording = Wording::Battle { name: Some(self.battle.clone()), arguments: self.arguments() };
-        let showing = Showing { wording, settings: pack.settings().to_vec(), until: None, dice: None };
+        let showing = Showing { wording, settings: pack.settings().to_vec(), players: None, until: None, dice: None };
         tiltyard_lab::Error { cause: Box::new(error), showing: Some(Box::new(showing)) }.into()
     }
 

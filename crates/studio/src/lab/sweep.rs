@@ -1,13 +1,13 @@
 //! What one number does, or two.
 
 use maud::{Markup, html};
-use tiltyard_lab::round_step;
-use tiltyard_lab::sweep::Plan;
-use tiltyard_lang::Type;
+use tiltyard::tools::model::Type;
+use tiltyard_lab::sweep::{Plan, Sweep};
+use tiltyard_lab::{Vary, round_step};
 
 use super::dials::{self, Knob};
-use super::remarks;
 use super::sides::Sides;
+use super::{left_out, remarks};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::Result;
@@ -56,8 +56,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     })
 }
 
-/// Each as `--vary` takes it.
-fn varied(visit: &Visit) -> Result<Vec<String>> {
+fn varied(visit: &Visit) -> Result<Vec<Vary>> {
     let knobs = knobs(visit);
     let chosen: Vec<_> = (0..AXES.len()).map_while(|axis| chosen(visit, &knobs, axis)).collect();
     if chosen.is_empty() {
@@ -65,11 +64,11 @@ fn varied(visit: &Visit) -> Result<Vec<String>> {
     }
     let vary = |(knob, [_, name, from, to]): (&&Knob, [&str; 4])| {
         let Knob { dial, reach, .. } = knob;
-        let Some(reach) = reach else { return Ok(dial.name.clone()) };
+        let Some(reach) = reach else { return Ok(Vary::written(&dial.name)) };
         let given = |own| end(visit, Some(knob), name, own).map_or(Ok(None), |_| visit.address.number::<f64>(own));
         let (low, high) = (given(from)?.unwrap_or(reach.low), given(to)?.unwrap_or(reach.high));
         let step = round_step((high - low).abs().max(1e-9) / STEPS[chosen.len() - 1]);
-        Ok(format!("{}={low}..{high}:{}", dial.name, if dial.ty == Type::Int { step.ceil() } else { step }))
+        Ok(Vary::in_steps(&dial.name, low, high, if dial.ty == Type::Int { step.ceil() } else { step }))
     };
     chosen.iter().zip(AXES).map(vary).collect()
 }
@@ -77,13 +76,24 @@ fn varied(visit: &Visit) -> Result<Vec<String>> {
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (pack, lab) = (visit.tried()?, job.lab()?);
     let lineup = Sides::of(&pack, &visit.address)?.question(&visit.address);
-    let sweep = lab.sweep(&Plan::new(&pack, &lineup, &varied(visit)?)?, &mut |_| Ok(()))?;
+    let plans = Plan::all(&pack, &lineup, &varied(visit)?)?;
+    let sweeps = plans.iter().map(|plan| Ok(lab.sweep(plan, &mut |_| Ok(()))?)).collect::<Result<Vec<_>>>()?;
+    job.show(html! {
+        @for sweep in &sweeps { (result(sweep, lab.seed())) }
+        (left_out(&sweeps[0].coverage.left_out))
+        (remarks(&lab))
+    });
+    Ok(())
+}
+
+fn result(sweep: &Sweep, seed: u64) -> Markup {
     let lists = [
         ("Break-even", format!("Where {}.", sweep.landmarks.meaning), sweep.break_even_lines()),
         ("Breakpoints", "Where one step changes the fight.".into(), sweep.breakpoint_lines()),
     ];
-    job.show(html! {
-        (chart(&[sweep.chart(lab.seed())]))
+    html! {
+        (chart(&[sweep.chart(seed)]))
+        @if let Some(words) = sweep.without_break_even() { p.quiet { (words) } }
         @for (title, about, lines) in lists.iter().filter(|(.., lines)| !lines.is_empty()) {
             .card {
                 h2 { (title) } p.quiet { (about) }
@@ -91,7 +101,5 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
                 @if lines.len() > MOST_LANDMARKS { p.quiet { "and " (lines.len() - MOST_LANDMARKS) " more" } }
             }
         }
-        (remarks(&lab))
-    });
-    Ok(())
+    }
 }

@@ -1,9 +1,10 @@
 //! The trial changes: listed against the files, undone, and written back.
 
 use maud::{Markup, html};
-use tiltyard::internal;
-use tiltyard_lang::number_literal;
-use tiltyard_lang::suggest::listed;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{number_literal, split_setting};
+use tiltyard::tools::words::Term;
+use tiltyard::tools::words::listed;
 
 use super::dials::{is_percent, written};
 use crate::address::Address;
@@ -12,8 +13,8 @@ use crate::problem::{Problem, Result};
 use crate::widgets::{button, good_news, sentence};
 
 pub fn draw(visit: &Visit) -> Markup {
-    let (settings, program) = (visit.address.all("set"), internal::program(&visit.files.pack));
-    let dials = |name: &str| program.dials("--set", name).unwrap_or_default();
+    let (settings, program) = (visit.address.all("set"), visit.files.pack.program());
+    let dials = |name: &str| program.dials(Term::Setting, name).unwrap_or_default();
     let in_files = |name: &str| match &dials(name)[..] {
         [only] => Some(match is_percent(program, only) {
             true => number_literal(&only.value, true),
@@ -27,7 +28,7 @@ pub fn draw(visit: &Visit) -> Markup {
                 h2 { "Trial changes" }
                 ul {
                     @for setting in &settings {
-                        @let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+                        @let (name, value) = split_setting(setting).unwrap_or((setting, ""));
                         @let others = visit.address.with_all("set", settings.iter().filter(|other| *other != setting));
                         li {
                             code { (name) }

@@ -1,8 +1,9 @@
 //! The tuner, whose answer is only a preview until it is tried or written.
 
 use maud::{Markup, html};
+use tiltyard::tools::model::split_setting;
+use tiltyard::tools::words::counted;
 use tiltyard_lab::{Tuned, Tuning};
-use tiltyard_lang::suggest::counted;
 
 use super::dials::{self, Knob};
 use super::sides::Sides;
@@ -10,7 +11,7 @@ use super::{claims, remarks, trials};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
-use crate::widgets::heading;
+use crate::widgets::{heading, sentence};
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (groups, varied) = (dials::groups(visit).0, visit.address.all("vary"));
@@ -70,6 +71,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     } else if vary.is_empty() {
         return Err(Problem::new("The tuner needs something to vary", "Tick at least one number, and search again."));
     }
+    let vary: Vec<_> = vary.iter().map(|text| tiltyard_lab::Vary::written(text)).collect();
     let tuned = lab.tune(&pack, &Tuning { vary: &vary, ..Tuning::default() })?;
     job.show(html! { (preview(visit, &tuned)) .card { h2 { "The claims would be" } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
     Ok(())
@@ -77,7 +79,8 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
 
 fn preview(visit: &Visit, tuned: &Tuned) -> Markup {
     let mut settings = visit.address.all("set");
-    settings.retain(|setting| tuned.changes.iter().all(|it| !setting.starts_with(&format!("{}=", it.name))));
+    let is_tuned = |name: &str| tuned.changes.iter().any(|change| change.name == name.trim());
+    settings.retain(|setting| !split_setting(setting).is_some_and(|(name, _)| is_tuned(name)));
     let others = settings.len();
     settings.extend(tuned.changes.iter().map(|change| format!("{}={}", change.name, change.to)));
     html! {
@@ -94,6 +97,7 @@ fn preview(visit: &Visit, tuned: &Tuned) -> Markup {
                 @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) ", to be written with it." } }
                 (trials::built_in_advice(visit))
             }
+            @if let Some(note) = tuned.noise_note() { p.quiet { (sentence(&note)) } }
             p.quiet { "It tried " (counted(tuned.tries, "setting")) "." @if !tuned.solved { " Widen the ranges, or vary more." } }
         }
     }

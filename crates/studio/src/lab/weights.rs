@@ -1,12 +1,12 @@
 //! What one step of each stat is worth.
 
 use maud::{Markup, html};
+use tiltyard::tools::model::Type;
 use tiltyard_lab::chart::Plot;
-use tiltyard_lab::{Figure, Stats};
-use tiltyard_lang::Type;
+use tiltyard_lab::{Figure, Stats, Weights};
 
 use super::sides::Sides;
-use super::{dials, remarks};
+use super::{dials, left_out, remarks};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::Result;
@@ -28,16 +28,25 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
         return Err(dials::nothing_to_vary());
     }
     let weights = lab.weights(&pack, &sides.question(&visit.address), &Stats::default())?;
-    let mut charts = Vec::from(weights.charts(lab.seed()));
-    charts.retain(|chart| !matches!(&chart.plot, Plot::Bars(bars) if bars.bars.is_empty()));
     job.show(html! {
+        @for weights in weights.all() { (result(weights, lab.seed())) }
+        (left_out(&weights.coverage.left_out))
+        (remarks(&lab))
+    });
+    Ok(())
+}
+
+fn result(weights: &Weights, seed: u64) -> Markup {
+    let mut charts = Vec::from(weights.charts(seed));
+    charts.retain(|chart| !matches!(&chart.plot, Plot::Bars(bars) if bars.bars.is_empty()));
+    html! {
         .card.scrolls {
             h2 { (weights.title) ": " (weights.base) }
             table {
                 tr { th {} @for name in ["now", "step", "one down", "one up", "10% up"] { th.number { (name) } } th { "next change" } }
                 @for weight in &weights.weights {
                     tr {
-                        th scope="row" { (weight.name) } td.number { (weight.value) } td.number { (weight.step) }
+                        th scope="row" { (weight.label()) } td.number { (weight.value) } td.number { (weight.step) }
                         @for change in [&weight.down, &weight.up, &weight.tenth] {
                             td.number { (change.as_ref().map_or("–".into(), Figure::signed)) }
                         }
@@ -48,7 +57,5 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
             p.quiet { "Each figure is the change in " (weights.change_in()) "." }
         }
         (chart(&charts))
-        (remarks(&lab))
-    });
-    Ok(())
+    }
 }

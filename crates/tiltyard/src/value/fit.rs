@@ -2,7 +2,7 @@
 
 use tiltyard_lang::fault::Fault;
 use tiltyard_lang::suggest::{self, counted};
-use tiltyard_lang::{Diagnostic, Program, Type, Value as Tilt};
+use tiltyard_lang::{Argument, Diagnostic, Given, Program, Type, Value as Tilt};
 
 use crate::{Error, Value};
 
@@ -99,6 +99,30 @@ impl Value {
             }
             _ => program.literal(fitted),
         }
+    }
+
+    /// The same as a request, which needs no parsing.
+    pub(crate) fn given(&self, fitted: &Tilt, program: &Program) -> Given {
+        match (self, fitted) {
+            (Value::Record(given), Tilt::Record(record, fields)) => {
+                let field = |(name, value): &(String, Value)| {
+                    Some((name.clone(), value.given(&fields[record.position(name)?], program)))
+                };
+                Given::Record(given.iter().filter_map(field).collect())
+            }
+            (Value::List(given), Tilt::List(items)) => {
+                Given::List(given.iter().zip(items.iter()).map(|(given, item)| given.given(item, program)).collect())
+            }
+            (_, Tilt::Record(..)) => program.row_of(fitted).unwrap_or_else(|| Given::fixed(fitted)),
+            _ => Given::fixed(fitted),
+        }
+    }
+
+    /// As one of a battle's arguments.
+    pub(crate) fn argument(&self, fitted: &Tilt, program: &Program) -> Argument {
+        let text =
+            if matches!(self, Value::Text(_)) { program.argument(fitted) } else { self.literal(fitted, program) };
+        Argument::new(text, self.given(fitted, program))
     }
 
     /// For an argument that takes a list of any length.

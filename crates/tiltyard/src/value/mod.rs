@@ -8,7 +8,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
-use tiltyard_lang::Value as Tilt;
+use tiltyard_lang::{Program, Value as Tilt};
 
 use crate::Error;
 
@@ -36,11 +36,33 @@ impl Value {
             Tilt::Int(number) => Value::Int(*number),
             Tilt::Float(number) => Value::Float(number + 0.0),
             Tilt::Bool(truth) => Value::Bool(*truth),
+            Tilt::Text(text) => Value::Text(String::from(&**text)),
+            Tilt::Enum(of, position) => Value::Text(of.values[*position].clone()),
             Tilt::Record(record, fields) if !record.is_dice() => {
                 Value::Record(record.names().map(String::from).zip(fields.iter().map(Value::from_tilt)).collect())
             }
             Tilt::List(items) => Value::List(items.iter().map(Value::from_tilt).collect()),
             other => Value::Text(other.to_string()),
+        }
+    }
+
+    /// The same, but a table's row is just its name, unless the rules change records of its kind.
+    pub(crate) fn with_rows_named(value: &Tilt, program: &Program) -> Value {
+        match value {
+            _ if program.is_fixed_row(value) => Value::Text(value.to_string()),
+            _ => Value::with_parts_named(value, program),
+        }
+    }
+
+    /// The same, but only for the rows inside it.
+    pub(crate) fn with_parts_named(value: &Tilt, program: &Program) -> Value {
+        let parts = value.parts().iter().map(|part| Value::with_rows_named(part, program));
+        match value {
+            Tilt::Record(record, _) if !record.is_dice() => {
+                Value::Record(record.names().map(String::from).zip(parts).collect())
+            }
+            Tilt::List(_) => Value::List(parts.collect()),
+            other => Value::from_tilt(other),
         }
     }
 
@@ -140,6 +162,12 @@ impl Serialize for Value {
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
         Value::from_json(Json::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("Tilt has no null"))
+    }
+}
+
+impl From<&Value> for Value {
+    fn from(value: &Value) -> Value {
+        value.clone()
     }
 }
 

@@ -2,11 +2,10 @@
 
 use tiltyard::{Effort, Method, OddsOptions, Pack, Value};
 
-use crate::{assert_mean, assert_near, exact_odds, odds, with_effort};
+use crate::{assert_mean, assert_near, exact_odds, odds, own_pack, played_by};
 
 fn example(path: &str) -> Pack {
-    Pack::load(format!("{}/../../examples/{path}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap_or_else(|error| panic!("{error}"))
+    own_pack(&format!("examples/{path}"))
 }
 
 fn probability(pack: &Pack, condition: &str) -> f64 {
@@ -77,8 +76,8 @@ fn each_game_is_solved_within_the_usual_budget_and_the_simulator_agrees() {
         ("loot", ["Sunblade", "100"]),
     ] {
         let pack = example(game);
-        let [exact, simulated] =
-            [Effort::Usual, Effort::Simulate(20_000)].map(|effort| odds(&pack, &arguments, &with_effort(effort)));
+        let [exact, simulated] = [Effort::Usual, Effort::Simulate(20_000)]
+            .map(|effort| odds(&pack, &arguments, &played_by("rated", effort)));
         assert!(matches!(exact.method, Method::Exact { .. }), "{game}: {:?}", exact.method);
         assert_near(simulated.outcomes.win, exact.outcomes.win, 2.0 * simulated.method.error());
         for ((_, exact), (_, simulated)) in exact.tracks.iter().zip(&simulated.tracks) {

@@ -5,7 +5,7 @@ use tiltyard::{Dice, ErrorKind, Pack, PlayOptions, Value};
 
 #[test]
 fn a_function_plays_the_same_battle_as_a_call() {
-    let example = |name: &str| Pack::load(format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let example = |name: &str| crate::own_pack(&format!("examples/{name}"));
     for (pack, arguments) in [
         (Pack::load("duel").unwrap(), ["Archer", "Rogue"]),
         (Pack::load("duel").unwrap(), ["Warrior", "Warrior"]),
@@ -18,9 +18,10 @@ fn a_function_plays_the_same_battle_as_a_call() {
         for (number, max_steps) in (0..6).zip([20, 5000].repeat(3)) {
             let mut options = PlayOptions::new(Dice::Seeded { seed: 9, number });
             options.max_steps = max_steps;
-            let mut played = function.play(&arguments.map(Value::from), &options).unwrap();
-            played.changed.clear();
-            assert_eq!(played, call.play(&options).unwrap());
+            let mut both =
+                [function.play(&arguments.map(Value::from), &options), call.play(&options)].map(Result::unwrap);
+            both.iter_mut().for_each(|played| played.changed.clear());
+            assert_eq!(both[0], both[1]);
         }
     }
 }
@@ -86,6 +87,27 @@ fn threads_share_a_function_that_takes_a_list_of_any_length() {
             });
         }
     });
+}
+
+#[test]
+fn a_function_that_takes_few_steps_but_much_work_is_ended() {
+    let rules = "fn hoard() -> int {\nvar total = 0\nfor _ in 1..30_000 { total = dice(10_000, 6) }\nreturn total\n}";
+    let mut options = PlayOptions::seeded(1);
+    options.max_steps = 100_000;
+    let hoard = Pack::from_files([("a.tilt", rules)]).unwrap().function("hoard").unwrap();
+    assert_eq!(hoard.play(&[], &options).unwrap().outcome, Some(tiltyard::Outcome::Unfinished));
+}
+
+#[test]
+fn a_host_s_values_reach_a_battle_without_being_parsed() {
+    let rules = "record Unit { name: text, hp: int, top: int = hp + bonus }\nparam bonus = 1\nparam boss = Unit(name: \"B\", hp: 1)
+                 battle show(units: [Unit]) {\nlog x \"{units[0].name} {units[0].top} {boss.top}\"\nreturn win\n}";
+    let unit = Value::record([("name", "a\r\"{b}\\".into()), ("hp", i64::MIN.into())]);
+    let pack =
+        Pack::from_files([("a.tilt", rules)]).unwrap().with_values([("bonus", 2.into()), ("boss", unit.clone())]);
+    let call = pack.unwrap().function("show").unwrap().with_arguments(&[vec![unit].into()]).unwrap();
+    let top = i64::MIN + 2;
+    assert_eq!(call.play(&PlayOptions::seeded(1)).unwrap().events[0].text, format!("a\r\"{{b}}\\ {top} {top}"));
 }
 
 #[test]

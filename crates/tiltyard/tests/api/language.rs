@@ -105,7 +105,7 @@ fn records_enums_and_names() {
     assert_gives(
         &pack,
         r#"Imp => {"name":"Imp","hp":2,"max_hp":4,"match":"fire"}
-        Imp.with(hp: 3).max_hp => 4
+        Imp.remade(hp: 3).max_hp => 6
         units["Dark Knight"].hp => 50
         units[[Imp, units[1]][0].name] == Unit(name: "Imp", hp: 2) => true
         [fire == Imp.match, ice == Spell.fire, water in [draw, water]] => [true,false,true]

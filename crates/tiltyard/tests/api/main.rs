@@ -1,21 +1,30 @@
 //! Tests of the public API, and through it of the language, the solver and the simulator.
 
+mod best;
+mod choices;
 mod dice;
 mod examples;
 mod functions;
 mod language;
 mod limits;
+mod live;
+mod means;
 mod messages;
 mod packs;
+mod paper;
+mod remade;
 mod replays;
+mod rows;
 mod sheets;
 mod simulating;
 mod solving;
+mod stacks;
+mod stored;
 mod teams;
 #[cfg(feature = "workbooks")]
 mod workbooks;
 
-use tiltyard::{Effort, Method, Odds, OddsOptions, Pack};
+use tiltyard::{Effort, Method, Odds, OddsOptions, Pack, Players};
 
 fn pack(source: &str) -> Pack {
     Pack::from_files([("test.tilt", source)]).unwrap_or_else(|error| panic!("{error}"))
@@ -25,6 +34,17 @@ fn with_effort(effort: Effort) -> OddsOptions {
     let mut options = OddsOptions::default();
     options.effort = effort;
     options
+}
+
+fn played_by(players: &str, effort: Effort) -> OddsOptions {
+    let mut options = with_effort(effort);
+    options.players = Players::named(players).unwrap();
+    options
+}
+
+/// A pack in this repository.
+fn own_pack(path: &str) -> Pack {
+    Pack::load(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn odds(pack: &Pack, arguments: &[&str], options: &OddsOptions) -> Odds {

@@ -59,11 +59,8 @@ fn what_surrounds_a_table_is_passed_over() {
             "name,max_hp,crit,element,flies,notes\nImp,\"1,200.00\",1.25E-01,éclair,y\n,,,,,to do\nZoë ,\u{a0}８０,50 %,water,n,x",
             "`notes` matches no field",
         ),
-        (
-            "Version,3\nname,Stats,,element,flies\n,max_hp,crit,,\nImp,1 200,0.125,éclair,1\nZoë,80,0.5,water,0",
-            "above the headings",
-        ),
-        (&format!("{CLEAN}name,max_hp,crit,element,flies\nTotal,1280,0.63,,\nAverage,640,,,"), "sums up the others"),
+        ("# Version,3\nname,Stats,,element,flies\n,max_hp,crit,,\nImp,1 200,0.125,éclair,1\nZoë,80,0.5,water,0", ""),
+        (&format!("{CLEAN}name,max_hp,crit,element,flies\n# Total,1280,0.63,,\n,,,,FALSE"), ""),
     ] {
         let (rows, warnings) = units(text).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(rows, clean(), "{text}");
@@ -139,6 +136,10 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
         ("# name,max_hp\nA,1", "take the `#` away", "row 1, column A"),
         ("name,max_hp\nA,5 (decays)", "write a whole number", "row 2, column B"),
         ("name,max_hp,crit\nA,1,1/2", "for a fraction", "row 2, column C"),
+        ("name,max_hp\nA,=B1/2+C1/3", "a formula is not worked out", "row 2, column B"),
+        ("name,max_hp\nA,level * 1.5 - 2 / 3", "a formula is not worked out", "row 2, column B"),
+        ("name,max_hp\nA,5 or 10 (may be 2.5)", "write a whole number", "row 2, column B"),
+        ("name,max_hp\nA,110.0000000001", "round it", "row 2, column B"),
         ("A,1\nB,2", "none of the headings", "row 1"),
     ] {
         let error = units(text).unwrap_err();
@@ -147,39 +148,30 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
             "{error}"
         );
     }
-    // Cyrillic in its own code page, and UTF-8 with one byte wrong.
-    for bytes in [&b"name,max_hp\n\xc2\xee\xe8\xed,1"[..], b"name,max_hp\nZo\xc3\xab,1\nA\xff,2"] {
+    for bytes in [&b"name,max_hp\nA\0,1"[..], b"\xef\xbb\xbfname,max_hp\nA\xff,2"] {
         assert!(units(bytes).unwrap_err().contains("save it as UTF-8"));
     }
+    assert_eq!(units("id,name,max_hp\n1,A,1\n2,# B,2\n# tier 2,,").unwrap().0.as_array().unwrap().len(), 1);
+    let rules = "enum E { x, y }\nchart c[E, E]: float from \"c.csv\"\nparam it = 1";
+    assert!(read(rules, "c.csv", b"x,y,\n1,2,x\n3,4,y").unwrap_err().contains("to the right of a column"));
 }
 
 #[test]
-fn what_may_not_be_a_row_or_has_lost_its_sign_is_pointed_out() {
-    for (rest, count, warning) in [
-        ("C,1,3", 3, "it is read as 300%"),
-        ("Max,9", 3, ""),
-        ("Mean Dog,9", 3, ""),
-        ("Average,9\nC,1", 4, ""),
-        ("Total HP,35", 3, "may be a summary"),
-        ("Max,20", 3, "may be a summary"),
-        ("Min,10\nMax,20", 2, "sums up the others"),
-        ("Durchschnitt,15\nErgebnis:,30", 2, "sums up the others"),
-        ("Average Joe,15", 3, "may be a summary"),
-        ("Subtotal,30\nC,1", 4, "may be a summary"),
+fn a_code_page_is_read_and_a_replay_of_it_has_the_same_names() {
+    let rules =
+        format!("{UNITS}\"u.csv\"\nbattle b() {{\nfor unit in it {{ log it \"{{unit.name}}\" }}\nreturn win\n}}");
+    for (rows, names) in [
+        (&b"\x83X\x83\x89\x83C\x83\x80,8\n\x83S\x83u\x83\x8a\x83\x93,12"[..], ["スライム", "ゴブリン"]),
+        (b"\xa3ucznik,8\n\xafo\xb3nierz,9", ["Łucznik", "Żołnierz"]),
+        (b"\xc2\xee\xe8\xed,8\n\xcb\xf3\xf7\xed\xe8\xea,9", ["Воин", "Лучник"]),
+        (b"J\xe4ger,8\nDrag\xf3n,9", ["Jäger", "Dragón"]),
     ] {
-        let (rows, warnings) = units(format!("name,max_hp,crit\nA,10,10%\nB,20,2%\n{rest}")).unwrap();
-        assert_eq!(rows.as_array().unwrap().len(), count, "{rest}");
-        assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{rest}: {warnings}");
+        let pack =
+            Pack::from_files([("a.tilt", rules.clone().into()), ("u.csv", [b"name,max_hp\n", rows].concat())]).unwrap();
+        assert_eq!(pack.rows()[0].1, names);
+        let (replay, _) = Replay::record(&pack.battle(None, &[""; 0]).unwrap(), &PlayOptions::seeded(1)).unwrap();
+        assert_eq!(Replay::from_json(&replay.to_json()).unwrap().verify().unwrap().unwrap().events[1].text, names[1]);
     }
-    assert_eq!(units("id,name,max_hp\n1,A,1\n2,# B,2\n# tier 2,,").unwrap().0.as_array().unwrap().len(), 1);
-    let sized = "record R { size: text, name: text, hp: int }\ntable it: R from \"r.csv\"";
-    let (rows, warnings) = read(sized, "r.csv", b"size,name,hp\nsmall,A,10\nlarge,B,30\naverage,C,20").unwrap();
-    assert_eq!((&rows[2]["name"], &*warnings), (&json!("C"), ""));
-    let rules = "record R { name: text, a: int = 0, b: int = 0 }\ntable it: R from \"r.csv\"";
-    assert!(read(rules, "r.csv", b"name,a,b\nTier 1\nA,1,2").unwrap().1.contains("may be a label"));
-    let rules = "enum E { x, y }\nchart c[E, E]: float from \"c.csv\"\nparam it = 1";
-    assert!(read(rules, "c.csv", b",x,y\nx,50%,200\ny,100%,1").unwrap().1.contains("it is read as 20000%"));
-    assert!(read(rules, "c.csv", b"x,y,\n1,2,x\n3,4,y").unwrap_err().contains("to the right of a column"));
 }
 
 #[test]
@@ -202,6 +194,9 @@ fn a_cell_is_read_in_one_way_or_refused() {
         ("Grade", "Top-1", json!("top_1")),
         ("Grade", "top -1", Json::Null),
         ("Grade", "A-", Json::Null),
+        ("int", "110.00000000000001", json!(110)),
+        ("int", "-28,999999999999996", json!(-29)),
+        ("[int; ..4]", "1.1000000000000001E2; 3", json!([110, 3])),
         ("bool", "Sí", json!(true)),
         ("bool", "NÃO", json!(false)),
         ("bool", "1.0", json!(true)),

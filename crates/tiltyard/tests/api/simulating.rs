@@ -36,7 +36,8 @@ fn it_counts_the_very_battles_that_play_numbers() {
     let mean = rounds.iter().sum::<f64>() / 300.0;
     let deviation = (rounds.iter().map(|rounds| (rounds - mean).powi(2)).sum::<f64>() / 299.0).sqrt();
     assert_near(simulated.tracks[0].1.overall.mean.unwrap(), mean, 1e-12);
-    assert_near(simulated.tracks[0].1.overall.error.unwrap(), 1.96793 * deviation / 300f64.sqrt(), 1e-6);
+    let unseen = 1.959964f64.powi(2) / (300.0 + 1.959964f64.powi(2)) * mean;
+    assert_near(simulated.tracks[0].1.overall.error.unwrap(), 1.96793 * deviation / 300f64.sqrt() + unseen, 1e-6);
 }
 
 #[test]

@@ -75,6 +75,79 @@ fn a_formula_that_was_never_worked_out_is_no_blank_and_no_zero() {
     for (settings, value) in [("", ""), ("", "<v/>"), ("<calcPr fullCalcOnLoad='1'/>", "<v>0</v>")] {
         assert!(units("u.xlsx", "", &xlsx(settings, &row(value), "")).unwrap_err().contains("no saved value"));
     }
+    let text = |value: &str| {
+        hp(&xlsx("", &(row("<v>2</v>") + &format!("<row><c><v>8</v></c><c t='str'><f>A1</f>{value}</c></row>")), ""))
+    };
+    assert!(text("").unwrap_err().contains("no saved value"));
+    assert_eq!(text("<v/>"), Ok(json!([2, 100])));
+}
+
+fn hp(book: &[u8]) -> Result<Json, String> {
+    let rules = "record R { name: text, max_hp: int = 100 }\ntable it: R from \"u.xlsx\" keep all";
+    read(rules, "u.xlsx", book)
+        .map(|(rows, _)| rows.as_array().unwrap().iter().map(|row| row["max_hp"].clone()).collect())
+}
+
+#[test]
+fn the_rest_of_an_array_formula_is_no_more_worked_out_than_its_first_cell() {
+    let book = |settings: &str, first: &str, rest: &str| {
+        let first = format!("<row><c t='str'><v># A</v></c><c><f t='array' ref='B2:B3'>C2:C3</f>{first}</c></row>");
+        xlsx(settings, &format!("{first}<row><c t='str'><v>B</v></c>{rest}</row>"), "")
+    };
+    let (waits, zero) = ("<calcPr fullCalcOnLoad='1'/>", "<c><v>0</v></c>");
+    for book in [book(waits, "<v>0</v>", zero), book("", "<v/>", "")] {
+        assert!(hp(&book).unwrap_err().contains("no saved value"));
+    }
+    assert_eq!(hp(&book(waits, "<v>5</v>", zero)), Ok(json!([0])));
+}
+
+#[test]
+fn a_text_is_read_once_and_without_its_escapes() {
+    for (cell, wanted) in [
+        ("<v>Imp</v><is><t>Imp</t></is>", "Imp"),
+        ("<is><t>Imp</t></is><v>0</v>", "Imp"),
+        ("<v>Imp</v>", "Imp"),
+        ("<is><t>Old_x0020_Oak_x000D__x000a_Zo_x00EB_ _xD83D__xDC09_</t></is>", "Old Oak\nZoë 🐉"),
+        ("<is><t>_x005F_x0041_ a_x12_b _x+041_</t></is>", "_x0041_ a_x12_b _x+041_"),
+    ] {
+        let book = xlsx("", &format!("<row><c t='inlineStr'>{cell}</c><c><v>1</v></c></row>"), "");
+        assert_eq!(units("u.xlsx", "", &book).unwrap()[0]["name"], wanted);
+    }
+}
+
+#[test]
+fn a_workbook_s_parts_are_found_in_any_case_and_with_either_slash() {
+    let spellings: [fn(&str) -> String; 2] = [str::to_uppercase, |name| name.replace('/', "\\")];
+    for ((name, bytes), respelt) in FIXTURES.into_iter().flat_map(|book| spellings.map(|respelt| (book, respelt))) {
+        let (mut old, mut new) =
+            (zip::ZipArchive::new(Cursor::new(bytes)).unwrap(), zip::ZipWriter::new(Cursor::new(Vec::new())));
+        for at in 0..old.len() {
+            let part = old.by_index_raw(at).unwrap();
+            let part_name = respelt(&part.name().unwrap());
+            new.raw_copy_file_rename(part, part_name).unwrap();
+        }
+        let wanted = units(name, "sheet \"Units\"", bytes).unwrap();
+        assert_eq!(units(name, "sheet \"Units\"", new.finish().unwrap().get_ref()), Ok(wanted));
+    }
+}
+
+#[test]
+fn a_password_is_not_taken_for_damage() {
+    let old = b"\xd0\xcf\x11\xe0".to_vec();
+    let manifest = "<manifest><file-entry><encryption-data/></file-entry></manifest>";
+    for (name, bytes, words) in [
+        (
+            "u.xlsx",
+            [&old[..], &"EncryptedPackage".bytes().flat_map(|it| [it, 0]).collect::<Vec<_>>()].concat(),
+            "password",
+        ),
+        ("u.ods", zipped(&[("content.xml", "<\u{1}"), ("META-INF/manifest.xml", manifest)]), "password"),
+        ("u.ods", zipped(&[("encrypted-package", "?")]), "password"),
+        ("u.xlsx", old, "old format"),
+    ] {
+        let error = units(name, "", &bytes).unwrap_err();
+        assert!(error.contains(words) && !error.contains("damaged"), "{error}");
+    }
 }
 
 #[test]
@@ -103,6 +176,17 @@ fn a_number_that_shows_as_a_percentage_is_read_as_it_shows() {
     let book = zipped(&[("content.xml", &format!("<table>{}</table>", rows.concat()))]);
     let (rows, _) = read("record R { a: float }\ntable it: R from \"u.ods\"", "u.ods", &book).unwrap();
     assert_eq!(rows, json!([{"a": 0.5}, {"a": 0.5}, {"a": 0.001}]));
+
+    // The format `0"%"` shows 0.4 and 0.004 alike, and a percent format shows the second so too.
+    let styles = "<number-style name='N1'/><percentage-style name='N2'/><style name='sign' data-style-name='N1'/>
+        <style name='bold' parent-style-name='sign'/><style name='share' data-style-name='N2'/>";
+    let rows = [("0.4", ""), ("0.004", ""), ("0.004", "style-name='share'")].map(|(value, style)| {
+        format!("<table-row><table-cell {style} value-type='float' value='{value}'><p>0%</p></table-cell></table-row>")
+    });
+    let head = "<table-column default-cell-style-name='bold'/><table-row><table-cell><p>a</p></table-cell></table-row>";
+    let book = zipped(&[("styles.xml", styles), ("content.xml", &format!("<table>{head}{}</table>", rows.concat()))]);
+    let (rows, _) = read("record R { a: float }\ntable it: R from \"u.ods\"", "u.ods", &book).unwrap();
+    assert_eq!(rows, json!([{"a": 0.004}, {"a": 0.00004}, {"a": 0.004}]));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! `tiltyard castle simulate`
 
 use serde_json::json;
+use tiltyard::tools::words::counted;
 use tiltyard_games::castle::{Day, Life, Season, SeasonPlan};
-use tiltyard_lang::suggest::counted;
 
 use crate::arguments::games;
 use crate::games::season::{Report, amount, by_day, histogram, median, watcher};

@@ -4,8 +4,8 @@ mod economy;
 mod screens;
 
 use serde_json::json;
+use tiltyard::tools::words::counted;
 use tiltyard_games::castle::{Realm, Team, Terms, Trainer, World};
-use tiltyard_lang::suggest::counted;
 
 use super::{Screen, Shown};
 use crate::arguments::castle::{self as arguments, Castle, Command};

@@ -1,8 +1,8 @@
 //! Etheremon Castle as people read it.
 
+use tiltyard::tools::words::counted;
 use tiltyard::{Outcome, Played};
 use tiltyard_games::castle::{Attack, Forecast, Hill, Match, Monster, Offer, Rank, STATS, Species, Team};
-use tiltyard_lang::suggest::counted;
 
 use crate::failure::quoted;
 use crate::games::{Screen, chance, headed};

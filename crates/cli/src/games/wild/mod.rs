@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use tiltyard::tools::words;
 use tiltyard_games::wild::{Cue, Input, Report, World};
-use tiltyard_lang::suggest;
 
 use super::Shown;
 use crate::arguments::wild::{Command, Run, Wild};
@@ -87,7 +87,7 @@ fn cues(path: &Path) -> Result<Vec<Cue>, Failure> {
         };
         let fields: serde_json::Map<String, Value> = serde_json::from_str(line).map_err(example)?;
         if let Some(unknown) = fields.keys().find(|name| known.get(name).is_none()) {
-            return Err(refuse(format!("there is no input `{unknown}`; {}", suggest::hint(unknown, names()))));
+            return Err(refuse(format!("there is no input `{unknown}`; {}", words::hint(unknown, names()))));
         }
         let cue: Cue = serde_json::from_value(fields.into()).map_err(example)?;
         if cue.second < cues.last().map_or(0.0, |last| last.second) {

@@ -1,10 +1,10 @@
 //! Wild's report: for people, as charts, and as CSV.
 
+use tiltyard::tools::words::counted;
 use tiltyard_games::wild::{AGES_A_DAY, Diet, Fate, Report, World};
 use tiltyard_lab::chart::{Bar, Bars, Chart, Heat, Patch, Plot, Scale, Tone};
 use tiltyard_lab::sweep::is_kept;
 use tiltyard_lab::{Unit, Verdict, digits, export};
-use tiltyard_lang::suggest::counted;
 
 use crate::games::headed;
 use crate::games::season::{amount, lines};

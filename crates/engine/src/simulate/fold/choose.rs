@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Spread;
 use super::pilot::{Trace, WRONG_GUESS};
+use super::spread::Spread;
 use super::stretch::{Bounds, Stretch, covers};
 use super::trails::Trails;
 use super::walk::Walker;
 use crate::routine::BlockId;
-use crate::solve::budget::Meter;
+use crate::solve::basics::Meter;
 
 /// At each entry, so many times, stretches are sought from so many states that no fold covers yet.
 const ROUNDS: usize = 2;
@@ -86,11 +86,12 @@ impl Chooser<'_> {
         let sample = |number: usize| {
             trace.state(entry, open[((number as f64 * 0.618_034 + 0.3).fract() * open.len() as f64) as usize])
         };
-        let is_roomy = |bounds: &Bounds| (0..SAMPLES).filter(|&at| covers(bounds, sample(at))).count() * 10 >= SAMPLES;
+        let is_large_enough =
+            |bounds: &Bounds| (0..SAMPLES).filter(|&at| covers(bounds, sample(at))).count() * 10 >= SAMPLES;
         let mut found: Vec<Stretch> = Vec::new();
         for state in (0..STATES).map(|number| sample(SAMPLES + round * STATES + number)) {
             if !found.last().is_some_and(|longest| covers(&longest.bounds, state)) {
-                found.extend(walker.stretches(entry, state, is_roomy, meter));
+                found.extend(walker.stretches(entry, state, is_large_enough, meter));
             }
         }
         if meter.work(found.len() * open.len() * (20 + sample(0).len())).is_err() {

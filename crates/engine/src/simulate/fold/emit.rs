@@ -6,14 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tiltyard_lang::math::{Binary, Comparison, Word};
 
-use super::Spread;
+use super::spread::Spread;
 use super::stretch::Stretch;
 use crate::alias;
 use crate::optimise::clean;
 use crate::optimise::propagate::Ranges;
 use crate::optimise::range::Range;
 use crate::routine::{Block, Exit, Op, Register, Routine, Slot, Test};
-use crate::solve::machine::Origin;
+use crate::solve::symbolic::Origin;
 
 /// What finding the ranges costs for each live register of each block, in the solver's units.
 const WORK_FOR_A_RANGE: u64 = 200;

@@ -3,7 +3,7 @@
 //!
 //! 1. [`pilot`] plays a few battles, to see where the time goes and which states are usual.
 //! 2. [`walk`] follows every path from such a state. Wherever they all meet again there is a [`Stretch`], which holds
-//!    for a whole box of states, as a rule of the solver's does. One that goes round a loop can be repeated.
+//!    for a whole box of states, as a summary of the solver's does. One that goes round a loop can be repeated.
 //! 3. [`choose`] keeps those that would have saved the pilot's battles the most.
 //! 4. [`emit`] puts each in front of the plain code, which still plays every state outside the box.
 //!
@@ -13,20 +13,19 @@
 mod choose;
 mod emit;
 mod pilot;
+mod spread;
 mod stretch;
 mod trails;
 mod walk;
 
-use super::flatten::flattened;
 use crate::Routine;
-use crate::dice::{Answer, Script, Stream};
+use crate::dice::{Answer, NotedDice, Script, Stream};
 use crate::optimise::clean;
-use crate::optimise::liveness::Liveness;
-use crate::optimise::loops::Loops;
+use crate::optimise::flatten::flattened;
 use crate::play::Interpreter;
-use crate::routine::{Block, BlockId, Exit};
-use crate::solve::budget::Meter;
-use crate::solve::machine::Machine;
+use crate::solve::basics::Meter;
+use crate::solve::symbolic::SymbolicExecutor;
+use spread::Spread;
 use stretch::Stretch;
 use trails::Trails;
 
@@ -46,13 +45,6 @@ pub struct Folded {
     trails: Trails,
 }
 
-/// A routine with each op in a block of its own, so that a stretch can start and end anywhere.
-struct Spread {
-    routine: Routine,
-    live: Liveness,
-    loops: Loops,
-}
-
 impl Folded {
     /// `None` if nothing is worth folding for so many battles.
     pub fn of(plain: &Routine, battles: u64) -> Option<Folded> {
@@ -61,8 +53,7 @@ impl Folded {
         }
         let mut flat = flattened(plain);
         clean(&mut flat).ok()?;
-        let routine = one_op_each(flat);
-        let spread = Spread { live: Liveness::of(&routine).ok()?, loops: Loops::of(&routine.blocks), routine };
+        let spread = Spread::of(flat)?;
         let mut trace = pilot::Trace::new(&spread);
         trace.play_one(&spread);
         let work = (trace.work_each(&spread) * battles as f64 * SHARE_OF_THE_RUN) as u64;
@@ -86,26 +77,15 @@ impl Folded {
 
     /// The dice that take the plain routine wherever this stream takes the folded one.
     pub fn script(&self, plain: &Routine, dice: Stream, max_steps: u64) -> Vec<Answer> {
-        let mut noted = pilot::NotedDice { dice, answers: Vec::new() };
+        let mut noted = NotedDice { dice, answers: Vec::new() };
         let answers_of = |fold: u32, row: usize| self.trails.answers(self.stretches[fold as usize].trail(row));
-        let mut machine = Machine::new(self.routine.registers);
-        pilot::play(&self.routine, &mut machine, &mut noted, max_steps, answers_of, |_, _| true);
+        let mut executor = SymbolicExecutor::new(self.routine.registers);
+        pilot::play(&self.routine, &mut executor, &mut noted, max_steps, answers_of, |_, _| true);
         // The pilot does not add up tracks that have keys, so it plays on where one of them overflows.
         let mut script = Script::new(&noted.answers);
-        Interpreter::new(plain).player().play(&mut script, max_steps);
+        let interpreter = Interpreter::new(plain);
+        interpreter.play(&mut interpreter.start(&[], max_steps), &mut script, max_steps);
         let used = noted.answers.len() - script.unused().len();
         noted.answers[..used].to_vec()
     }
-}
-
-fn one_op_each(mut routine: Routine) -> Routine {
-    let mut firsts: Vec<BlockId> = vec![0];
-    routine.blocks.iter().for_each(|block| firsts.push(firsts[firsts.len() - 1] + block.ops.len() + 1));
-    let mut blocks = Vec::new();
-    for Block { ops, mut exit } in std::mem::take(&mut routine.blocks) {
-        ops.into_iter().for_each(|op| blocks.push(Block { ops: vec![op], exit: Exit::Jump(blocks.len() + 1) }));
-        exit.redirect(|next| firsts[next]);
-        blocks.push(Block { ops: Vec::new(), exit });
-    }
-    Routine { blocks, ..routine }
 }

@@ -3,11 +3,11 @@
 use tiltyard_lang::draws::{DiceSource, Draw, are_valid_weights};
 use tiltyard_lang::math::{Binary, Unary, Word, float};
 
-use super::Spread;
+use super::spread::Spread;
 use crate::alias;
-use crate::dice::{Answer, Stream};
+use crate::dice::{Answer, NotedDice, Stream};
 use crate::routine::{BlockId, Exit, Op, Routine, Slot};
-use crate::solve::machine::{DRAWN, Machine, Term};
+use crate::solve::symbolic::{DRAWN, SymbolicExecutor, Term};
 
 /// Enough blocks for dozens of ordinary battles.
 const LONGEST_TRACE: usize = 60_000;
@@ -24,7 +24,7 @@ pub struct Trace {
     pub visits: Vec<Vec<u32>>,
     /// For each block at which a stretch may start, the values of its live registers on each visit.
     states: Vec<Option<Vec<Word>>>,
-    machine: Machine,
+    executor: SymbolicExecutor,
     battles: u64,
 }
 
@@ -39,7 +39,7 @@ impl Trace {
             blocks: Vec::new(),
             visits: vec![Vec::new(); blocks.len()],
             states: (0..blocks.len()).map(|id| may_start(id).then(Vec::new)).collect(),
-            machine: Machine::new(spread.routine.registers),
+            executor: SymbolicExecutor::new(spread.routine.registers),
             battles: 0,
         }
     }
@@ -48,15 +48,15 @@ impl Trace {
         // Its own seed, so that the folds do not depend on the simulation's.
         let mut dice = NotedDice { dice: Stream::new(u64::MAX, self.battles), answers: Vec::new() };
         self.battles += 1;
-        let note = |id: BlockId, machine: &Machine| {
+        let note = |id: BlockId, executor: &SymbolicExecutor| {
             self.visits[id].push(self.blocks.len() as u32);
             self.blocks.push(id as u32);
             if let Some(states) = &mut self.states[id] {
-                states.extend(spread.live.at(id).iter().map(|&live| machine.term(Slot::Register(live)).value));
+                states.extend(spread.live.at(id).iter().map(|&live| executor.term(Slot::Register(live)).value));
             }
             self.blocks.len() < LONGEST_TRACE
         };
-        play(&spread.routine, &mut self.machine, &mut dice, u64::MAX, |_, _| Vec::new(), note);
+        play(&spread.routine, &mut self.executor, &mut dice, u64::MAX, |_, _| Vec::new(), note);
     }
 
     pub fn play_more(&mut self, spread: &Spread, work: u64) {
@@ -122,64 +122,26 @@ fn cycles(op: &Op) -> f64 {
     }
 }
 
-/// The dice stream, with a script of what it has given.
-pub struct NotedDice {
-    pub dice: Stream,
-    pub answers: Vec<Answer>,
-}
-
-impl NotedDice {
-    fn note<T: Copy>(&mut self, drawn: Result<T, String>, answer: fn(T) -> Answer) -> Result<T, String> {
-        drawn.inspect(|drawn| self.answers.push(answer(*drawn)))
-    }
-}
-
-impl DiceSource for NotedDice {
-    fn roll(&mut self, low: i64, high: i64) -> Result<i64, String> {
-        let drawn = self.dice.roll(low, high);
-        self.note(drawn, Answer::Whole)
-    }
-
-    fn chance(&mut self, probability: f64) -> Result<bool, String> {
-        let drawn = self.dice.chance(probability);
-        self.note(drawn, Answer::Truth)
-    }
-
-    fn pick(&mut self, count: i64) -> Result<i64, String> {
-        self.roll(0, count - 1)
-    }
-
-    fn weighted(&mut self, weights: &[f64]) -> Result<usize, String> {
-        let drawn = self.dice.weighted(weights);
-        self.note(drawn, |index| Answer::Whole(index as i64))
-    }
-
-    fn uniform(&mut self, low: f64, high: f64) -> Result<f64, String> {
-        let drawn = self.dice.uniform(low, high);
-        self.note(drawn, Answer::Fraction)
-    }
-}
-
 /// Plays until the battle ends in any way, or `goes_on` says no to a block. `answers_of` gives a fold's row as dice.
 pub fn play(
     routine: &Routine,
-    machine: &mut Machine,
-    dice: &mut NotedDice,
+    executor: &mut SymbolicExecutor,
+    dice: &mut NotedDice<Stream>,
     mut steps_left: u64,
     answers_of: impl Fn(u32, usize) -> Vec<Answer>,
-    mut goes_on: impl FnMut(BlockId, &Machine) -> bool,
+    mut goes_on: impl FnMut(BlockId, &SymbolicExecutor) -> bool,
 ) -> Option<()> {
     let mut id = 0;
-    while goes_on(id, machine) {
+    while goes_on(id, executor) {
         for op in &routine.blocks[id].ops {
             let drawn = match *op {
                 Op::Draw { draw, a, b, .. } => {
-                    let (a, b) = (machine.pinned(a), machine.pinned(b));
+                    let (a, b) = (executor.pinned(a), executor.pinned(b));
                     draw.is_valid(a, b).then(|| draw.take(a, b, dice))?.ok()?
                 }
                 Op::Weighted { count, ref weights, .. } => {
-                    let count = machine.pinned(count) as usize;
-                    let weights: Vec<f64> = weights[..count].iter().map(|slot| float(machine.pinned(*slot))).collect();
+                    let count = executor.pinned(count) as usize;
+                    let weights: Vec<f64> = weights[..count].iter().map(|slot| float(executor.pinned(*slot))).collect();
                     are_valid_weights(&weights).then(|| dice.weighted(&weights))?.ok()? as Word
                 }
                 Op::Alias { ref entries, fold, .. } => {
@@ -188,18 +150,18 @@ pub fn play(
                     row as Word
                 }
                 Op::Steps { count, .. } => {
-                    steps_left = steps_left.checked_sub(machine.pinned(count) as u64)?;
+                    steps_left = steps_left.checked_sub(executor.pinned(count) as u64)?;
                     continue;
                 }
                 Op::Track { .. } => continue,
                 _ => {
-                    machine.run(op).ok()?;
+                    executor.run(op).ok()?;
                     continue;
                 }
             };
-            machine.set(op.target()?, Term::fixed(drawn));
+            executor.set(op.target()?, Term::fixed(drawn));
         }
-        id = machine.way_on(&routine.blocks[id].exit)?;
+        id = executor.way_on(&routine.blocks[id].exit)?;
     }
     None
 }

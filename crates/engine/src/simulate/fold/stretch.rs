@@ -4,9 +4,8 @@ use tiltyard_lang::math::Word;
 
 use super::trails::{Trail, Trails};
 use crate::routine::BlockId;
-use crate::solve::budget::Meter;
-use crate::solve::keys::Keys;
-use crate::solve::machine::{FIXED, Origin};
+use crate::solve::basics::{Interner, Meter};
+use crate::solve::symbolic::{FIXED, Origin};
 
 /// A larger table would not stay in the processor's cache.
 pub const MOST_ROWS: usize = 4096;
@@ -75,7 +74,7 @@ impl Stretch {
         let width = self.width();
         meter.work(self.rows.len() * lap.rows.len() * (25 + 5 * width)).ok()?;
         let mut both = Stretch { laps: self.laps + lap.laps, rows: Vec::new(), shifts: Vec::new(), ..self.clone() };
-        let (mut keys, mut key) = (Keys::default(), Vec::new());
+        let (mut keys, mut key) = (Interner::default(), Vec::new());
         for (number, first) in self.rows.iter().enumerate() {
             let reached = &self.shifts[number * width..][..width];
             reached.iter().zip(&lap.bounds).try_for_each(|(shift, allowed)| both.confine(*shift, *allowed))?;

@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tiltyard_lang::math::Word;
 
-use super::Spread;
+use super::spread::Spread;
 use super::stretch::{Bounds, MOST_ROWS, NEGLIGIBLE, Row, Shift, Stretch};
 use super::trails::Trails;
 use crate::dice::Answer;
 use crate::routine::{BlockId, Op, Slot};
-use crate::solve::budget::Meter;
-use crate::solve::keys::Keys;
-use crate::solve::machine::{DRAWN, FIXED, Machine, Origin, Room, Term};
-use crate::solve::outcomes::{Outcomes, SumsOfDice};
+use crate::solve::basics::{Interner, Meter};
+use crate::solve::symbolic::{DRAWN, DrawOdds, FIXED, Margin, Origin, SumsOfDice, SymbolicExecutor, Term};
 
 /// A draw with more values than this is taken a range at a time, as far as its value is only compared.
 const WIDE_DRAW: u64 = 32;
@@ -21,14 +19,14 @@ const MOST_PATHS: usize = 8 * MOST_ROWS;
 /// The paths at one block. A key is each live register's value and origin, and then the steps.
 #[derive(Default)]
 struct Waiting {
-    keys: Keys,
+    keys: Interner,
     paths: Vec<Row>,
 }
 
 pub struct Walker<'w> {
     spread: &'w Spread,
     pub trails: &'w mut Trails,
-    machine: Machine,
+    executor: SymbolicExecutor,
     sums_of_dice: SumsOfDice,
     entry: BlockId,
     /// By whether they have gone back to the entry or before it, where they stay, and then by block.
@@ -41,7 +39,7 @@ impl<'w> Walker<'w> {
         Walker {
             spread,
             trails,
-            machine: Machine::new(spread.routine.registers),
+            executor: SymbolicExecutor::new(spread.routine.registers),
             sums_of_dice: SumsOfDice::default(),
             entry: 0,
             waiting: BTreeMap::new(),
@@ -49,16 +47,16 @@ impl<'w> Walker<'w> {
         }
     }
 
-    /// The stretches from a state, shortest first. It gives up once `is_roomy` says that their box is too small.
+    /// The stretches from a state, shortest first. It gives up once `is_large_enough` says that their box is too small.
     pub fn stretches(
         &mut self,
         entry: BlockId,
         state: &[Word],
-        is_roomy: impl Fn(&Bounds) -> bool,
+        is_large_enough: impl Fn(&Bounds) -> bool,
         meter: &mut Meter,
     ) -> Vec<Stretch> {
-        let terms = self.machine.free(state);
-        let mut here = Waiting { keys: Keys::default(), paths: vec![Row { chance: 1.0, steps: 0, trail: None }] };
+        let terms = self.executor.free(state);
+        let mut here = Waiting { keys: Interner::default(), paths: vec![Row { chance: 1.0, steps: 0, trail: None }] };
         here.keys
             .insert(&terms.iter().flat_map(|term| [term.value, term.origin.into()]).chain([0]).collect::<Vec<_>>());
         (self.entry, self.waiting) = (entry, BTreeMap::new());
@@ -68,8 +66,8 @@ impl<'w> Walker<'w> {
             let Some(((is_back, next), paths)) = self.waiting.pop_first() else { break };
             (block, here) = (next, paths);
             let now: Bounds =
-                state.iter().zip(&self.machine.rooms[..]).map(|(value, room)| room.ends(*value)).collect();
-            if now != bounds && !is_roomy(&now) {
+                state.iter().zip(&self.executor.margins[..]).map(|(value, margin)| margin.ends(*value)).collect();
+            if now != bounds && !is_large_enough(&now) {
                 break;
             }
             bounds = now;
@@ -125,30 +123,30 @@ impl<'w> Walker<'w> {
 
     fn restore(&mut self, block: BlockId, key: &[Word]) {
         for (&register, pair) in self.spread.live.at(block).iter().zip(key.chunks_exact(2)) {
-            self.machine.set(register, Term { value: pair[0], origin: pair[1] as Origin });
+            self.executor.set(register, Term { value: pair[0], origin: pair[1] as Origin });
         }
     }
 
     fn draw(&mut self, block: BlockId, op: &Op, key: &[Word], path: Row, meter: &mut Meter) -> Option<()> {
-        let outcomes = Outcomes::of(op, true, &mut self.machine, &mut self.sums_of_dice, meter).ok()?;
-        let is_wide = outcomes.high.abs_diff(outcomes.low) > WIDE_DRAW;
-        let mut from = Some(outcomes.low);
-        while let Some(value) = from.filter(|value| *value <= outcomes.high) {
+        let odds = DrawOdds::of(op, true, &mut self.executor, &mut self.sums_of_dice, meter).ok()?;
+        let is_wide = odds.high.abs_diff(odds.low) > WIDE_DRAW;
+        let mut from = Some(odds.low);
+        while let Some(value) = from.filter(|value| *value <= odds.high) {
             let mut last = value;
-            if outcomes.can_give(value) {
+            if odds.can_give(value) {
                 self.restore(block, key);
-                let up = if is_wide { outcomes.high.abs_diff(value) } else { 0 };
-                self.machine.rooms[DRAWN as usize] = Room { down: 0, up };
-                self.machine.set(op.target()?, Term { value, origin: DRAWN });
+                let up = if is_wide { odds.high.abs_diff(value) } else { 0 };
+                self.executor.margins[DRAWN as usize] = Margin { down: 0, up };
+                self.executor.set(op.target()?, Term { value, origin: DRAWN });
                 let (mut next, mut steps) = (block + 1, path.steps);
                 while self.follows_draw(block, next) {
                     meter.work(30).ok()?;
                     next = self.run(next, &mut steps)?;
                 }
                 self.make_key(next, steps);
-                last = value.wrapping_add(self.machine.rooms[DRAWN as usize].up as Word);
-                let chance = path.chance * outcomes.weight(value, last).chance();
-                self.deposit(next, Row { chance, steps, ..path }, || outcomes.answers(value), meter)?;
+                last = value.wrapping_add(self.executor.margins[DRAWN as usize].up as Word);
+                let chance = path.chance * odds.mass(value, last).chance();
+                self.deposit(next, Row { chance, steps, ..path }, || odds.answers(value), meter)?;
             }
             from = last.checked_add(1);
         }
@@ -157,7 +155,7 @@ impl<'w> Walker<'w> {
 
     /// Whether a path goes straight on through this block, because it has a draw's value that is still a range.
     fn follows_draw(&self, drawn_at: BlockId, block: BlockId) -> bool {
-        let is_drawn = |&register: &u32| self.machine.term(Slot::Register(register)).origin == DRAWN;
+        let is_drawn = |&register: &u32| self.executor.term(Slot::Register(register)).origin == DRAWN;
         block > drawn_at
             && self.spread.loops.headed_by(block).is_none()
             && !self.spread.routine.blocks[block].ops.iter().any(Op::is_draw)
@@ -168,18 +166,18 @@ impl<'w> Walker<'w> {
     fn run(&mut self, block: BlockId, steps: &mut Word) -> Option<BlockId> {
         let block = &self.spread.routine.blocks[block];
         match block.ops.first() {
-            Some(Op::Steps { count, .. }) => *steps += self.machine.pinned(*count),
+            Some(Op::Steps { count, .. }) => *steps += self.executor.pinned(*count),
             Some(Op::Track { .. }) => return None,
-            Some(op) => self.machine.run(op).ok()?,
+            Some(op) => self.executor.run(op).ok()?,
             None => {}
         }
-        self.machine.way_on(&block.exit)
+        self.executor.way_on(&block.exit)
     }
 
     fn make_key(&mut self, block: BlockId, steps: Word) {
         self.key.clear();
         for &register in self.spread.live.at(block) {
-            let term = self.machine.without_draw(register);
+            let term = self.executor.without_draw(register);
             self.key.extend([term.value, term.origin.into()]);
         }
         self.key.push(steps);

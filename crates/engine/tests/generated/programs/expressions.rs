@@ -49,7 +49,9 @@ impl Writer {
             Float if self.is_wild(40) => {
                 self.any(&["1e308", "1e-308", "9.3e18", "4503599627370497.0", "0.49999999999999994"]).into()
             }
-            Float => self.any(&["0.5", "115%", "(-2.5)", "0.1", "3.0", "0.0", "1.5"]).into(),
+            Float => self
+                .any(&["0.5", "115%", "(-2.5)", "0.1", "3.0", "0.0", "1.5", "0.3", "(0.1 * 3)", "70%", "(1 / 3)"])
+                .into(),
             Bool => self.any(&["true", "false"]).into(),
             Element => self.any(&["fire", "water", "Element.leaf"]).into(),
             Text => self.any(&["\"Imp\"", "\"Ant\"", "\"Orc\"", "\"Orc\"", "\"Elf\""]).into(),
@@ -61,6 +63,9 @@ impl Writer {
 
     fn draw(&mut self, ty: Ty, depth: usize) -> Option<String> {
         self.draws_left = self.draws_left.checked_sub(1).filter(|_| !self.is_quiet)?;
+        if self.has_choices && (ty == Few || self.rng.bool()) {
+            return self.choice(ty, depth);
+        }
         let kind = self.rng.u8(..5);
         Some(match ty {
             Int if self.is_wild(6) => format!(
@@ -130,6 +135,8 @@ impl Writer {
                 "$w.max_by(n => mod(n, 3))",
                 "$t.count(u => u.hp > #)",
                 "$m.sorted_by(n => -n // 2)[1]",
+                "$s.count($f)",
+                "$w.sorted_by(n => mod(n, 4) * 0.1 / max(mod(n, 4), 1))[0]",
                 "$u.top",
                 "$u.marks.len()",
                 "(match $i { 0 => $i, 1..3 | 7 => $i, _ => $i })",
@@ -137,6 +144,8 @@ impl Writer {
             Float => &[
                 "($f + $f)",
                 "($f - $i * 1.0)",
+                "($f - $f)",
+                "($i * 0.1 + $i * 0.1)",
                 "($f * $f)",
                 "($i / 4)",
                 "($f / $f)",
@@ -181,7 +190,8 @@ impl Writer {
                 "$w.all(n => n != #)",
             ],
             Unit => &[
-                "$u.with(hp: $i)",
+                "$u.with(hp: $i, top: #)",
+                "$u.remade(hp: $i)",
                 "Unit(luck: $f, hp: $i, element: $e)",
                 "units[[$x, $x][1]]",
                 "units[mod($i, 3)]",

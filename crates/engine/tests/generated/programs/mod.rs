@@ -1,5 +1,6 @@
 //! Writes random, well-typed programs that use the whole language.
 
+mod choices;
 mod expressions;
 
 use fastrand::Rng;
@@ -91,9 +92,20 @@ struct Writer {
     /// Inside a log, where nothing may draw or change.
     is_quiet: bool,
     draws_left: usize,
+    /// Whether about half of its draws are players' choices instead.
+    has_choices: bool,
 }
 
 pub fn program(seed: u64, flavour: Flavour) -> String {
+    written(seed, flavour, false)
+}
+
+/// A program that has choices, and no shuffles.
+pub fn game(seed: u64, flavour: Flavour) -> String {
+    written(seed, flavour, true)
+}
+
+fn written(seed: u64, flavour: Flavour, has_choices: bool) -> String {
     let draws_left = if flavour == Flavour::Tame { 6 } else { usize::MAX };
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
@@ -105,6 +117,7 @@ pub fn program(seed: u64, flavour: Flavour) -> String {
         loops: 0,
         is_quiet: false,
         draws_left,
+        has_choices,
     };
     let mut source = PRELUDE.to_owned();
     for number in 0..writer.rng.usize(0..4) {

@@ -2,6 +2,7 @@
 
 use super::{Result, Room, damaged};
 use crate::limits;
+use crate::sheet::number::without_noise;
 use crate::suggest::grouped;
 
 /// Its row and its column, from 0.
@@ -23,7 +24,6 @@ pub enum Content<'c> {
 impl Content<'_> {
     /// As it stands in the text, where only a text has quotes.
     pub fn written(self) -> Result<String> {
-        // A spreadsheet works to 15 digits, and hides the noise beyond them that makes 100 * 1.1 no whole number.
         let digits = |text: &str, shift: i32| {
             let number: f64 = text
                 .trim()
@@ -31,7 +31,7 @@ impl Content<'_> {
                 .ok()
                 .filter(|it: &f64| it.is_finite())
                 .ok_or_else(|| damaged("a number is not one"))?;
-            let rounded = if number.fract() == 0.0 { format!("{number:e}") } else { format!("{number:.14e}") };
+            let rounded = format!("{:e}", without_noise(number));
             let (digits, exponent) = rounded.split_once('e').unwrap_or_default();
             let shifted = format!("{digits}e{}", exponent.parse::<i32>().unwrap_or(0) + shift);
             Ok((shifted.parse().unwrap_or(number) + 0.0).to_string())

@@ -1,11 +1,17 @@
 //! OpenDocument's workbooks, as LibreOffice saves them.
 
 use super::grid::{Content, Grid};
+use super::percents::Formats;
 use super::xml::{Attributes, LONGEST_TEXT, Part, append};
-use super::{Package, Result, Room, Tab};
-use crate::sheet::{error_code, number};
+use super::{LOCKED, Package, Result, Room, Tab};
+use crate::sheet::error_code;
+use crate::stored::Origin;
 
-pub const CONTENT: &str = "content.xml";
+const CONTENT: &str = "content.xml";
+const STYLES: &str = "styles.xml";
+const MANIFEST: &str = "META-INF/manifest.xml";
+/// All the rest, in a workbook that is encrypted as one piece.
+const ENCRYPTED: &str = "encrypted-package";
 
 #[derive(Default)]
 struct Cell {
@@ -13,6 +19,7 @@ struct Cell {
     is_error: bool,
     value: Option<String>,
     formula: Option<String>,
+    style: Option<String>,
     /// Its paragraphs, if it has any.
     shown: Option<String>,
     repeats: u32,
@@ -22,12 +29,6 @@ struct Cell {
 
 fn count(text: &str) -> u32 {
     text.parse::<u64>().map_or(1, |count| count.clamp(1, u32::MAX.into()) as u32)
-}
-
-/// Whether 5 shows as 5%. A percent format of the user's own is saved as a plain number too, but shows it as 500%.
-fn is_unscaled(number: &str, shown: &str) -> bool {
-    let is_near = |share: f64| number.parse().is_ok_and(|number: f64| (0.5..=2.0).contains(&(100.0 * share / number)));
-    number::readings(shown).all(is_near) && number::is_number(shown)
 }
 
 impl Cell {
@@ -41,6 +42,7 @@ impl Cell {
                     cell.value = Some(value.into())
                 }
                 "formula" => cell.formula = Some(format!("={}", value.split_once('=').unwrap_or_default().1)),
+                "style-name" => cell.style = Some(value.into()),
                 "number-columns-repeated" => cell.repeats = count(&value),
                 "number-rows-spanned" => cell.spans.0 = count(&value),
                 "number-columns-spanned" => cell.spans.1 = count(&value),
@@ -50,15 +52,15 @@ impl Cell {
         cell
     }
 
-    fn written(&self) -> Result<String> {
+    /// `usual` is the style of a cell in its place that has none of its own.
+    fn written(&self, formats: &Formats, usual: Option<&str>) -> Result<String> {
         let shown = self.shown.as_deref().unwrap_or_default();
+        let style = self.style.as_deref().or(usual);
         match (&*self.kind, self.value.as_deref(), &self.formula) {
             (.., Some(_)) if error_code(shown) && !shown.starts_with("##") => Content::Other(shown),
             _ if self.is_error => Content::Other("#ERROR!"),
             (_, None, Some(formula)) if self.shown.is_none() => Content::Other(formula),
-            ("float", Some(number), _) if shown.ends_with('%') && is_unscaled(number, shown) => {
-                Content::Percent(number)
-            }
+            ("float", Some(number), _) if formats.only_adds_sign(number, shown, style) => Content::Percent(number),
             ("float" | "currency", Some(number), _) => Content::Number(number),
             ("percentage", Some(number), _) => Content::Percentage(number),
             ("boolean", Some(truth), _) => Content::Other(if matches!(truth, "true" | "1") { "TRUE" } else { "FALSE" }),
@@ -73,7 +75,31 @@ impl Cell {
     }
 }
 
-pub fn tabs(package: &mut Package, room: &mut Room) -> Result<Vec<Tab>> {
+pub fn is_one(package: &Package) -> bool {
+    package.has(CONTENT) || package.has(ENCRYPTED)
+}
+
+pub fn tabs(package: &mut Package, origin: Origin, room: &mut Room) -> Result<Vec<Tab>> {
+    sheets(package, origin, room).map_err(|why| if is_locked(package) { LOCKED.into() } else { why })
+}
+
+fn is_locked(package: &mut Package) -> bool {
+    let mut is_locked = package.has(ENCRYPTED);
+    _ = package.walk(MANIFEST, |part| {
+        is_locked |= matches!(part, Part::Open("encryption-data", _));
+        Ok(())
+    });
+    is_locked
+}
+
+fn sheets(package: &mut Package, origin: Origin, room: &mut Room) -> Result<Vec<Tab>> {
+    let mut formats = Formats::new(origin);
+    if package.has(STYLES) {
+        package.walk(STYLES, |part| formats.see(&part, room))?;
+    }
+    // The usual style of the cells in each run of columns, with the column after the run, and of those in the row.
+    let (mut column_styles, mut row_style) = (Vec::<(u32, Option<String>)>::new(), None::<String>);
+    let usual_style = |tag: Attributes| tag.get("default-cell-style-name").map(String::from);
     let (mut tabs, mut name, mut grid) = (Vec::new(), String::new(), Grid::default());
     let (mut at, mut rows, mut cell) = ((0u32, 0u32), 1, None::<Cell>);
     // How deep it is inside the cell, and inside one of the cell's own paragraphs. A comment's paragraphs lie deeper.
@@ -101,7 +127,9 @@ pub fn tabs(package: &mut Package, room: &mut Room) -> Result<Vec<Tab>> {
                 is_in_paragraph &= depth > 0;
             }
             (Part::Close(tag), Some(own)) => {
-                let written = if tag == "table-cell" { own.written()? } else { String::new() };
+                let column = column_styles.get(column_styles.partition_point(|(end, _)| *end <= at.1));
+                let usual = row_style.as_deref().or_else(|| column?.1.as_deref());
+                let written = if tag == "table-cell" { own.written(&formats, usual)? } else { String::new() };
                 let last = |first: u32, count: u32| first.saturating_add(count - 1);
                 for row in (at.0..=last(at.0, rows)).take_while(|_| !written.is_empty()) {
                     (at.1..=last(at.1, own.repeats)).try_for_each(|column| grid.put((row, column), &written, room))?;
@@ -113,15 +141,24 @@ pub fn tabs(package: &mut Package, room: &mut Room) -> Result<Vec<Tab>> {
                 cell = None;
             }
             (Part::Open("table-cell" | "covered-table-cell", tag), None) => cell = Some(Cell::of(tag)),
+            (Part::Open("table-column", tag), None) => {
+                let (start, style) = (column_styles.last().map_or(0, |(end, _)| *end), usual_style(tag));
+                room.take(0, 32 + style.as_ref().map_or(0, String::len))?;
+                let width = tag.get("number-columns-repeated").map_or(1, |it| count(&it));
+                column_styles.push((start.saturating_add(width), style));
+            }
             (Part::Open("table-row", tag), None) => {
+                row_style = usual_style(tag);
                 (rows, at.1) = (tag.get("number-rows-repeated").map_or(1, |it| count(&it)), 0)
             }
             (Part::Close("table-row"), None) => at.0 = at.0.saturating_add(rows),
             (Part::Open("table", tag), None) => (name, at) = (tag.get("name").unwrap_or_default().into(), (0, 0)),
             (Part::Close("table"), None) => {
+                column_styles.clear();
                 room.take(1, 100 + name.len())?;
                 tabs.push(Tab { name: std::mem::take(&mut name), text: std::mem::take(&mut grid).text(room)? });
             }
+            (part, None) => formats.see(&part, room)?,
             _ => {}
         }
         Ok(())

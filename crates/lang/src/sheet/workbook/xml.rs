@@ -5,8 +5,9 @@ use std::io::{BufReader, Read};
 
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
+use zip::result::ZipError;
 
-use super::{Package, Result, damaged};
+use super::{LOCKED, Package, Result, damaged, part_name};
 use crate::limits;
 
 /// Names are without their prefixes, which each program chooses for itself.
@@ -51,7 +52,11 @@ impl Package<'_> {
     pub fn walk(&mut self, name: &str, mut take: impl FnMut(Part) -> Result<()>) -> Result<()> {
         let too_large =
             || format!("it unpacks to too much: the limit is {} MB for a pack's workbooks", limits::UNPACKED >> 20);
-        let file = self.archive.by_name(name).map_err(|why| damaged(format!("{name}: {why}")))?;
+        let at = self.parts.get(&part_name(name)).ok_or_else(|| damaged(format!("it has no {name}")))?;
+        let file = self.archive.by_index(*at).map_err(|why| match why {
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => LOCKED.into(),
+            _ => damaged(format!("{name}: {why}")),
+        })?;
         // The size that a file declares may be a lie, so no more than that is unpacked.
         let size = file.size();
         self.unpacked_left = self.unpacked_left.checked_sub(size).ok_or_else(too_large)?;

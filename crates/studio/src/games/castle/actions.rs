@@ -1,9 +1,9 @@
 //! The moves. Each is one transaction on the save.
 
 use maud::html;
+use tiltyard::tools::words::counted;
 use tiltyard_games::Currency;
 use tiltyard_games::castle::{self, Realm, Trainer, World};
-use tiltyard_lang::suggest::counted;
 
 use super::hill::mark;
 use super::player;

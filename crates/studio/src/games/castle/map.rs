@@ -1,9 +1,9 @@
 //! The hills, each a link.
 
 use maud::{Markup, html};
+use tiltyard::tools::words::counted;
 use tiltyard_games::castle::{Hill, Trainer};
 use tiltyard_lab::chart::shortened;
-use tiltyard_lang::suggest::counted;
 
 use crate::address::Address;
 use crate::art;
