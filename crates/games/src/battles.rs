@@ -11,6 +11,7 @@ use crate::save::{Turn, from_json, to_json};
 
 pub struct Replayed {
     pub played: Played,
+    pub arguments: Vec<Value>,
     /// Whether it came out as the save says it did.
     pub is_verified: bool,
     /// Whether it hung on a fault that has since been mended, and so would go another way now.
@@ -51,6 +52,7 @@ impl Turn<'_> {
                 is_verified: own_outcome == outcome && own_tracks == tracks,
                 is_mended: false,
                 played,
+                arguments: arguments.clone(),
                 replay,
             })
         };

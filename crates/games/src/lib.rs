@@ -20,3 +20,4 @@ pub use battles::Replayed;
 pub use error::{Error, Result};
 pub use ledger::{Entry, Ledger, Total};
 pub use money::{Currency, Money};
+pub use rules::are_alike;

@@ -15,7 +15,7 @@ const CHANGES: &str = "
     PRAGMA user_version = 2;
 ";
 
-fn is_of_version_1(save: &Connection) -> Result<bool> {
+pub fn is_of_version_1(save: &Connection) -> Result<bool> {
     Ok(save.query_row("PRAGMA user_version", (), |row| row.get::<_, u32>(0))? == 1)
 }
 
@@ -29,9 +29,10 @@ pub fn pack_of_version_1(save: &Connection) -> Result<Option<StoredPack>> {
 }
 
 /// Inside a transaction that holds the write lock. Another program may have got there first.
-pub fn migrate(save: &Connection, pack: &StoredPack) -> Result<()> {
+pub fn migrate(save: &Connection, pack: &StoredPack, later_tables: &str) -> Result<()> {
     if is_of_version_1(save)? {
         save.execute_batch(CHANGES)?;
+        save.execute_batch(later_tables)?;
         save.execute("INSERT INTO pack VALUES (?)", [serde_json::json!(pack).to_string()])?;
     }
     Ok(())

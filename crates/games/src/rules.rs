@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tiltyard::tools::stored::StoredPack;
 use tiltyard::{Dice, Function, Method, OddsOptions, Outcome, Pack, PlayOptions, Played, Value};
 
 use crate::Result;
@@ -14,6 +15,11 @@ pub struct Rules {
     pub pack: Pack,
     functions: BTreeMap<&'static str, Function>,
     constants: RefCell<BTreeMap<&'static str, Value>>,
+}
+
+/// Whether two packs have the same rules, sheets and settings.
+pub fn are_alike(a: &Pack, b: &Pack) -> Result<bool> {
+    Ok(a.settings() == b.settings() && StoredPack::of(a)?.is_like(&StoredPack::of(b)?))
 }
 
 /// A tuple of arguments, as the pack takes them.

@@ -11,6 +11,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, TransactionBehavior};
 use tiltyard::tools;
 use tiltyard::tools::stored::StoredPack;
+use tiltyard::tools::words::folded;
 use tiltyard::{Dice, Pack};
 
 use crate::rules::Rules;
@@ -48,6 +49,8 @@ pub struct Game {
     /// The words after its command that make a save.
     pub start: &'static str,
     pub tables: &'static str,
+    /// Those that a save of version 1 lacks.
+    pub later_tables: &'static str,
     /// All those of its pack that it calls.
     pub functions: &'static [&'static str],
 }
@@ -62,8 +65,8 @@ pub struct Save {
     connection: Connection,
     rules: Rules,
     seed: u64,
-    /// If the file is still of version 1: its pack as version 2 holds it.
-    unmigrated: Option<StoredPack>,
+    /// If the file is still of version 1: its pack as version 2 holds it, and the tables that it lacks.
+    unmigrated: Option<(StoredPack, &'static str)>,
 }
 
 /// A save during one transaction.
@@ -129,7 +132,7 @@ impl Save {
                 "PRAGMA application_id = {}; PRAGMA user_version = {VERSION};",
                 u32::from_be_bytes(APPLICATION)
             );
-            [&label, TABLES, game.tables].iter().try_for_each(|sql| turn.connection.execute_batch(sql))?;
+            [&label, TABLES, game.tables, game.later_tables].iter().try_for_each(|sql| turn.connection.execute_batch(sql))?;
             let settings = serde_json::json!(pack.settings()).to_string();
             turn.run("INSERT INTO world VALUES (?, ?, ?, 0, 0)", (game.name, seed.to_string(), settings))?;
             turn.run("INSERT INTO pack VALUES (?)", [to_json(&StoredPack::of(pack)?)])
@@ -160,6 +163,7 @@ impl Save {
         drop(moment);
         let pack = stored.open(&from_json::<Vec<String>>(&settings)?);
         let rules = Rules::new(pack.map_err(|_| Error::damaged("its rules cannot be read"))?, game.functions)?;
+        let unmigrated = unmigrated.map(|pack| (pack, game.later_tables));
         Ok(Save { connection, rules, seed: seed.parse().map_err(Error::damaged)?, unmigrated })
     }
 
@@ -171,7 +175,7 @@ impl Save {
     pub fn act<T>(&mut self, action: impl FnOnce(Turn) -> Result<T>) -> Result<T> {
         let _shared = self.is_on_disk().then(|| HEADERS.read());
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        self.unmigrated.iter().try_for_each(|pack| migration::migrate(&transaction, pack))?;
+        self.unmigrated.iter().try_for_each(|(pack, tables)| migration::migrate(&transaction, pack, tables))?;
         let result = action(Turn { connection: &transaction, rules: &self.rules, seed: self.seed })?;
         transaction.commit()?;
         self.unmigrated = None;
@@ -279,6 +283,11 @@ impl Turn<'_> {
         Ok(self.first::<(Option<i64>,)>(sql, values)?.and_then(|(number,)| number).unwrap_or(0))
     }
 
+    /// Only a look can find it so, since an action migrates it first.
+    pub fn is_of_version_1(&self) -> Result<bool> {
+        migration::is_of_version_1(self.connection)
+    }
+
     /// The day or the second, as the game counts.
     pub fn time(&self) -> Result<i64> {
         self.number("SELECT time FROM world", ())
@@ -297,17 +306,26 @@ impl Turn<'_> {
         Dice::Seeded { seed: self.seed, number: roll as u64 }
     }
 
+    /// The trainer of this name, or else the first who has it in another case or spacing, and whether it is a computer.
+    pub fn trainer_like(&self, name: &str) -> Result<Option<(i64, String, bool)>> {
+        if let Some(found) = self.first("SELECT id, name, is_computer FROM trainers WHERE name = ?", [name])? {
+            return Ok(Some(found));
+        }
+        let all: Vec<(i64, String, bool)> = self.all("SELECT id, name, is_computer FROM trainers ORDER BY id", ())?;
+        Ok(all.into_iter().find(|(_, own, _)| folded(own) == folded(name)))
+    }
+
     /// Adds a trainer, and gives the id of their account.
     pub fn enrol(&self, name: &str, is_computer: bool) -> Result<i64> {
-        if name.trim() != name || !(1..=40).contains(&name.chars().count()) || name.contains(char::is_control) {
+        if name.trim() != name || name.chars().count() > 40 || folded(name).is_empty() || name.contains(char::is_control) {
             return crate::error::refuse(
                 "that cannot be a trainer's name",
                 "a name has 1 to 40 letters, and no blank at either end",
             );
         }
-        if name.eq_ignore_ascii_case("the game") || self.number("SELECT id FROM trainers WHERE name = ?", [name])? != 0
-        {
-            return crate::error::refuse(format!("there is a trainer named {name} already"), "choose another name");
+        let namesake = self.trainer_like(name)?.map(|(_, name, _)| name);
+        if let Some(taken) = namesake.or((folded(name) == folded("the game")).then(|| name.into())) {
+            return crate::error::refuse(format!("there is a trainer named {taken} already"), "choose another name");
         }
         self.insert("INSERT INTO trainers (name, is_computer) VALUES (?, ?)", (name, is_computer))
     }

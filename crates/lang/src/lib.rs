@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Tiltyard and may change in any release. Use the `tiltyard` crate.
 
+mod as_cell;
 mod changes;
 mod check;
 pub mod decimal;
@@ -45,6 +46,7 @@ pub use read::as_first_decoded;
 pub use request::{Argument, Given, Setting, split_at_commas, split_setting};
 pub use rewrite::{Edit, edited};
 pub use source::{Sources, Span};
+pub use spelling::folded;
 pub use syntax::{Shade, are_same_rules, bare_rules, highlighted, number_literal};
 pub use trial::{Ask, Trial, Wording};
 pub use types::{EnumType, Field, ListType, RecordType, Type};

@@ -7,7 +7,7 @@ use tiltyard_engine::simulate::FailedBattle;
 use tiltyard_lang::evaluate::{Evaluator, Halt};
 use tiltyard_lang::math::Word;
 use tiltyard_lang::suggest::counted;
-use tiltyard_lang::{Diagnostic, Type, Value};
+use tiltyard_lang::{Diagnostic, Query, Type, Value};
 
 use crate::cast::Wanted;
 use crate::{Call, Dice, Effort, Error, OddsOptions, Outcome, PlayOptions};
@@ -15,6 +15,11 @@ use crate::{Call, Dice, Effort, Error, OddsOptions, Outcome, PlayOptions};
 /// A search gives up after this many battles, or this many steps in all.
 const MOST_BATTLES: u64 = 10_000_000;
 const MOST_STEPS: u64 = 200_000_000;
+
+/// After this many battles or steps, it asks the solver whether there is anything to find.
+const BEFORE_ASKING: (u64, u64) = (200, 1_000_000);
+/// A whole search would find what is this rare once in a thousand tries.
+const TOO_RARE: f64 = 1e-10;
 
 /// The names that a condition has for how a battle ended. One that is played cannot prove a stalemate: it meets the step limit.
 const ENDINGS: [(&str, Outcome); 5] = [
@@ -66,9 +71,18 @@ impl Call {
         // An unfinished battle has no tracks to test, so it is found only by asking for it.
         let wants_unfinished =
             test.function.reads_argument(|at| ENDINGS.get(at).is_some_and(|(_, it)| *it == Outcome::Unfinished));
-        let (mut battles, mut steps) = (0, 0u64);
+        let not_found = |label: String| Diagnostic::error("no such battle was found").at(test.function.body.span, label);
+        let (mut battles, mut steps, mut has_asked) = (0, 0u64, false);
         while battles < MOST_BATTLES && steps < MOST_STEPS {
             options.go_on()?;
+            if !has_asked && (battles >= BEFORE_ASKING.0 || steps >= BEFORE_ASKING.1) {
+                has_asked = true;
+                if let Some(chance) = self.highest_chance(&test, options).filter(|chance| *chance < TOO_RARE) {
+                    let odds = if chance == 0.0 { "0%" } else { "under one in ten billion" };
+                    let diagnostic = not_found(format!("the exact chance of this is {odds}"));
+                    return Err(Error::at(&test.sources, diagnostic.note("ask for another ending, or change a side")));
+                }
+            }
             options
                 .progress
                 .iter()
@@ -93,11 +107,28 @@ impl Call {
         }
         let label =
             format!("this held in none of {}, which is the limit of a search", counted(battles as usize, "battle"));
-        let diagnostic = Diagnostic::error("no such battle was found").at(test.function.body.span, label);
         let note = format!(
             "`odds` says whether it can happen; to search on, start from battle {}",
             first.wrapping_add(battles)
         );
-        Err(Error::at(&test.sources, diagnostic.note(note)))
+        Err(Error::at(&test.sources, not_found(label).note(note)))
+    }
+
+    /// The most that the chance of a condition can be, judged by the endings that it could hold of.
+    fn highest_chance(&self, test: &Query, options: &OddsOptions) -> Option<f64> {
+        // The solver has no step limit, so it cannot say how many battles are only too long.
+        if test.function.reads_argument(|at| ENDINGS.get(at).is_some_and(|(name, _)| *name == "unfinished")) {
+            return None;
+        }
+        let reads_tracks = test.function.reads_argument(|at| at >= ENDINGS.len());
+        let may_hold = |ended: Outcome| {
+            let ended = if ended == Outcome::Stalemate { Outcome::Unfinished } else { ended };
+            let endings = ENDINGS.iter().map(|(_, outcome)| Value::Bool(ended == *outcome));
+            let tracks = &test.function.locals[ENDINGS.len()..test.function.arguments];
+            let values = endings.chain(tracks.iter().map(|track| Value::from_word(0, &track.ty))).collect();
+            !Evaluator::new(MAX_STEPS, None).run(&test.function, values).is_ok_and(|holds| holds.word() == 0)
+        };
+        let intervals = (!reads_tracks).then(|| self.intervals_if_cheap(options))??;
+        Some(intervals.each().iter().filter(|(outcome, _)| may_hold(*outcome)).map(|(_, (_, most))| most).sum())
     }
 }

@@ -14,7 +14,7 @@ use tiltyard_lang::{Type, Value, suggest};
 use crate::analysis::Analysis;
 use crate::call::Detail;
 use crate::cast::Wanted;
-use crate::decision::Pace;
+use crate::decision::{Decision, Pace};
 use crate::value::{as_object, by_key};
 use crate::{Call, Distribution, Error, Mean, Method, OddsOptions, Outcome, PlayedBy};
 
@@ -96,6 +96,16 @@ impl Call {
     /// The odds of a battle: exact if that fits the budget, and otherwise simulated.
     pub fn odds(&self, options: &OddsOptions) -> Result<Odds, Error> {
         self.cast_as(options, Wanted::Odds(Pace::Alone))?.odds_as_cast(options)
+    }
+
+    /// Where the truth lies for each outcome, if a small budget is enough to solve it.
+    pub(crate) fn intervals_if_cheap(&self, options: &OddsOptions) -> Option<Outcomes<(f64, f64)>> {
+        let is_battle = self.query.function.result == Type::outcome();
+        let call = is_battle.then(|| self.cast_as(options, Wanted::Odds(Pace::Unasked)).ok())??;
+        match call.with_stack(|| call.decide(options, Pace::Unasked, None)).ok()? {
+            Decision::Solved(_, solution) => Some(Outcomes::from_array(solved_shares(&solution).map(|it| it.1))),
+            Decision::Simulate(_) => None,
+        }
     }
 
     pub(crate) fn odds_as_cast(&self, options: &OddsOptions) -> Result<Odds, Error> {

@@ -124,6 +124,8 @@ pub enum Command {
         #[arg(default_value = "1")]
         days: u16,
     },
+    /// Read what has happened to you on the others' turns
+    News,
     /// Read your payments, and check the world's books
     Ledger {
         /// Everyone's

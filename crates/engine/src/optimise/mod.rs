@@ -5,6 +5,7 @@ mod copies;
 pub mod flatten;
 pub mod liveness;
 pub mod loops;
+pub mod opposed;
 pub mod propagate;
 pub mod range;
 mod thresholds;

@@ -45,8 +45,8 @@ pub struct Routine {
     pub(crate) given: Range<Register>,
     pub(crate) pauses: Vec<Pause>,
     pub result: Type,
-    /// Whether some lists are kept sorted or are never shuffled, so that its draws are not those of a played battle.
-    pub(crate) has_bags: bool,
+    /// Whether its draws are not those of a played battle: some lists are kept sorted or never shuffled, or rolls merged.
+    pub(crate) has_other_draws: bool,
     /// The tracks that this routine can write.
     pub tracks: Vec<Track>,
     /// Which of them follows the result, if it is to be solved for that one's distribution.

@@ -114,7 +114,7 @@ fn solve_to_tolerance(
     let mut whole = Region::whole(plan);
     let absorption = match solve_region(&mut whole, &mut context, &[]) {
         Ok(absorption) => absorption,
-        Err(Stop::Fails) if !routine.has_bags => {
+        Err(Stop::Fails) if !routine.has_other_draws => {
             context.meter = Meter {
                 cancel: context.meter.cancel.take(),
                 ..Meter::new(Budget { bytes: budget.bytes, ..Budget::LARGE })

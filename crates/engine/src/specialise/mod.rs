@@ -22,7 +22,7 @@ use tiltyard_lang::order::{self, Unseen};
 use tiltyard_lang::suggest::grouped;
 use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
 
-use crate::optimise::optimise;
+use crate::optimise::{opposed, optimise};
 use crate::routine::{Exit, LogSite, Reason, Routine, Slot, Variable};
 use bags::Bags;
 use builder::Builder;
@@ -179,11 +179,15 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         inputs,
         pauses: pauses.all,
         result: function.result.clone(),
-        has_bags,
+        has_other_draws: has_bags,
         tracks,
         detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },
     };
-    match if options.is_unoptimised { Ok(()) } else { optimise(&mut routine, purpose.is_solved()) } {
+    let improve = |routine: &mut Routine| {
+        optimise(routine, purpose.is_solved())?;
+        if matches!(purpose, Purpose::Solve | Purpose::Detail(_)) { opposed::merge(routine) } else { Ok(()) }
+    };
+    match if options.is_unoptimised { Ok(()) } else { improve(&mut routine) } {
         // A host may give a list of thousands, all of it live in every block. The interpreter runs that as it stands.
         Err(limit) if !options.takes_inputs => Err(too_large(&limit.to_string())),
         _ => Ok(routine),

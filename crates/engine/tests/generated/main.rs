@@ -17,6 +17,7 @@ mod lines;
 mod live;
 mod matrix_game;
 mod minimax;
+mod opposed;
 mod paper;
 mod played;
 mod programs;

@@ -154,9 +154,13 @@ impl Realm<'_> {
 
     /// The battlers, their order and their supporters that are likeliest to beat this castle.
     pub fn best_team(self, owner: &Trainer, castle: &Castle) -> Result<Team> {
-        let (monsters, guards) = (self.squad(owner)?, self.battlers(&castle.team)?);
-        let kinds = by_species(&monsters);
-        let candidates = monsters.iter().map(|monster| self.candidate(monster, &monsters, &kinds, &guards));
+        Ok(self.best_of(&self.squad(owner)?, castle)?.0)
+    }
+
+    /// Of enough monsters for a team. With its chance, if a match follows from its bouts.
+    pub(super) fn best_of(self, monsters: &[Monster], castle: &Castle) -> Result<(Team, f64)> {
+        let (guards, kinds) = (self.battlers(&castle.team)?, by_species(monsters));
+        let candidates = monsters.iter().map(|monster| self.candidate(monster, monsters, &kinds, &guards));
         let candidates = candidates.collect::<Result<Vec<_>>>()?;
         let ranked = [0, 1, 2].map(|place| {
             let mut ranked: Vec<(usize, f64)> = candidates.iter().map(|it| it.best(place)).enumerate().collect();
@@ -190,7 +194,7 @@ impl Realm<'_> {
             }
         }
         let chosen = |places: &[usize]| places.iter().map(|at| monsters[*at].clone()).collect();
-        Ok(Team { battlers: chosen(&best.0), supporters: chosen(&best.1) })
+        Ok((Team { battlers: chosen(&best.0), supporters: chosen(&best.1) }, most))
     }
 
     fn candidate(

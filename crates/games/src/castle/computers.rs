@@ -1,7 +1,8 @@
-//! The computer trainers. They play by the same moves as people do. Their habits are ours.
+//! The computer trainers, and what one does with its monsters and its money. They play by the same moves as people do.
+//! Their habits are ours.
 
 use super::hills::BATTLERS;
-use super::{MOST_COMPUTERS, Realm, Species, Terms, Trainer};
+use super::{Castle, MOST_COMPUTERS, Realm, Species, Team, Terms, Trainer};
 use crate::error::refuse;
 use crate::luck::Luck;
 use crate::{Currency, Money, Result};
@@ -11,18 +12,13 @@ const LAST_NAMES: [&str; 7] = ["moor", "ford", "wick", "dale", "holt", "mere", "
 
 /// How often, in percent of days, a computer trainer does each of these if it can.
 const CAPTURES: usize = 25;
-const BUILDS: usize = 60;
 const TRANSFORMS: usize = 10;
 const SELLS: usize = 5;
-/// It keeps no more monsters than this, buys up to this many bricks more than it must, and attacks the weakest of this
-/// many castles.
+/// It keeps no more monsters than this, and buys up to this many bricks more than it must.
 const MOST_MONSTERS: usize = 9;
 const EXTRA_BRICKS: usize = 5;
+/// It chooses among this many castles to attack.
 const CASTLES_SEEN: usize = 3;
-/// Its attacks in a day of a world that people play.
-const ATTACKS: usize = 2;
-/// A wait is one action, and keeps every other player out until it is over.
-const LONGEST_WAIT: i64 = 100;
 
 fn name(number: usize) -> String {
     let round = number / (FIRST_NAMES.len() * LAST_NAMES.len());
@@ -40,7 +36,7 @@ impl Realm<'_> {
         let (species, hills) = (self.species()?, self.free_hills()?.len());
         for number in 0..count {
             let (trainer, mut luck) = (self.enrol(&name(number), true)?, Luck::of(&[self.0.seed, 0, number as u64]));
-            (0..1 + luck.below(4)).try_for_each(|_| self.go_capturing(&trainer, &species, &mut luck))?;
+            (0..1 + luck.below(4)).try_for_each(|_| self.go_capturing(&trainer, &species, 1, &mut luck))?;
             if number < hills.div_ceil(2) {
                 self.go_building(&trainer, &mut luck)?;
             }
@@ -48,47 +44,47 @@ impl Realm<'_> {
         Ok(())
     }
 
-    /// Lets so many days go by, in which the computer trainers play.
-    pub fn wait(self, days: i64) -> Result<()> {
-        if !(1..=LONGEST_WAIT).contains(&days) {
-            return refuse("that is no time to wait", format!("wait from 1 to {LONGEST_WAIT} days"));
+    /// One more, under the first name that is free.
+    pub(super) fn enrol_computer(self) -> Result<Trainer> {
+        let mut number = 0;
+        while self.0.trainer_like(&name(number))?.is_some() {
+            number += 1;
         }
-        (0..days).try_for_each(|_| self.play_day(ATTACKS))
+        self.enrol(&name(number), true)
     }
 
-    /// Each computer trainer tends its monsters and its castle, and then they take turns to attack.
-    pub(super) fn play_day(self, attacks: usize) -> Result<()> {
-        let (day, species) = (self.day()?, self.species()?);
-        let mut luck = Luck::of(&[self.0.seed, day as u64]);
+    /// In an order of their own for each day.
+    pub(super) fn computers(self, luck: &mut Luck) -> Result<Vec<Trainer>> {
         let mut trainers: Vec<Trainer> = self.trainers()?.into_iter().filter(|trainer| trainer.computer).collect();
         luck.shuffle(&mut trainers);
-        for trainer in &trainers {
-            self.tend(trainer, &species, &mut luck)?;
-        }
+        Ok(trainers)
+    }
+
+    /// Each of these that has enough monsters, with its strongest team.
+    pub(super) fn raiders<'t>(self, trainers: impl IntoIterator<Item = &'t Trainer>) -> Result<Vec<(&'t Trainer, Team)>> {
         let mut ready = Vec::new();
-        for trainer in &trainers {
+        for trainer in trainers {
             if self.monster_count(trainer)? >= BATTLERS {
                 ready.push((trainer, self.usual_team(trainer)?));
             }
         }
-        for (trainer, team) in (0..attacks).flat_map(|_| &ready) {
-            let mut hills: Vec<i64> =
-                self.held_hills()?.into_iter().filter(|(_, owner)| *owner != trainer.id).map(|it| it.0).collect();
-            luck.shuffle(&mut hills);
-            let seen =
-                hills.iter().take(CASTLES_SEEN).map(|hill| self.target(trainer, *hill)).collect::<Result<Vec<_>>>()?;
-            if let Some(weakest) = seen.iter().min_by_key(|castle| castle.team.power()) {
-                self.attack(trainer, weakest.hill, team)?;
-            }
-        }
-        self.0.set_time(day.saturating_add(1))
+        Ok(ready)
+    }
+
+    /// A few of the castles that it could attack, but for those on the `spared` hills.
+    pub(super) fn scout(self, trainer: &Trainer, spared: &[i64], luck: &mut Luck) -> Result<Vec<Castle>> {
+        let others = self.held_hills()?.into_iter().filter(|(hill, owner)| *owner != trainer.id && !spared.contains(hill));
+        let mut hills: Vec<i64> = others.map(|(hill, _)| hill).collect();
+        luck.shuffle(&mut hills);
+        hills.iter().take(CASTLES_SEEN).map(|hill| self.target(trainer, *hill)).collect()
     }
 
     fn monster_count(self, trainer: &Trainer) -> Result<usize> {
         Ok(self.0.number("SELECT count(*) FROM monsters WHERE owner = ?", [trainer.id])? as usize)
     }
 
-    fn tend(self, trainer: &Trainer, species: &[Species], luck: &mut Luck) -> Result<()> {
+    /// It keeps back the price of `reserve` castles.
+    pub(super) fn tend(self, trainer: &Trainer, species: &[Species], reserve: i64, luck: &mut Luck) -> Result<()> {
         let mut free = self.monsters(trainer)?;
         let has_spare = free.len() > 2 * BATTLERS;
         free.retain(|monster| monster.guards.is_none());
@@ -101,41 +97,40 @@ impl Realm<'_> {
             let price = Some(self.price_in(spare.card.worth, Currency::Emon)?);
             self.offer(trainer, spare.id, &Terms { price, ..Terms::default() })?;
         }
-        if luck.percent(CAPTURES) && self.monster_count(trainer)? < MOST_MONSTERS && !self.go_shopping(trainer)? {
-            self.go_capturing(trainer, species, luck)?;
+        if luck.percent(CAPTURES) && self.monster_count(trainer)? < MOST_MONSTERS && !self.go_shopping(trainer, reserve)? {
+            self.go_capturing(trainer, species, reserve, luck)?;
         }
-        if luck.percent(BUILDS) { self.go_building(trainer, luck) } else { Ok(()) }
+        Ok(())
     }
 
-    /// Whether it can pay this and still have enough for a castle.
-    fn can_spare(self, trainer: &Trainer, price: Money) -> Result<bool> {
-        let castle = self.brick_price(price.currency)?.times(self.least_bricks()?)?;
-        Ok(self.0.balance(trainer.id, price.currency)?.units >= price.units + castle.units)
+    fn can_spare(self, trainer: &Trainer, price: Money, reserve: i64) -> Result<bool> {
+        let castle = self.castle_price(self.least_bricks()?, price.currency)?;
+        Ok(self.0.balance(trainer.id, price.currency)?.units >= price.units + reserve * castle.units)
     }
 
     /// Says whether it bought anything.
-    fn go_shopping(self, trainer: &Trainer) -> Result<bool> {
+    fn go_shopping(self, trainer: &Trainer, reserve: i64) -> Result<bool> {
         for offer in self.offers()?.iter().filter(|offer| offer.buyer.is_none() && offer.monster.owner != trainer.name)
         {
-            if self.is_bargain(offer)? && offer.price.map_or(Ok(true), |price| self.can_spare(trainer, price))? {
+            if self.is_bargain(offer)? && offer.price.map_or(Ok(true), |price| self.can_spare(trainer, price, reserve))? {
                 return self.accept(trainer, offer.monster.id).map(|_| true);
             }
         }
         Ok(false)
     }
 
-    fn go_capturing(self, trainer: &Trainer, species: &[Species], luck: &mut Luck) -> Result<()> {
+    fn go_capturing(self, trainer: &Trainer, species: &[Species], reserve: i64, luck: &mut Luck) -> Result<()> {
         let wild: Vec<&Species> = species.iter().filter(|species| species.price > 0.0).collect();
         let Some(species) = luck.pick(&wild) else { return Ok(()) };
         for currency in [Currency::Ether, Currency::Emon] {
-            if self.can_spare(trainer, self.price_in(species.price, currency)?)? {
+            if self.can_spare(trainer, self.price_in(species.price, currency)?, reserve)? {
                 return self.capture(trainer, &species.name, currency).map(drop);
             }
         }
         Ok(())
     }
 
-    fn go_building(self, trainer: &Trainer, luck: &mut Luck) -> Result<()> {
+    pub(super) fn go_building(self, trainer: &Trainer, luck: &mut Luck) -> Result<()> {
         let (free, least) = (self.free_hills()?, self.least_bricks()?);
         let (hill, wish) = (luck.pick(&free).copied(), least + luck.below(EXTRA_BRICKS + 1) as i64);
         if hill.is_none() || self.hill_of(trainer)?.is_some() || self.monster_count(trainer)? < BATTLERS {

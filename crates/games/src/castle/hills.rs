@@ -46,6 +46,19 @@ pub struct Tally {
     pub losses: i64,
 }
 
+/// What a castle's wins can still bring, up to [`Prospects::FURTHEST`] of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospects {
+    pub paid_wins: i64,
+    /// For all of those.
+    pub pay: Money,
+    pub wins_to_a_brick: Option<i64>,
+}
+
+impl Prospects {
+    pub const FURTHEST: i64 = 1000;
+}
+
 #[derive(Deserialize)]
 struct Settlement {
     castle: Tally,
@@ -111,7 +124,7 @@ impl Realm<'_> {
         self.team(owner, &battlers, &supporters)
     }
 
-    fn hill_count(self) -> Result<i64> {
+    pub(super) fn hill_count(self) -> Result<i64> {
         self.0.rules.constant("hills")
     }
 
@@ -134,7 +147,7 @@ impl Realm<'_> {
         Ok(self.held_hills()?.into_iter().find(|(_, id)| *id == owner.id).map(|(hill, _)| hill))
     }
 
-    fn castle_on(self, hill: i64) -> Result<Option<Castle>> {
+    pub fn castle_on(self, hill: i64) -> Result<Option<Castle>> {
         let count = self.hill_count()?;
         if !(1..=count).contains(&hill) {
             return refuse(format!("there is no hill {hill}"), format!("they run from 1 to {count}"));
@@ -179,6 +192,17 @@ impl Realm<'_> {
         }
     }
 
+    pub fn castle_price(self, bricks: i64, currency: Currency) -> Result<Money> {
+        let least = self.least_bricks()?;
+        if bricks < least {
+            return refuse(
+                format!("a castle needs at least {least} bricks"),
+                format!("{bricks} is too few, and none can be added later"),
+            );
+        }
+        self.brick_price(currency)?.times(bricks)
+    }
+
     /// On the first free hill, if none is named. Gives the castle and what it cost.
     pub fn build(
         self,
@@ -207,14 +231,7 @@ impl Realm<'_> {
                 format!("hill {free} is free"),
             );
         }
-        let least = self.least_bricks()?;
-        if bricks < least {
-            return refuse(
-                format!("a castle needs at least {least} bricks"),
-                format!("{bricks} is too few, and none can be added later"),
-            );
-        }
-        let (team, cost) = (self.mustered(owner, team)?, self.brick_price(currency)?.times(bricks)?);
+        let (cost, team) = (self.castle_price(bricks, currency)?, self.mustered(owner, team)?);
         self.0.charge(owner.id, cost, &format!("a castle of {bricks} bricks"))?;
         let row = (owner.id, hill, bricks, self.day()?);
         let id = self.0.insert(
@@ -272,6 +289,26 @@ impl Realm<'_> {
             self.end(&castle)?;
         }
         let bricks = self.0.rules.call("bricks", [tally])?;
-        Ok(Attack { battle, won: !held, castle, bricks, standing, owner_prize, challenger_prize, played })
+        let attack = Attack { battle, won: !held, castle, bricks, standing, owner_prize, challenger_prize, played };
+        self.tell_owner(challenger, &attack).map(|()| attack)
+    }
+
+    /// Found by settling one win after another, so that it is true of a changed pack too.
+    pub fn prospects(self, mut tally: Tally) -> Result<Prospects> {
+        let bricks: i64 = self.0.rules.call("bricks", [tally])?;
+        let mut prospects = Prospects { paid_wins: 0, pay: Currency::Emon.units(0), wins_to_a_brick: None };
+        for wins in 1..=Prospects::FURTHEST {
+            let Settlement { castle, owner_emon, .. } = self.0.rules.call("settle", (tally, true))?;
+            tally = castle;
+            prospects.paid_wins += i64::from(owner_emon > 0.0);
+            prospects.pay.units += Currency::Emon.coins(owner_emon)?.units;
+            if prospects.wins_to_a_brick.is_none() && self.0.rules.call::<i64>("bricks", [tally])? > bricks {
+                prospects.wins_to_a_brick = Some(wins);
+            }
+            if owner_emon == 0.0 && prospects.wins_to_a_brick.is_some() {
+                break;
+            }
+        }
+        Ok(prospects)
     }
 }

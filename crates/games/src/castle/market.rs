@@ -25,6 +25,14 @@ pub struct Offer {
     pub buyer: Option<String>,
 }
 
+impl Offer {
+    /// What is asked, such as "Pudde #3 and 2 EMON".
+    pub fn terms(&self) -> String {
+        let parts: Vec<String> = self.wanted.iter().map(Monster::name).chain(self.price.map(|it| it.to_string())).collect();
+        if parts.is_empty() { "nothing".into() } else { parts.join(" and ") }
+    }
+}
+
 impl Realm<'_> {
     pub fn offers(self) -> Result<Vec<Offer>> {
         self.0
@@ -34,7 +42,7 @@ impl Realm<'_> {
             .collect()
     }
 
-    fn offer_of(self, monster: i64) -> Result<Offer> {
+    pub fn offer_of(self, monster: i64) -> Result<Offer> {
         let sql = "SELECT name, wanted, currency, units FROM offers LEFT JOIN trainers ON id = buyer WHERE monster = ?";
         let Some((buyer, wanted, currency, units)): Option<(_, Option<i64>, Option<Currency>, _)> =
             self.0.first(sql, [monster])?
@@ -46,11 +54,13 @@ impl Realm<'_> {
         Ok(Offer { monster: self.monster(monster)?, price, wanted: wanted.transpose()?, buyer })
     }
 
-    /// Replaces any earlier offer of the monster. A computer trainer answers at once, and then this says that the trade is done.
-    pub fn offer(self, owner: &Trainer, id: i64, terms: &Terms) -> Result<(Offer, bool)> {
-        self.free_monster(owner, id, "traded")?;
-        let holder = terms.wanted.map(|wanted| self.monster(wanted)).transpose()?.map(|wanted| wanted.owner);
-        let buyer = terms.buyer.as_ref().or(holder.as_ref()).map(|name| self.trainer(name)).transpose()?;
+    /// The offer that these terms would make, and the one trainer who could take it. Nothing is offered yet. It is
+    /// refused if a computer trainer would turn it down.
+    pub fn propose(self, owner: &Trainer, id: i64, terms: &Terms) -> Result<(Offer, Option<Trainer>)> {
+        let monster = self.free_monster(owner, id, "traded")?;
+        let wanted = terms.wanted.map(|wanted| self.monster(wanted)).transpose()?;
+        let holder = wanted.as_ref().map(|wanted| &wanted.owner);
+        let buyer = terms.buyer.as_ref().or(holder).map(|name| self.trainer(name)).transpose()?;
         match &buyer {
             Some(buyer) if buyer == owner => {
                 return refuse("a trade takes two", "name another trainer, or another's monster");
@@ -64,17 +74,37 @@ impl Realm<'_> {
             None => {}
         }
         terms.price.iter().try_for_each(|price| self.price_in(0.0, price.currency).map(drop))?;
+        let offer = Offer { monster, price: terms.price, wanted, buyer: buyer.as_ref().map(|it| it.name.clone()) };
+        if let Some(computer) = buyer.as_ref().filter(|buyer| buyer.computer) {
+            let title = format!("{} turns the offer down", computer.name);
+            if !self.is_bargain(&offer)? {
+                let (name, worth) = (offer.monster.name(), Currency::Ether.coins(offer.monster.card.worth)?);
+                return refuse(title, format!("{name} is worth {worth} to them, and they give no more than that"));
+            }
+            if let Some(price) = offer.price {
+                let held = self.0.balance(computer.id, price.currency)?;
+                if held.units < price.units {
+                    return refuse(title, format!("they have only {held}"));
+                }
+            }
+        }
+        Ok((offer, buyer))
+    }
+
+    /// Replaces any earlier offer of the monster. A computer trainer answers at once, and then this says that the trade is done.
+    pub fn offer(self, owner: &Trainer, id: i64, terms: &Terms) -> Result<(Offer, bool)> {
+        let (offer, buyer) = self.propose(owner, id, terms)?;
         let (currency, units) = terms.price.map(|price| (price.currency, price.units)).unzip();
         let row = (id, buyer.as_ref().map(|buyer| buyer.id), terms.wanted, currency, units);
         self.0.run("REPLACE INTO offers VALUES (?, ?, ?, ?, ?)", row)?;
-        let offer = self.offer_of(id)?;
-        let Some(computer) = buyer.filter(|buyer| buyer.computer) else { return Ok((offer, false)) };
-        if !self.is_bargain(&offer)? {
-            let worth = Currency::Ether.coins(offer.monster.card.worth)?;
-            let advice = format!("{} is worth {worth} to them, and they give no more than that", offer.monster.name());
-            return refuse(format!("{} turns the offer down", computer.name), advice);
+        match buyer {
+            Some(computer) if computer.computer => Ok((self.hand_over(&computer, owner, offer)?, true)),
+            Some(person) => {
+                let text = format!("{} offers you {} for {}.", owner.name, offer.monster.name(), offer.terms());
+                self.tell(&person, text, true, None).map(|()| (offer, false))
+            }
+            None => Ok((offer, false)),
         }
-        Ok((self.accept(&computer, id)?, true))
     }
 
     /// Whether a computer trainer would get as much as it gives.
@@ -104,16 +134,21 @@ impl Realm<'_> {
                 "`castle market` shows who can accept each offer",
             );
         }
+        self.tell(&seller, format!("{} has taken {name}, for {}.", buyer.name, offer.terms()), true, None)?;
+        self.hand_over(buyer, &seller, offer)
+    }
+
+    fn hand_over(self, buyer: &Trainer, seller: &Trainer, offer: Offer) -> Result<Offer> {
         if let Some(money) = offer.price {
             self.0.pay(Payment {
                 from: buyer.id,
                 to: seller.id,
                 money,
-                reason: &format!("buying {name}"),
+                reason: &format!("buying {}", offer.monster.name()),
                 battle: None,
             })?;
         }
-        for (monster, owner) in [(&offer.monster, buyer)].into_iter().chain(offer.wanted.as_ref().zip(Some(&seller))) {
+        for (monster, owner) in [(&offer.monster, buyer)].into_iter().chain(offer.wanted.as_ref().zip(Some(seller))) {
             self.drop_offers(monster.id)?;
             self.0.run("UPDATE monsters SET owner = ? WHERE id = ?", [owner.id, monster.id])?;
         }

@@ -2,9 +2,11 @@
 
 mod advice;
 mod computers;
+mod days;
 mod hills;
 mod market;
 mod monsters;
+mod news;
 mod records;
 mod season;
 
@@ -17,9 +19,10 @@ use crate::error::refuse;
 use crate::save::{Game, Save, Turn};
 use crate::{Currency, Ledger, Money, Replayed, Result};
 pub use advice::Forecast;
-pub use hills::{Attack, Castle, Hill, Team};
+pub use hills::{Attack, Castle, Hill, Prospects, Tally, Team};
 pub use market::{Offer, Terms};
 pub use monsters::{Card, Monster, STATS, Species};
+pub use news::News;
 pub use records::{Match, Rank};
 pub use season::{Day, Life, Season, SeasonPlan};
 
@@ -50,6 +53,12 @@ const GAME: Game = Game {
         CREATE TABLE offers (
             monster INTEGER PRIMARY KEY REFERENCES monsters, buyer INTEGER REFERENCES trainers,
             wanted INTEGER REFERENCES monsters, currency TEXT, units INTEGER
+        ) STRICT;
+    ",
+    later_tables: "
+        CREATE TABLE news (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, trainer INTEGER NOT NULL REFERENCES trainers, day INTEGER NOT NULL,
+            text TEXT NOT NULL, is_good INTEGER NOT NULL, battle INTEGER REFERENCES battles
         ) STRICT;
     ",
 };
@@ -103,7 +112,16 @@ impl World {
     }
 }
 
-impl Realm<'_> {
+impl<'r> Realm<'r> {
+    /// The rules that it was started with.
+    pub fn pack(self) -> &'r Pack {
+        &self.0.rules.pack
+    }
+
+    pub fn seed(self) -> u64 {
+        self.0.seed
+    }
+
     pub fn day(self) -> Result<i64> {
         self.0.time()
     }
@@ -116,13 +134,17 @@ impl Realm<'_> {
     fn enrol(self, name: &str, computer: bool) -> Result<Trainer> {
         let (rules, trainer) =
             (self.0.rules, Trainer { id: self.0.enrol(name, computer)?, name: name.into(), computer });
-        for (currency, param) in [(Currency::Ether, "first_ether"), (Currency::Emon, "first_emon")] {
-            self.0.award(trainer.id, currency.coins(rules.constant(param)?)?, "a first purse", None)?;
+        for currency in [Currency::Ether, Currency::Emon] {
+            self.0.award(trainer.id, self.first_purse(currency)?, "a first purse", None)?;
         }
         for species in rules.constant::<Vec<Species>>("starters")? {
             self.hatch(&trainer, &species.name)?;
         }
         Ok(trainer)
+    }
+
+    fn first_purse(self, currency: Currency) -> Result<Money> {
+        currency.coins(self.0.rules.constant(if currency == Currency::Ether { "first_ether" } else { "first_emon" })?)
     }
 
     /// In the order in which they joined.
@@ -133,7 +155,7 @@ impl Realm<'_> {
 
     /// Any trainer, by name.
     pub fn trainer(self, name: &str) -> Result<Trainer> {
-        match self.0.first("SELECT id, name, is_computer FROM trainers WHERE name = ?", [name])? {
+        match self.0.trainer_like(name)? {
             Some((id, name, computer)) => Ok(Trainer { id, name, computer }),
             None => refuse(
                 format!("there is no trainer named {name}"),
@@ -175,7 +197,7 @@ impl Realm<'_> {
     }
 
     /// What so much ether comes to in the currency that is chosen.
-    fn price_in(self, ether: f64, currency: Currency) -> Result<Money> {
+    pub fn price_in(self, ether: f64, currency: Currency) -> Result<Money> {
         match currency {
             Currency::Ether => currency.coins(ether),
             Currency::Emon => currency.coins(ether * self.0.rules.constant::<f64>("emon_for_an_ether")?),

@@ -1,6 +1,7 @@
 //! Capturing monsters, seeing them and transforming them.
 
 use serde::{Deserialize, Serialize};
+use tiltyard::Dice;
 
 use super::{Realm, Trainer};
 use crate::error::refuse;
@@ -9,6 +10,8 @@ use crate::{Currency, Money, Result};
 
 /// In the order of [`Card::stats`].
 pub const STATS: [&str; 6] = ["HP", "PA", "PD", "SA", "SD", "SP"];
+/// Middling rolls are the mean of so many.
+const SPECIMENS: u64 = 100;
 
 /// As the pack has it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -134,6 +137,19 @@ impl Realm<'_> {
             ),
             None => Ok(monster),
         }
+    }
+
+    /// As one of a species would be when captured, with middling rolls. It belongs to nobody.
+    pub fn specimen(self, species: &str) -> Result<Monster> {
+        let mut totals = vec![0; STATS.len()];
+        for number in 0..SPECIMENS {
+            let rolls: Vec<i64> = self.0.rules.draw("fresh_rolls", [0; 0], Dice::Seeded { seed: 0, number })?;
+            totals.iter_mut().zip(rolls).for_each(|(total, roll)| *total += roll);
+        }
+        let rolls: Vec<i64> = totals.into_iter().map(|total| total / SPECIMENS as i64).collect();
+        let exp = self.0.rules.constant("first_exp")?;
+        let card = self.0.rules.call("card", (species, &rolls, exp))?;
+        Ok(Monster { id: 0, owner: String::new(), species: species.into(), rolls, exp, card, guards: None })
     }
 
     /// A new individual, with fresh rolls.

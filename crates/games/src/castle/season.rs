@@ -5,6 +5,7 @@ use tiltyard::Pack;
 
 use super::{Realm, World};
 use crate::error::refuse;
+use crate::luck::Luck;
 use crate::{Currency, Money, Result};
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -55,6 +56,8 @@ pub struct Life {
     pub standing: bool,
 }
 
+/// How often, in percent of days, a trainer builds a castle if it can.
+const BUILDS: usize = 60;
 const MOST_DAYS: i64 = 10_000;
 const MOST_ATTACKS: usize = 1000;
 
@@ -84,6 +87,26 @@ impl Season {
 }
 
 impl Realm<'_> {
+    /// Each trainer is out for itself: it tends its monsters and its castle, and then attacks the weakest that it sees.
+    fn play_day(self, attacks: usize) -> Result<()> {
+        let (day, species) = (self.day()?, self.species()?);
+        let mut luck = Luck::of(&[self.0.seed, day as u64]);
+        let trainers = self.computers(&mut luck)?;
+        for trainer in &trainers {
+            self.tend(trainer, &species, 1, &mut luck)?;
+            if luck.percent(BUILDS) {
+                self.go_building(trainer, &mut luck)?;
+            }
+        }
+        let raiders = self.raiders(&trainers)?;
+        for (trainer, team) in (0..attacks).flat_map(|_| &raiders) {
+            if let Some(weakest) = self.scout(trainer, &[], &mut luck)?.iter().min_by_key(|castle| castle.team.power()) {
+                self.attack(trainer, weakest.hill, team)?;
+            }
+        }
+        self.0.set_time(day.saturating_add(1))
+    }
+
     /// Given the last entry in the ledger and the last battle before this day.
     fn evening(self, day: i64, (entry, battle): (i64, i64)) -> Result<Day> {
         let emon = |test: &str| -> Result<f64> {

@@ -140,6 +140,12 @@ impl Camp<'_> {
             return refuse("the enemies have changed since you looked", "see them again with `trainer enemies`");
         }
         let number = enemy.map_or_else(|| self.offer(bunicorn, stamina).map(|offer| offer.best_for_bur), Ok)?;
+        self.turn.run("UPDATE trainer SET seen = NULL", ())?;
+        self.fight_in_sight(number, bunicorn, stamina)
+    }
+
+    /// For a screen that keeps its own track of what it showed. Whoever has looked the enemies over must look again.
+    pub fn fight_in_sight(self, number: usize, bunicorn: Option<i64>, stamina: Option<i64>) -> Result<Fought> {
         let (trainer, bunicorn, stamina) = (self.trainer()?, self.bunicorn(bunicorn)?, self.stakes(stamina)?);
         let (enemies, _) = self.enemies(&trainer, &bunicorn)?;
         let Some(enemy) = number.checked_sub(1).and_then(|at| enemies.get(at)) else {
@@ -162,7 +168,7 @@ impl Camp<'_> {
             if won { self.prize(&trainer, &bunicorn, enemy, stamina)? } else { (0, Currency::Bur.units(0)) };
         let progress: Progress =
             self.turn.rules.call("trained", (Progress { level: trainer.level, xp: trainer.xp }, xp))?;
-        self.turn.run("UPDATE trainer SET level = ?, xp = ?, seen = NULL", [progress.level, progress.xp])?;
+        self.turn.run("UPDATE trainer SET level = ?, xp = ?, seen = min(seen, 0)", [progress.level, progress.xp])?;
         self.turn.award(ACCOUNT, bur, "winning a fight", Some(battle))?;
         let row = (battle, bunicorn.id, &enemy.element, enemy.power, stamina, won, xp, bur.units);
         self.turn.run("INSERT INTO fights VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;

@@ -30,6 +30,7 @@ const GAME: Game = Game {
             power INTEGER NOT NULL, stamina INTEGER NOT NULL, won INTEGER NOT NULL, xp INTEGER NOT NULL, bur INTEGER NOT NULL
         ) STRICT;
     ",
+    later_tables: "",
 };
 
 /// The trainer's own.
@@ -195,6 +196,15 @@ impl<'c> Camp<'c> {
         Ok(Camp { turn, now: clock.saturating_add(skipped).max(turn.time()?).clamp(0, LAST_SECOND) })
     }
 
+    /// The rules that it was started with.
+    pub fn pack(self) -> &'c Pack {
+        &self.turn.rules.pack
+    }
+
+    pub fn seed(self) -> u64 {
+        self.turn.seed
+    }
+
     /// Seconds since the trainer started.
     fn age(self, time: i64) -> Result<i64> {
         Ok(time.saturating_sub(self.turn.number("SELECT started FROM trainer", ())?))
@@ -210,7 +220,8 @@ impl<'c> Camp<'c> {
         self.turn.set_time(self.now)
     }
 
-    fn seconds_until(self, points: i64) -> Result<i64> {
+    /// How long it takes to have so much stamina.
+    pub fn seconds_until(self, points: i64) -> Result<i64> {
         self.turn.rules.call("seconds_until", (self.stamina()?, points))
     }
 

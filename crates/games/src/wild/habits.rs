@@ -1,6 +1,6 @@
 //! What an animal decides to do, once a second: first about danger, then about its needs.
 
-use super::life::AT_HAND;
+use super::meals::AT_HAND;
 use super::state::{Task, Who};
 use super::{Diet, Point, STEP, World};
 use crate::Result;
@@ -11,7 +11,7 @@ const STALE: f64 = 25.0;
 const LONGEST_WALK: f64 = 600.0;
 
 impl World {
-    fn sight(&self, place: usize) -> f64 {
+    pub(super) fn sight(&self, place: usize) -> f64 {
         let kind = self.nature.kind(self.state.animals[place].species);
         if self.is_night() { kind.night_sight } else { kind.day_sight }
     }

@@ -1,11 +1,10 @@
-//! Being born, eating, drinking, healing, going short and dying. These are the same for the player as for the rest.
+//! Being born, healing, going short and dying. These are the same for the player as for the rest.
 
+use super::meals::AT_HAND;
 use super::state::{Animal, Carcass, Task, Who};
+use super::tidings::{Topic, of_health};
 use super::{Body, Cause, Diet, Point, STEPS_A_SECOND, Vitals, World, ticks};
 use crate::Result;
-
-/// How near, beyond its own size, an animal must be to eat something or pick it up.
-pub const AT_HAND: f64 = 1.5;
 
 impl World {
     pub(super) fn body(&self, place: usize) -> &Body {
@@ -118,10 +117,14 @@ impl World {
 
     fn check_needs(&mut self) -> Result<()> {
         for place in 0..self.state.animals.len() {
-            let animal = &mut self.state.animals[place];
-            if animal.is_alive() {
+            if self.state.animals[place].is_alive() {
+                self.chew(place)?;
+                let animal = &mut self.state.animals[place];
                 animal.vitals = self.nature.checked(animal.species, animal.vitals)?;
                 let Vitals { health, hunger, thirst, .. } = animal.vitals;
+                for (need, cost) in [("Hunger", hunger), ("Thirst", thirst)].into_iter().filter(|it| it.1 > 0.0) {
+                    self.tell(place, Topic::Harm, |_| format!("{need} costs you {}.", of_health(cost)));
+                }
                 if health <= 0.0 {
                     self.die(place, if thirst > hunger { Cause::Thirst } else { Cause::Hunger });
                 }
@@ -177,61 +180,6 @@ impl World {
         }
     }
 
-    fn eat(&mut self, place: usize, kg: f64, is_harmful: bool) -> Result<()> {
-        let animal = &self.state.animals[place];
-        let (before, vitals) = (animal.vitals.level, self.nature.fed(animal.species, animal.vitals, kg, is_harmful)?);
-        self.state.animals[place].vitals = vitals;
-        self.count_meal(place, before);
-        if vitals.health <= 0.0 {
-            self.die(place, Cause::Poison);
-        }
-        Ok(())
-    }
-
-    /// Starts on a plant or a carcass that is at hand and that it can eat. Says whether there was one.
-    pub(super) fn start_eating(&mut self, place: usize) -> bool {
-        let (animal, body, state) = (&self.state.animals[place], self.body(place), &self.state);
-        let (range, diet) = (body.size + AT_HAND, self.diet(place));
-        if animal.vitals.food >= body.capacity {
-            return false;
-        }
-        let carcass = self.carcass_near(animal.at, range).filter(|_| diet != Diet::Plants);
-        let plant = self
-            .grids
-            .plants
-            .nearest(animal.at, range, |it| state.plants[it].ready <= state.tick)
-            .filter(|_| diet != Diet::Meat);
-        match (carcass, plant) {
-            (Some(carcass), _) => self.set_task(place, Task::Feed(carcass, 0.0), 1.0),
-            (_, Some(plant)) => {
-                // It is spoken for from the first bite, and starts to regrow at the last.
-                let numbers = &self.nature.numbers;
-                self.state.plants[plant].ready =
-                    self.state.tick + ticks(numbers.graze_seconds + numbers.regrow_seconds);
-                self.set_task(place, Task::Graze(plant), numbers.graze_seconds);
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    pub(super) fn carcass_near(&self, at: Point, range: f64) -> Option<usize> {
-        let second = self.state.tick - self.state.tick % STEPS_A_SECOND;
-        self.grids
-            .carcasses
-            .nearest(at, range, |it| self.state.carcasses[it].kg > 0.0 && self.state.carcasses[it].since < second)
-    }
-
-    /// Says whether it is at a pond.
-    pub(super) fn start_drinking(&mut self, place: usize) -> bool {
-        let range = self.nature.numbers.pond_radius + self.body(place).size + AT_HAND;
-        let is_there = self.grids.ponds.near(self.state.animals[place].at, range).next().is_some();
-        if is_there {
-            self.set_task(place, Task::Drink, self.nature.numbers.drink_seconds);
-        }
-        is_there
-    }
-
     pub(super) fn pickup_near(&self, place: usize, range: f64) -> Option<usize> {
         self.grids
             .pickups
@@ -247,42 +195,9 @@ impl World {
         {
             self.state.pickups[pickup].ready = tick + ticks(numbers.pickup_return_seconds);
             self.state.animals[place].boost = tick + ticks(numbers.pickup_seconds);
+            self.tell(place, Topic::Gain, |world| {
+                format!("A pickup: you heal quickly for {} seconds.", world.nature.numbers.pickup_seconds)
+            });
         }
-    }
-
-    /// Goes on eating or drinking, and says whether there is more of it to do.
-    pub(super) fn carry_on(&mut self, place: usize) -> Result<bool> {
-        let (body, tick, animal) = (*self.body(place), self.state.tick, &mut self.state.animals[place]);
-        match animal.task {
-            Task::Graze(_) | Task::Drink | Task::Feed(..) if tick < animal.until => return Ok(true),
-            Task::Graze(plant) => {
-                animal.task = Task::Rest;
-                self.eat(place, self.nature.numbers.plant_kg, self.state.plants[plant].is_harmful)?;
-            }
-            Task::Drink => (animal.task, animal.vitals.water, animal.vitals.thirst) = (Task::Rest, body.water, 0.0),
-            Task::Feed(carcass, eaten) => {
-                let left = &mut self.state.carcasses[carcass].kg;
-                let bite = body.bite.min(*left).min(body.capacity - animal.vitals.food - eaten).max(0.0);
-                *left -= bite;
-                self.set_task(place, Task::Feed(carcass, eaten + bite), 1.0);
-                if bite >= body.bite && bite > 0.0 {
-                    return Ok(true);
-                }
-                self.leave_off(place)?;
-            }
-            _ => {}
-        }
-        Ok(false)
-    }
-
-    /// Stops eating or drinking. Meat that was eaten counts, and a plant that was not finished stays.
-    pub(super) fn leave_off(&mut self, place: usize) -> Result<()> {
-        self.state.animals[place].until = 0;
-        match std::mem::replace(&mut self.state.animals[place].task, Task::Rest) {
-            Task::Graze(plant) => self.state.plants[plant].ready = self.state.tick,
-            Task::Feed(_, kg) if kg > 0.0 => self.eat(place, kg, false)?,
-            _ => {}
-        }
-        Ok(())
     }
 }

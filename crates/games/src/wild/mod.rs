@@ -7,34 +7,39 @@ mod census;
 mod findings;
 mod habits;
 mod life;
+mod meals;
 mod motion;
 mod nature;
 mod paw;
 mod player;
 mod scene;
+mod senses;
 mod space;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tidings;
 
 use std::path::Path;
 
 use tiltyard::Pack;
-use tiltyard::tools::stored::StoredPack;
 
 use crate::luck::Luck;
 use crate::save::{Game, Save, from_json, to_json};
-use crate::{Error, Result};
+use crate::{Error, Result, are_alike};
 pub use census::{AGES_A_DAY, Census, HOURS};
 pub use findings::{Fate, Finding, Levels, Report};
 use nature::Nature;
 pub use nature::{Body, Diet, Species, Vitals};
 pub use player::{Cue, Input};
 pub use scene::{Glow, Scene};
+use senses::Lookout;
+pub use senses::Senses;
 use space::Grid;
 pub use space::Point;
 pub use state::Cause;
 use state::{Patch, State, Task, Tick};
+pub use tidings::{Tiding, Topic};
 
 pub const STEPS_A_SECOND: u64 = 10;
 const STEP: f64 = 1.0 / STEPS_A_SECOND as f64;
@@ -44,6 +49,7 @@ const GAME: Game = Game {
     start: "run --save FILE",
     functions: nature::FUNCTIONS,
     tables: "CREATE TABLE wild (state TEXT NOT NULL) STRICT;",
+    later_tables: "",
 };
 
 /// Whether a pack has all the functions that this game calls.
@@ -64,6 +70,8 @@ pub struct World {
     /// Which animals will do nothing until they next think. Most are so at any time, and skipping them keeps a large
     /// world from being read in full ten times a second.
     is_still: Vec<bool>,
+    lookout: Lookout,
+    tidings: Vec<Tiding>,
 }
 
 /// The first three are filled once a second, and the others once.
@@ -94,7 +102,7 @@ impl World {
         let mut scatter = |a_hectare: f64, harmful: f64| -> Vec<Patch> {
             let patches = (0..(a_hectare * side * side / 10_000.0) as usize)
                 .map(|_| (Point::anywhere(side, &mut luck), luck.share()));
-            patches.map(|(at, share)| Patch { at, ready: 0, is_harmful: share < harmful }).collect()
+            patches.map(|(at, share)| Patch { at, ready: 0, is_harmful: share < harmful, eaten: 0.0 }).collect()
         };
         let (plants, pickups) =
             (scatter(numbers.plants_a_hectare, numbers.harmful_share), scatter(numbers.pickups_a_hectare, 0.0));
@@ -110,6 +118,7 @@ impl World {
             carcasses,
             next_carcass: 0,
             player: None,
+            killer: None,
             census,
         };
         let mut world = World::of(nature, seed, state);
@@ -125,8 +134,8 @@ impl World {
         grids.plants.fill(state.plants.iter().map(|plant| plant.at).enumerate());
         grids.pickups.fill(state.pickups.iter().map(|pickup| pickup.at).enumerate());
         grids.ponds.fill(state.ponds.iter().copied().enumerate());
-        let mut world =
-            World { nature, seed, state, side, grids, swinging: Vec::new(), moving: Vec::new(), is_still: Vec::new() };
+        let (swinging, moving, is_still, lookout, tidings) = Default::default();
+        let mut world = World { nature, seed, state, side, grids, swinging, moving, is_still, lookout, tidings };
         world.fill_grids();
         world
     }
@@ -146,6 +155,11 @@ impl World {
 
     pub fn species(&self) -> &[Species] {
         &self.nature.species
+    }
+
+    /// The rules that it was started with.
+    pub fn pack(&self) -> &Pack {
+        &self.nature.rules.pack
     }
 
     pub fn seed(&self) -> u64 {
@@ -244,8 +258,7 @@ impl World {
         let is_own = save.look(|turn| {
             let (pack, tick) = (&turn.rules.pack, turn.number("SELECT state ->> 'tick' FROM wild", ())?);
             Ok(turn.seed == self.seed
-                && pack.settings() == own.settings()
-                && StoredPack::of(pack)?.is_like(&StoredPack::of(own)?)
+                && are_alike(pack, own)?
                 && tick as u64 <= self.state.tick)
         })?;
         if is_own {
@@ -260,10 +273,14 @@ impl World {
             let (text,): (String,) =
                 turn.first("SELECT state FROM wild", ())?.ok_or_else(|| Error::damaged("it has no world"))?;
             let (nature, state): (_, State) = (Nature::of(&turn.rules.pack)?, from_json(&text)?);
-            match state.is_sound(nature.species.len(), nature.levels()) {
-                true => Ok(World::of(nature, turn.seed, state)),
-                false => Err(Error::damaged("its world does not fit its rules")),
+            if !state.is_sound(nature.species.len(), nature.levels()) {
+                return Err(Error::damaged("its world does not fit its rules"));
             }
+            let mut world = World::of(nature, turn.seed, state);
+            if turn.is_of_version_1()? {
+                world.migrate_meals()?;
+            }
+            world.look_out().map(|()| world)
         })
     }
 }

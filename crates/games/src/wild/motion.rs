@@ -62,7 +62,7 @@ impl World {
     }
 
     /// Makes for where its paw will meet the other, and attacks when it gets there.
-    fn close_in(&mut self, place: usize, who: Who, wants_to_run: bool) {
+    pub(super) fn close_in(&mut self, place: usize, who: Who, wants_to_run: bool) {
         let Some(other) = self.state.living(who) else { return self.go(place, None, 0.0, false) };
         let (own, (body, theirs)) = (&self.state.animals[place], (self.body(place), self.body(who.0)));
         let line = other.at + other.moved - own.at;

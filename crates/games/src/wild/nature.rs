@@ -121,6 +121,10 @@ pub struct Nature {
 }
 
 impl Look {
+    pub fn healthy(species: u16, level: u8) -> Look {
+        Look(species, level, HEALTH_STEPS as u8)
+    }
+
     pub fn of(species: u16, vitals: &Vitals) -> Look {
         Look(species, vitals.level, (vitals.health.clamp(0.0, 1.0) * HEALTH_STEPS).ceil() as u8)
     }

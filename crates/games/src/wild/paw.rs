@@ -3,7 +3,8 @@
 //! In one step a paw and a running animal can each move many times their own size. So the paw's path is followed as the
 //! target sees it, in short straight pieces, and each whole piece is tested. No blow passes through, however fast.
 
-use super::state::{Animal, Swing, Task, Tick};
+use super::state::{Animal, Killer, Swing, Task, Tick};
+use super::tidings::{Topic, of_health, percent};
 use super::{Cause, Point, STEP, World};
 use crate::Result;
 
@@ -72,16 +73,29 @@ impl World {
         });
         self.state.animals[place].swing =
             (!is_over).then_some(Swing { began, target: target.filter(|_| hit.is_none()) });
+        if let Some(missed) = target.filter(|_| hit.is_none() && start < 1.0 && end >= 1.0) {
+            self.tell(place, Topic::Miss, |world| format!("You miss the {}.", world.name_of(missed.0)));
+        }
         hit.map_or(Ok(()), |who| self.strike(place, who.0))
     }
 
     fn strike(&mut self, place: usize, target: usize) -> Result<()> {
         let wound = self.nature.judge(self.state.animals[place].look(), self.state.animals[target].look())?.wound;
         self.state.animals[target].vitals.health -= wound;
+        self.tell(target, Topic::Harm, |world| format!("The {} strikes you, for {}.", world.name_of(place), of_health(wound)));
         if self.state.animals[target].vitals.health > 1e-9 {
+            self.tell(place, if wound > 0.0 { Topic::Hit } else { Topic::Miss }, |world| match world.name_of(target) {
+                name if wound > 0.0 => format!("You hit the {name}, for {} of its health.", percent(wound)),
+                name => format!("Your blow does nothing: the {name} is too tough for you."),
+            });
             return if self.state.is_player(target) { Ok(()) } else { self.face(target, self.state.who(place)) };
         }
         self.die(target, Cause::Killed);
+        self.tell(place, Topic::Kill, |world| format!("You kill the {}.", world.name_of(target)));
+        if self.state.is_player(target) {
+            let level = self.state.animals[place].vitals.level;
+            self.state.killer = Some(Killer { species: self.name_of(place).into(), level });
+        }
         if !self.state.is_player(place) && matches!(self.state.animals[place].task, Task::Stalk(_) | Task::Chase(_)) {
             // It waits until the carcass can be found, so that it does not go off after another.
             self.set_task(place, Task::Rest, 2.0);

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::state::{Animal, Patch, Task, Who};
-use super::{Body, Cause, Diet, Point, Vitals, World};
+use super::state::{Animal, Killer, Patch, Task, Who};
+use super::{Body, Cause, Diet, Point, Senses, Tiding, Vitals, World};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scene<'w> {
@@ -20,20 +20,28 @@ pub struct Scene<'w> {
     pub carcasses: Vec<Remains<'w>>,
     pub animals: Vec<Beast<'w>>,
     pub player: Option<Player<'w>>,
+    /// While the player's animal lives.
+    pub senses: Option<Senses<'w>>,
+    /// The last few.
+    pub tidings: &'w [Tiding],
 }
 
-/// What Q shows: plants and herbivores are green, and carnivores red.
+/// What Q shows: plants and herbivores are green, and carnivores red. Ours: poison is purple, and carrion amber.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Glow {
     Green,
     Red,
+    Purple,
+    Amber,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Plant {
     pub at: Point,
     pub harmful: bool,
+    /// The share that is gone.
+    pub eaten: f64,
     pub glow: Option<Glow>,
 }
 
@@ -42,6 +50,7 @@ pub struct Remains<'w> {
     pub at: Point,
     pub species: &'w str,
     pub kg: f64,
+    pub glow: Option<Glow>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,8 +63,9 @@ pub struct Beast<'w> {
     pub level: u8,
     pub health: f64,
     pub doing: &'static str,
-    /// Where its paw is, during an attack.
+    /// Where its paw is, during an attack, and the paw's own size.
     pub paw: Option<Point>,
+    pub paw_size: f64,
     pub glow: Option<Glow>,
 }
 
@@ -64,6 +74,7 @@ pub struct Player<'w> {
     #[serde(flatten)]
     pub beast: Beast<'w>,
     pub death: Option<Cause>,
+    pub killer: Option<&'w Killer>,
     /// Its bars, each from 0 to 1.
     pub stamina: f64,
     pub food: f64,
@@ -88,8 +99,8 @@ impl World {
             Task::Flee(_) => "fleeing",
         };
         let (&Animal { id, at, heading, vitals: Vitals { level, health, .. }, .. }, paw) = (animal, self.paw(animal));
-        let (species, size) = (&self.nature.kind(animal.species).name, self.nature.body(animal.species, level).size);
-        Beast { id, species, at, heading, size, level, health, doing, paw, glow }
+        let (species, body) = (&self.nature.kind(animal.species).name, self.nature.body(animal.species, level));
+        Beast { id, species, at, heading, size: body.size, level, health, doing, paw, paw_size: body.paw, glow }
     }
 
     /// The player's animal, alive or dead, if anyone has joined.
@@ -102,6 +113,7 @@ impl World {
         Some(Player {
             beast: self.beast(animal, None),
             death: animal.death,
+            killer: self.state.killer.as_ref(),
             stamina: animal.stamina,
             food,
             water,
@@ -116,10 +128,6 @@ impl World {
         let living = self.state.animals.iter().filter(|animal| animal.is_alive());
         let found = living.min_by_key(|it| (Some(it.id) != id, self.nature.kind(it.species).name != species));
         found.map(|animal| (animal.id, animal.at))
-    }
-
-    pub fn ponds(&self) -> &[Point] {
-        &self.state.ponds
     }
 
     /// All that is within this range of a place. With `is_sensing`, what is near the player glows.
@@ -154,14 +162,16 @@ impl World {
                 .filter(|pond| pond.distance(middle) <= range + numbers.pond_radius)
                 .collect(),
             plants: plants
-                .map(|it| Plant { at: it.at, harmful: it.is_harmful, glow: glow(it.at, Glow::Green) })
+                .map(|it| Plant { at: it.at, harmful: it.is_harmful, eaten: it.eaten, glow: glow(it.at, if it.is_harmful { Glow::Purple } else { Glow::Green }) })
                 .collect(),
             pickups: state.pickups.iter().filter(is_there).map(|pickup| pickup.at).collect(),
             carcasses: carcasses
-                .map(|it| Remains { at: it.at, species: &self.nature.kind(it.species).name, kg: it.kg })
+                .map(|it| Remains { at: it.at, species: &self.nature.kind(it.species).name, kg: it.kg, glow: glow(it.at, Glow::Amber) })
                 .collect(),
             animals: animals.collect(),
             player: player.clone(),
+            senses: self.senses(),
+            tidings: &self.tidings,
         }
     }
 }

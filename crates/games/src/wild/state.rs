@@ -25,7 +25,16 @@ pub struct State {
     /// The place that the next carcass takes, if it is free.
     pub next_carcass: usize,
     pub player: Option<Who>,
+    /// What killed the player's animal, if another did.
+    #[serde(default)]
+    pub killer: Option<Killer>,
     pub census: Census,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Killer {
+    pub species: String,
+    pub level: u8,
 }
 
 /// An animal's place in the list, and its id, which tells it from a later one in that place.
@@ -69,7 +78,7 @@ pub enum Task {
     Walk(Point),
     Graze(usize),
     Drink,
-    /// A carcass, and the kilograms eaten so far.
+    /// A carcass, and the kilograms eaten so far, whose EXP is still to come.
     Feed(usize, f64),
     Stalk(Who),
     Chase(Who),
@@ -100,6 +109,9 @@ pub struct Patch {
     /// When it is there again.
     pub ready: Tick,
     pub is_harmful: bool,
+    /// The share of a plant that has been eaten so far.
+    #[serde(default)]
+    pub eaten: f64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

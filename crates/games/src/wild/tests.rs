@@ -47,8 +47,13 @@ impl World {
         &mut self.state.animals[place].vitals
     }
 
+    #[track_caller]
+    fn assert_told(&self, words: &str) {
+        assert!(self.tidings.iter().any(|tiding| tiding.text.contains(words)), "{:?}", self.tidings);
+    }
+
     fn plant(&mut self, is_harmful: bool) {
-        self.state.plants.push(Patch { at: MIDDLE, ready: 0, is_harmful });
+        self.state.plants.push(Patch { at: MIDDLE, ready: 0, is_harmful, eaten: 0.0 });
         self.grids.plants.fill(self.state.plants.iter().map(|plant| plant.at).enumerate());
     }
 }
@@ -80,7 +85,7 @@ fn all_of_an_animal_s_health_returns_in_50_000_seconds() {
 fn a_pickup_speeds_that_greatly_and_is_then_gone() {
     let mut world = empty(&[]);
     let wolf = world.put("wolf", MIDDLE);
-    world.state.pickups.push(Patch { at: MIDDLE, ready: 0, is_harmful: false });
+    world.state.pickups.push(Patch { at: MIDDLE, ready: 0, is_harmful: false, eaten: 0.0 });
     world.grids.pickups.fill([(0, MIDDLE)].into_iter());
     world.vitals(wolf).health = 0.5;
     world.wait(120.0);
@@ -117,6 +122,51 @@ fn a_lion_must_kill_first_and_then_eats_40_kg_at_once() {
 }
 
 #[test]
+fn a_starving_animal_is_saved_by_the_meal_that_it_is_in_the_middle_of() {
+    for (species, seconds) in [("lion", 30.0), ("rabbit", 20.0)] {
+        let mut world = empty(&[]);
+        let (zebra, own) = (world.put("zebra", MIDDLE), world.put(species, MIDDLE));
+        world.plant(false);
+        world.die(zebra, Cause::Killed);
+        world.wait(360.0 - seconds);
+        (world.vitals(own).food, world.vitals(own).health) = (0.0, 0.01);
+        world.hold(seconds + 1.0, Input { eat: true, ..Input::default() });
+        assert!(world.player().unwrap().death.is_none() && world.progress(own).is_some(), "{species}");
+    }
+}
+
+#[test]
+fn an_attack_that_closes_in_lands_from_any_side_and_each_blow_is_told() {
+    let attack = |hunter: &str, level: u8, prey: &str, from: Point, close_in: bool| {
+        let mut world = empty(&["species.day_sight=1"]);
+        let (_, own) = (world.put(prey, MIDDLE), world.put(hunter, MIDDLE + from));
+        world.vitals(own).level = level;
+        world.hold(1.0, Input { attack: true, close_in, ..Input::default() });
+        world
+    };
+    for turn in 0..16 {
+        attack("lion", 0, "rabbit", EAST.turned(f64::from(turn)) * (0.2 * f64::from(turn) + 0.1), true).assert_told("You hit the rabbit");
+    }
+    attack("lion", 0, "rabbit", EAST * -2.0, false).assert_told("You miss the rabbit");
+    attack("fox", 6, "zebra", EAST * 3.0, true).assert_told("the zebra is too tough for you");
+    attack("fox", 6, "zebra", EAST * 30.0, true).assert_told("You swing at nothing");
+}
+
+#[test]
+fn a_death_names_the_killer_and_a_save_keeps_it() {
+    let mut world = empty(&["day_hunger=100%"]);
+    let (wolf, _) = (world.put("wolf", MIDDLE), world.put("rabbit", MIDDLE + EAST * 30.0));
+    (world.vitals(wolf).food, world.vitals(wolf).level) = (0.0, 2);
+    world.wait(2.0);
+    assert_eq!(world.danger_to_player(), Some(world.state.animals[wolf].at));
+    world.wait(60.0);
+    let folder = tempfile::tempdir().unwrap();
+    world.save(&folder.path().join("w")).unwrap();
+    let killer = World::resume(&folder.path().join("w")).unwrap().state.killer.unwrap();
+    assert_eq!((killer.species.as_str(), killer.level), ("wolf", 2));
+}
+
+#[test]
 fn a_plant_weighs_2_kg_takes_time_and_regrows_and_a_harmful_one_still_gives_exp() {
     let eat = Input { eat: true, ..Input::default() };
     let [good, bad] = [false, true].map(|is_harmful| {
@@ -124,13 +174,15 @@ fn a_plant_weighs_2_kg_takes_time_and_regrows_and_a_harmful_one_still_gives_exp(
         let deer = world.put("deer", MIDDLE);
         (world.vitals(deer).food, world.vitals(deer).health) = (0.0, 0.5);
         world.plant(is_harmful);
-        world.hold(44.0, eat);
-        world.wait(0.1);
-        assert_eq!(world.vitals(deer).food, 0.0, "a plant that is left is not eaten");
-        world.hold(46.0, eat);
+        world.hold(27.0, eat);
+        world.wait(5.0);
+        let so_far = *world.vitals(deer);
+        assert!((so_far.food - if is_harmful { 0.0 } else { 1.2 }).abs() < 1e-9 && so_far.exp == 32.0, "{so_far:?}");
+        world.hold(19.0, eat);
+        world.assert_told(if is_harmful { "The poison costs you 10% of your health" } else { "You ate 2.0 kg" });
         let (vitals, is_gone) = (*world.vitals(deer), world.scene(MIDDLE, 9.0, false).plants.is_empty());
         world.wait(600.0);
-        assert!(vitals.food == 2.0 && is_gone && world.scene(MIDDLE, 9.0, false).plants.len() == 1);
+        assert!((vitals.food - 2.0).abs() < 1e-9 && is_gone && world.scene(MIDDLE, 9.0, false).plants.len() == 1);
         vitals
     });
     assert!(good.health > 0.51 && bad.health < 0.41 && good.exp == bad.exp && good.exp > 32.0);
@@ -152,9 +204,10 @@ fn the_player_drinks_by_holding_on_at_a_pond_and_is_left_out_of_the_census() {
     let (mut world, drink) = (empty(&[]), Input { drink: true, ..Input::default() });
     let wolf = world.put("wolf", world.state.ponds[0]);
     world.vitals(wolf).water = 0.0;
-    world.hold(14.0, drink);
-    assert_eq!(world.player().unwrap().water, 0.0);
-    world.hold(2.0, drink);
+    world.hold(6.1, drink);
+    assert!((world.player().unwrap().water - 0.4).abs() < 1e-9);
+    world.hold(10.0, drink);
+    world.assert_told("drunk your fill");
     assert_eq!(world.player().unwrap().water, 1.0);
     world.die(wolf, Cause::Killed);
     assert!(world.census().species.iter().all(|record| record.deaths == [0; 4]));
@@ -254,7 +307,7 @@ fn a_hungry_hunter_waits_for_the_dark_and_then_stalks_chases_kills_and_feeds() {
 }
 
 #[test]
-fn q_shows_plants_and_herbivores_green_and_carnivores_red() {
+fn q_shows_herbivores_green_and_carnivores_red_and_poison_purple() {
     let mut world = empty(&[]);
     for (species, metres) in [("zebra", 100.0), ("wolf", 100.0), ("wolf", 200.0), ("lion", 0.0)] {
         world.put(species, MIDDLE + EAST * metres);
@@ -264,7 +317,7 @@ fn q_shows_plants_and_herbivores_green_and_carnivores_red() {
         let scene = world.scene(MIDDLE, 500.0, is_sensing);
         scene.animals.iter().map(|animal| animal.glow).chain([scene.plants[0].glow]).collect::<Vec<_>>()
     };
-    assert_eq!(glows(true), [Some(Glow::Green), Some(Glow::Red), None, None, Some(Glow::Green)]);
+    assert_eq!(glows(true), [Some(Glow::Green), Some(Glow::Red), None, None, Some(Glow::Purple)]);
     assert_eq!(glows(false), [None; 5]);
 }
 

@@ -4,8 +4,10 @@ mod castles;
 mod random_play;
 mod recorded;
 mod saves;
+mod shared_world;
 mod training;
 mod wild;
+mod wild_by_hand;
 
 use tiltyard::Pack;
 use tiltyard_games::{Error, Result};

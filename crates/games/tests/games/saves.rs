@@ -86,6 +86,12 @@ fn a_save_of_version_1_is_migrated_by_its_first_action_and_by_nothing_less() {
         rusqlite::Connection::open(path).unwrap().query_row(sql, (), |row| row.get::<_, String>(0)).unwrap()
     };
     assert_eq!(shape(&path), shape(&copy_of("trainer-v2.save").1));
+
+    let (_folder, path) = copy_of("castle-v1.save");
+    let mut world = castle::World::open(&path).unwrap();
+    assert!(world.look(|realm| realm.news(&realm.player(None)?)).unwrap().is_empty());
+    world.act(|realm| realm.wait(1)).unwrap();
+    assert_eq!(shape(&path), shape(&copy_of("castle-v2.save").1));
 }
 
 #[test]
@@ -96,6 +102,14 @@ fn a_save_of_version_2_opens_whole_and_plays_on() {
         camp.fight(None, None, None)
     });
     assert_eq!(played.unwrap().fight.battle, 2);
+
+    let (_folder, path) = copy_of("castle-v2.save");
+    let played = castle::World::open(&path).unwrap().act(|realm| {
+        let news = realm.news(&realm.player(None)?)?;
+        assert!(realm.ledger(None, 0)?.balanced && realm.replay(news[0].battle.unwrap())?.is_verified);
+        realm.wait(1)
+    });
+    played.unwrap();
 }
 
 #[test]

@@ -40,6 +40,16 @@ fn a_fight_by_number_is_refused_if_the_enemies_have_changed_since_they_were_seen
 }
 
 #[test]
+fn another_screen_s_moves_do_not_pass_for_a_look() {
+    let mut world = world(&[]);
+    world.act(NOON, |camp| camp.look_over(None, None)).unwrap();
+    world.act(NOON, |camp| camp.fight_in_sight(1, None, None)).unwrap();
+    assert_refused(world.act(NOON, |camp| camp.fight(Some(1), None, None)), "changed since you looked");
+    world.act(NOON, |camp| camp.fight(None, None, None)).unwrap();
+    world.act(NOON, |camp| camp.fight(Some(1), None, None)).unwrap();
+}
+
+#[test]
 fn stamina_comes_back_a_point_every_five_minutes_and_loses_no_seconds() {
     let mut world = world(&[]);
     let stamina = |world: &mut World, after: i64| world.act(NOON + after, |camp| camp.trainer()).unwrap().stamina;

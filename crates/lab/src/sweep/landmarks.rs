@@ -179,7 +179,8 @@ impl<'s> Scout<'s> {
     pub fn finish(mut self, lab: &Lab) -> Result<Landmarks> {
         let least = JUMP.1 * (self.reach.1 - self.reach.0);
         self.found.breakpoints.retain(|it| it.quickest.is_some() || (it.after.value - it.before.value).abs() >= least);
-        if self.plan.axes[0].0.values.is_continuous() && self.exact.len() <= MOST_NARROWED {
+        let has_floats = matches!(self.plan.axes[0].1, Values::Range { is_whole: false, .. });
+        if has_floats && self.exact.len() <= MOST_NARROWED {
             let narrow = |number: usize| self.narrow(lab, &self.found.break_even[self.exact[number]]);
             for (at, &number) in lab.all("Break-even points", self.exact.len(), narrow)?.into_iter().zip(&self.exact) {
                 self.found.break_even[number].at = at;

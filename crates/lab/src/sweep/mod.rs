@@ -2,6 +2,7 @@
 //!
 //! Points are handed on as they come and only a thinned copy is kept, so memory does not grow with their number.
 
+mod draft;
 mod json;
 mod landmarks;
 mod words;
@@ -16,6 +17,7 @@ use crate::lineup::{Breadth, Question};
 use crate::seating::{Picks, spread};
 use crate::vary::{Values, Varied, Vary};
 use crate::{Bout, Coverage, DialValue, Error, Figure, Lab, LeftOut, Lineup, Omission, Result, Sureness};
+pub use draft::Draft;
 pub use landmarks::{BreakEven, Breakpoint, Landmarks, Quickest};
 
 /// A sweep of one battle that has been checked, and is ready to run.
@@ -141,6 +143,34 @@ impl<'p> Plan<'p> {
         self.axes.iter().zip([point % width, point / width]).map(|((_, values), index)| values.get(index)).collect()
     }
 
+    /// Whether a point is one of those that a chart has.
+    fn shows(&self, point: usize) -> bool {
+        let (width, most) = (self.axes[0].1.len(), KEPT[self.axes.len() - 1]);
+        is_kept(point / width, self.len() / width, most) && is_kept(point % width, width, most)
+    }
+
+    fn point(&self, number: usize, (bout, quickest): Job, base: &Bout) -> Point {
+        let settings = self.axes.iter().zip(self.values(number)).map(|((vary, _), value)| vary.setting(value));
+        Point { settings: settings.collect(), change: bout.figure.minus(&base.figure), bout, quickest }
+    }
+
+    /// With no points yet.
+    fn sweep_from(&self, base: Bout) -> Sweep {
+        Sweep {
+            title: self.question.title(),
+            battle: self.question.battle(),
+            metric: self.metric().unwrap_or("win").into(),
+            names: self.names(),
+            base,
+            count: self.len(),
+            shown: Vec::new(),
+            landmarks: Landmarks::default(),
+            sureness: Sureness::default(),
+            is_idle: false,
+            coverage: self.coverage.clone(),
+        }
+    }
+
     /// The work of one point.
     pub(crate) fn job(&self, lab: &Lab, point: usize, wants_quickest: bool) -> Result<Job> {
         let pack = self.pack_at(&self.values(point))?;
@@ -164,6 +194,20 @@ pub fn is_kept(index: usize, count: usize, most: usize) -> bool {
 impl Lab {
     /// `take` is given every point in order.
     pub fn sweep(&self, plan: &Plan, take: &mut dyn FnMut(&Point) -> std::io::Result<()>) -> Result<Sweep> {
+        self.sweep_with(plan, take, None)
+    }
+
+    /// `watch` is called from any thread, as soon as there is one more point to draw.
+    pub fn sweep_in_sight(&self, plan: &Plan, watch: &(dyn Fn(&Draft) + Sync)) -> Result<Sweep> {
+        self.sweep_with(plan, &mut |_| Ok(()), Some(watch))
+    }
+
+    fn sweep_with(
+        &self,
+        plan: &Plan,
+        take: &mut dyn FnMut(&Point) -> std::io::Result<()>,
+        watch: Option<&(dyn Fn(&Draft) + Sync)>,
+    ) -> Result<Sweep> {
         let question = &plan.question;
         self.be_patient();
         let base = self.answer_at_once("Matchups", plan.pack, question)?;
@@ -179,15 +223,22 @@ impl Lab {
 
         let (mut shown, mut sureness, mut number) = (Vec::<Vec<Point>>::new(), Sureness::default(), 0usize);
         let (mut scout, mut is_idle) = (landmarks::Scout::new(plan), count > 1);
-        let job = |number| plan.job(self, number, wants_quickest);
-        self.share("Points", count, Some(errand), job, |(bout, quickest)| {
-            let settings = plan.axes.iter().zip(plan.values(number)).map(|((vary, _), value)| vary.setting(value));
-            let point = Point { settings: settings.collect(), change: bout.figure.minus(&base.figure), bout, quickest };
+        let draft = Draft::new(plan, &base);
+        let job = |number| {
+            let job = plan.job(self, number, wants_quickest)?;
+            if let Some(watch) = watch.filter(|_| plan.shows(number)) {
+                draft.add(number, job.clone());
+                watch(&draft);
+            }
+            Ok(job)
+        };
+        self.share("Points", count, Some(errand), job, |job| {
+            let point = plan.point(number, job, &base);
             take(&point).map_err(json::unwritten)?;
             sureness.include(&point.bout.figure);
             is_idle = is_idle && point.is_as(&base);
-            let (column, most) = (number % width, KEPT[plan.axes.len() - 1]);
-            if is_kept(number / width, count / width, most) && is_kept(column, width, most) {
+            let column = number % width;
+            if plan.shows(number) {
                 shown.extend((column == 0).then(Vec::new));
                 shown.last_mut().into_iter().for_each(|row| row.push(point.clone()));
             }
@@ -195,11 +246,7 @@ impl Lab {
             number += 1;
             Ok(())
         })?;
-        let landmarks = scout.finish(self)?;
-        let metric = question.metric.unwrap_or("win").trim().into();
-        let (title, battle, names, coverage) =
-            (question.title(), question.battle(), plan.names(), plan.coverage.clone());
-        Ok(Sweep { title, battle, metric, names, base, count, shown, landmarks, sureness, is_idle, coverage })
+        Ok(Sweep { shown, landmarks: scout.finish(self)?, sureness, is_idle, ..plan.sweep_from(base.clone()) })
     }
 }
 

@@ -33,6 +33,19 @@ pub struct Tuning<'t> {
     pub write_to: Option<&'t Path>,
 }
 
+/// Someone who waits for the tuner.
+pub trait Onlooker: Sync {
+    /// Once this is true, the search ends with the best that it has.
+    fn has_had_enough(&self) -> bool {
+        false
+    }
+
+    /// Told of each change that comes nearer than any before it.
+    fn see_nearer(&self, _changes: &[Change]) {}
+}
+
+impl Onlooker for () {}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuned {
     pub solved: bool,
@@ -107,6 +120,19 @@ struct Claims<'c> {
     work: u64,
     /// Whether any try has rested on a simulation.
     has_simulated: bool,
+    onlooker: &'c dyn Onlooker,
+    least_miss: f64,
+}
+
+fn changes(space: &Space, point: &Point) -> Vec<Change> {
+    let changes = space.changed(point).map(|(axis, index)| Change {
+        name: axis.dial.name.clone(),
+        from: axis.setting(axis.home),
+        to: axis.setting(index),
+        place: None,
+        dial: axis.dial.clone(),
+    });
+    changes.collect()
 }
 
 impl Claims<'_> {
@@ -145,13 +171,18 @@ impl Trier for Claims<'_> {
 
     fn try_all(&mut self, points: &[Point], near: &Memory, take: &mut dyn FnMut(Tried<Memory>) -> bool) -> Result<()> {
         let (mut tries, mut broken, mut work) = (self.tries, self.broken, self.work);
-        let mut has_simulated = self.has_simulated;
+        let (mut has_simulated, mut least_miss) = (self.has_simulated, self.least_miss);
         let total = (search::ALL * self.most_tries() as f64) as usize;
         self.lab.stream(
             None,
             points.len(),
-            |number| Ok(self.try_point(&points[number], near).ok()),
+            |number| Ok((!self.onlooker.has_had_enough()).then(|| self.try_point(&points[number], near).ok())),
             |tried| {
+                let Some(tried) = tried else { return Ok(true) };
+                if let Some((tried, _)) = tried.as_ref().filter(|(tried, _)| tried.plain_miss() < least_miss) {
+                    least_miss = tried.plain_miss();
+                    self.onlooker.see_nearer(&changes(self.space, &tried.point));
+                }
                 (tries, broken) = (tries + 1, broken + usize::from(tried.is_none()));
                 self.lab.tell("Tries", tries, total.max(tries));
                 work += tried.as_ref().map_or(0, |(_, work)| *work);
@@ -161,10 +192,14 @@ impl Trier for Claims<'_> {
             },
         )?;
         (self.tries, self.broken, self.work, self.has_simulated) = (tries, broken, work, has_simulated);
+        self.least_miss = least_miss;
         Ok(())
     }
 
     fn spent(&self) -> f64 {
+        if self.onlooker.has_had_enough() {
+            return search::ALL;
+        }
         let by_work = if self.tuning.tries.is_none() { self.work as f64 / USUAL_WORK } else { 0.0 };
         (self.tries as f64 / self.most_tries() as f64).max(by_work)
     }
@@ -172,6 +207,10 @@ impl Trier for Claims<'_> {
 
 impl Lab {
     pub fn tune(&self, pack: &Pack, tuning: &Tuning) -> Result<Tuned> {
+        self.tune_in_sight(pack, tuning, &())
+    }
+
+    pub fn tune_in_sight(&self, pack: &Pack, tuning: &Tuning, onlooker: &dyn Onlooker) -> Result<Tuned> {
         let space = Space::new(&Varied::read_all(pack, tuning.vary)?)?;
         if space.axes.is_empty() {
             return Err(Error::plain("the tuner needs something to vary", crate::vary::example(pack)));
@@ -184,13 +223,14 @@ impl Lab {
         tuning.write_to.map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial))).transpose()?;
 
         let mut claims =
-            Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0, has_simulated: false };
+            Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0, has_simulated: false, onlooker, least_miss: 0.0 };
         // On all threads, this first hearing also learns whether the battles are too large to solve.
         let near = self.hear_all(pack, &chosen_claims(pack, tuning.claims)?)?;
         let (home, _) = self.run(|| claims.try_point(&space.home(), &near))?;
+        claims.least_miss = home.plain_miss();
         let most_listed = claims.most_tries();
         let mut best = Search::new(&space, &mut claims, home, self.seed()).run(most_listed)?;
-        let mut noise = Vec::new();
+        let (is_proven, mut noise) = (best.is_proven && !onlooker.has_had_enough(), Vec::new());
         if claims.has_simulated || !best.is_solved {
             (best.point, noise) = self.without_noise(pack, (&space, tuning), best.point)?;
         }
@@ -199,19 +239,12 @@ impl Lab {
         let seed = self.seed().wrapping_add(1);
         let checked = self.check_with_seed(&tuned, &chosen_claims(&tuned, tuning.claims)?, seed)?;
         let solved = checked.iter().all(|claim| claim.verdict == Verdict::Holds);
-        let changes = space.changed(&best.point).map(|(axis, index)| Change {
-            name: axis.dial.name.clone(),
-            from: axis.setting(axis.home),
-            to: axis.setting(index),
-            place: None,
-            dial: axis.dial.clone(),
-        });
-        let changes: Vec<Change> = changes.collect();
+        let changes = changes(&space, &best.point);
         let spoiled = if solved && !changes.is_empty() { self.spoiled(pack, &tuned, &checked)? } else { Vec::new() };
         let is_exact = checked.iter().all(|claim| claim.sureness.simulated == 0);
         Ok(Tuned {
             solved,
-            proven: best.is_proven && is_exact,
+            proven: is_proven && is_exact,
             unconfirmed: best.is_solved && !solved && !changes.is_empty(),
             noise,
             seed: seed.to_string(),

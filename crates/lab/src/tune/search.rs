@@ -62,6 +62,10 @@ pub struct Search<'s, T: Trier> {
 }
 
 impl<K> Tried<K> {
+    pub fn plain_miss(&self) -> f64 {
+        self.miss(&FxHashMap::default())
+    }
+
     fn miss(&self, weights: &FxHashMap<u64, f64>) -> f64 {
         self.misses.iter().map(|(key, miss)| miss * weights.get(key).unwrap_or(&1.0)).sum()
     }
@@ -70,7 +74,7 @@ impl<K> Tried<K> {
 impl<'s, T: Trier> Search<'s, T> {
     pub fn new(space: &'s Space, trier: &'s mut T, home: Tried<T::Kept>, seed: u64) -> Self {
         let (nearest, seen) =
-            ((home.miss(&FxHashMap::default()), 0.0, space.home()), [space.home()].into_iter().collect());
+            ((home.plain_miss(), 0.0, space.home()), [space.home()].into_iter().collect());
         Search { space, trier, random: Rng::with_seed(seed), here: home, nearest, seen }
     }
 
@@ -124,7 +128,7 @@ impl<'s, T: Trier> Search<'s, T> {
         let (mut best, space, nearest) = (None::<((f64, f64), Tried<T::Kept>)>, self.space, &mut self.nearest);
         self.trier.try_all(&points, &self.here.kept, &mut |tried| {
             let (cost, plain, is_solved) =
-                (space.cost(&tried.point), tried.miss(&FxHashMap::default()), tried.misses.is_empty());
+                (space.cost(&tried.point), tried.plain_miss(), tried.misses.is_empty());
             if (plain, cost) < (nearest.0, nearest.1) {
                 *nearest = (plain, cost, tried.point.clone());
             }

@@ -36,7 +36,7 @@ pub mod model {
 pub mod words {
     pub use tiltyard_lang::suggest::{counted, grouped, hint, listed};
     use tiltyard_lang::{Diagnostic, Sources};
-    pub use tiltyard_lang::{Report, Term, Vocabulary};
+    pub use tiltyard_lang::{Report, Term, Vocabulary, folded};
 
     use crate::Error;
 
@@ -128,6 +128,11 @@ pub mod stored {
 
 pub mod cluster {
     pub use crate::cluster::{Battles, Cluster, Simulator, Tallies, share};
+}
+
+/// Where the truth lies for each of a battle's outcomes, if a small budget is enough to solve it.
+pub fn intervals_if_cheap(call: &crate::Call, options: &crate::OddsOptions) -> Option<crate::Outcomes<(f64, f64)>> {
+    call.intervals_if_cheap(options)
 }
 
 /// A fresh seed that is short enough to type again.

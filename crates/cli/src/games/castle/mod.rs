@@ -10,6 +10,7 @@ use tiltyard_games::castle::{Realm, Team, Terms, Trainer, World};
 use super::{Screen, Shown};
 use crate::arguments::castle::{self as arguments, Castle, Command};
 use crate::commands::new_seed;
+use crate::failure::quoted;
 use crate::show::{bold, printable};
 
 type Answer<T> = tiltyard_games::Result<T>;
@@ -171,6 +172,13 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
                 None => format!("It is day {day}.\n"),
             })
         }
+        Command::News => {
+            let news = world.act(|realm| {
+                let (player, news) = realm.player(name).and_then(|it| realm.news(&it).map(|news| (it, news)))?;
+                realm.read_news(&player, i64::MAX).map(|()| news)
+            })?;
+            screen.show(&json!({"news": news}), || screens::news(&news))
+        }
         Command::Ledger { all, last } => {
             let ledger = world.look(|realm| realm.ledger(whose(realm, *all)?.as_ref(), last.count.into()))?;
             screen.ledger(&ledger, |day| format!("day {day}"))
@@ -191,7 +199,7 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
 }
 
 fn standing(screen: Screen, world: &mut World, name: Option<&str>, last_words: &str) -> Shown {
-    let (player, day, purse, monsters, hills, ended) = world.look(|realm| {
+    let (player, day, purse, monsters, hills, ended, news) = world.look(|realm| {
         let player = realm.player(name)?;
         Ok((
             player.clone(),
@@ -200,6 +208,7 @@ fn standing(screen: Screen, world: &mut World, name: Option<&str>, last_words: &
             realm.monsters(&player)?,
             realm.hills()?,
             realm.last_castle_ended(&player)?,
+            realm.news(&player)?,
         ))
     })?;
     let castle = hills.into_iter().filter_map(|hill| hill.castle).find(|castle| castle.owner == player);
@@ -217,7 +226,9 @@ fn standing(screen: Screen, world: &mut World, name: Option<&str>, last_words: &
                 purse[0],
                 purse[1]
             );
-            format!("{heading}\n\n{}{last_words}", screens::monsters(&monsters))
+            let words = name.map_or("news".into(), |name| format!("news --as {}", quoted(name)));
+            let news = if news.is_empty() { String::new() } else { format!("\n{}", screen.hint("You have news", &words)) };
+            format!("{heading}\n\n{}{news}{last_words}", screens::monsters(&monsters))
         },
     )
 }

@@ -2,10 +2,11 @@
 
 use tiltyard::tools::words::counted;
 use tiltyard::{Outcome, Played};
-use tiltyard_games::castle::{Attack, Forecast, Hill, Match, Monster, Offer, Rank, STATS, Species, Team};
+use tiltyard_games::castle::{Attack, Forecast, Hill, Match, Monster, News, Offer, Rank, STATS, Species, Team};
 
 use crate::failure::quoted;
 use crate::games::{Screen, chance, headed};
+use crate::show::table::Table;
 use crate::show::{self, bold, colour_of, faint, painted, printable};
 
 fn numbers(numbers: &[i64]) -> impl Iterator<Item = String> {
@@ -55,9 +56,16 @@ pub fn team(team: &Team) -> String {
 }
 
 pub fn terms(offer: &Offer) -> String {
-    let parts: Vec<String> =
-        offer.wanted.iter().map(Monster::name).chain(offer.price.map(|price| price.to_string())).collect();
-    if parts.is_empty() { "nothing".into() } else { printable(&parts.join(" and ")) }
+    printable(&offer.terms())
+}
+
+pub fn news(all: &[News]) -> String {
+    let mut table = Table::aligned("lll");
+    for News { day, text, battle, .. } in all {
+        let battle = battle.map(|battle| faint(&format!("(battle {battle})")));
+        table.row([faint(&format!("day {day}")), printable(text)].into_iter().chain(battle));
+    }
+    if all.is_empty() { "There is no news.\n".into() } else { table.to_string() }
 }
 
 /// Such as "Pudde #3 to Ada for 2 EMON".

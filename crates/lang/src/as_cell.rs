@@ -1,0 +1,36 @@
+//! Values as a sheet spells them, for a field that stands in for a cell.
+
+use crate::sheet::number::Habit;
+use crate::{Program, Type, Value, sheet};
+
+/// A field has no column around it to show what a comma means.
+const ALONE: Habit = Habit { mark: None, elsewhere: None, separator: None };
+
+impl Program {
+    /// What this text would be in a cell, if it can mean only one thing.
+    pub fn cell_value(&self, text: &str, ty: &Type) -> Option<Value> {
+        match ty {
+            Type::List(list) => {
+                let items = sheet::items(text.trim(), list, ALONE).ok()?;
+                let items = items.into_iter().map(|item| self.cell_value(item, &list.item));
+                Some(Value::List(items.collect::<Option<Vec<_>>>()?.into()))
+            }
+            Type::Record(record) if !record.is_dice() => {
+                let tables = self.tables().iter().filter(|table| table.record == *record);
+                let mut rows = tables.filter_map(|table| Some(table.rows[table.names.meant_by(text.trim())?].clone()));
+                rows.next().filter(|_| rows.next().is_none())
+            }
+            _ => sheet::value(text.trim(), ty, ALONE).ok(),
+        }
+    }
+
+    /// As a cell would hold it, or as Tilt if no cell could.
+    pub fn cell_text(&self, value: &Value, ty: &Type) -> String {
+        let text = match value {
+            Value::List(items) => items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "),
+            _ => value.to_string(),
+        };
+        let is_faithful = !text.is_empty() && self.cell_value(&text, ty).as_ref() == Some(value);
+        if is_faithful { text } else { self.argument(value) }
+    }
+}
