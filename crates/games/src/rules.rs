@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tiltyard::tools;
 use tiltyard::tools::stored::StoredPack;
 use tiltyard::{Dice, Function, Method, OddsOptions, Outcome, Pack, PlayOptions, Played, Value};
 
@@ -91,13 +92,9 @@ impl Rules {
         read(name, &self.play(name, &arguments(tuple), dice)?.value)
     }
 
-    /// The chance of one outcome of a battle. An exact one is 1 only if nothing else can happen.
+    /// The chance of one outcome of a battle. An exact one is 0 or 1 only if that is proved.
     pub fn chance(&self, name: &str, tuple: impl Serialize, outcome: Outcome) -> Result<(f64, Method)> {
         let odds = self.function(name).with_arguments(&arguments(tuple))?.odds(&OddsOptions::default())?;
-        let each = odds.outcomes.each().into_iter().zip(odds.intervals.each());
-        let own = each.filter(|((it, _), _)| *it == outcome);
-        let chance =
-            own.map(|((_, share), (_, (least, _)))| if least == 1.0 { 1.0 } else { share.min(1f64.next_down()) });
-        Ok((chance.sum(), odds.method))
+        Ok((tools::chance_of(&odds, outcome), odds.method))
     }
 }

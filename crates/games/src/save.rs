@@ -132,7 +132,9 @@ impl Save {
                 "PRAGMA application_id = {}; PRAGMA user_version = {VERSION};",
                 u32::from_be_bytes(APPLICATION)
             );
-            [&label, TABLES, game.tables, game.later_tables].iter().try_for_each(|sql| turn.connection.execute_batch(sql))?;
+            [&label, TABLES, game.tables, game.later_tables]
+                .iter()
+                .try_for_each(|sql| turn.connection.execute_batch(sql))?;
             let settings = serde_json::json!(pack.settings()).to_string();
             turn.run("INSERT INTO world VALUES (?, ?, ?, 0, 0)", (game.name, seed.to_string(), settings))?;
             turn.run("INSERT INTO pack VALUES (?)", [to_json(&StoredPack::of(pack)?)])
@@ -317,7 +319,11 @@ impl Turn<'_> {
 
     /// Adds a trainer, and gives the id of their account.
     pub fn enrol(&self, name: &str, is_computer: bool) -> Result<i64> {
-        if name.trim() != name || name.chars().count() > 40 || folded(name).is_empty() || name.contains(char::is_control) {
+        if name.trim() != name
+            || name.chars().count() > 40
+            || folded(name).is_empty()
+            || name.contains(char::is_control)
+        {
             return crate::error::refuse(
                 "that cannot be a trainer's name",
                 "a name has 1 to 40 letters, and no blank at either end",

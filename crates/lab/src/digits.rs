@@ -253,11 +253,13 @@ pub fn bar(share: f64) -> String {
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
-/// A chance to win, to a tenth of a percent unless that would make it look certain. An exact 1 must be proved.
+/// A chance to win, to a tenth of a percent unless that would make it look certain. An exact 0 or 1 must be proved.
 pub fn chance(share: f64, method: &Method) -> String {
     match method {
         Method::Exact { .. } if (0.001..0.999).contains(&share) => format!("{:.1}%", 100.0 * share),
-        Method::Exact { .. } if share == 1.0 => "100%".into(),
+        Method::Exact { .. } if share == 0.0 || share == 1.0 => format!("{}%", 100.0 * share),
+        Method::Exact { .. } if share + method.error() < 1e-6 => "<0.0001%".into(),
+        Method::Exact { .. } if share - method.error() > 1.0 - 1e-6 => ">99.9999%".into(),
         _ => with_interval(share, method.interval(share), method),
     }
 }

@@ -1,39 +1,18 @@
 // Turns what is done to a control into a change of the view, which is the query of the page's address.
 
 import { all } from "./dom.js";
+import { nameIn } from "./links.js";
+import { setAll, view } from "./view.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
-export const view = new URLSearchParams(location.search);
-let remembering = 0;
-
-/** @returns {string} */
-export function query() {
-  return view.size ? `?${view}` : "";
-}
-
-/** Puts the view into the address bar, though not as often as a slider moves, which a browser would refuse. */
-export function remember() {
-  clearTimeout(remembering);
-  remembering = setTimeout(() => history.replaceState(null, "", location.pathname + query() + location.hash), 100);
-}
-
-/**
- * @param {string} name
- * @param {string[]} values
- */
-function setAll(name, values) {
-  view.delete(name);
-  if (values.some((value) => value !== "")) values.forEach((value) => view.append(name, value));
-}
-
 /**
  * In a field that shows a percentage, a bare number is one too.
- * @param {HTMLElement} row
+ * @param {Element} field
  * @param {string} text
  */
-function withUnit(row, text) {
-  return text.trim() + (row.hasAttribute("data-percent") && /^\s*-?[\d.]+\s*$/.test(text) ? "%" : "");
+function withUnit(field, text) {
+  return text.trim() + (field.closest("[data-percent]") && /^\s*-?[\d.,]+\s*$/.test(text) ? "%" : "");
 }
 
 /**
@@ -41,7 +20,7 @@ function withUnit(row, text) {
  * @param {Control} control
  */
 function turn(dial, control) {
-  const { dial: name, untried } = dial.dataset;
+  const { dial: name = "", untried } = dial.dataset;
   const value = withUnit(dial, control.value);
   const isUntried = value === untried || Number(value) === Number(untried);
   for (const twin of all(dial, "input", HTMLInputElement).filter((twin) => twin !== control)) {
@@ -49,24 +28,27 @@ function turn(dial, control) {
     else if (Number.isFinite(parseFloat(value))) twin.valueAsNumber = parseFloat(value);
   }
   dial.classList.toggle("changed", !isUntried);
-  // Trials apply in order. A slider's keeps its place, unless a later one that has no slider may cover it.
-  const settings = view.getAll("set");
-  const place = settings.findLastIndex((setting) => sets(setting, name));
-  const names = all(document, "[data-dial]", HTMLElement).map((other) => other.dataset.dial);
-  const later = settings.slice(place + 1);
-  const stays = place >= 0 && later.every((setting) => names.some((other) => sets(setting, other)));
-  const before = (stays ? settings.slice(0, place) : settings).filter((setting) => !sets(setting, name));
-  setAll("set", [...before, ...(isUntried ? [] : [`${name}=${value}`]), ...(stays ? later : [])]);
+  setAll(view, "set", withTrial(name, isUntried ? null : value));
 }
 
 /**
- * Whether a `NAME=VALUE` has this name, which may itself hold an `=`.
- * @param {string} setting
+ * Trials apply in order. One keeps its place, unless a later one that has no control may cover it. It always comes before
+ * any that holds deeper rows, or that one would go on holding them as they were.
  * @param {string} name
+ * @param {string | null} value
  */
-function sets(setting, name = "") {
-  const text = setting.trimStart();
-  return text.startsWith(name) && text.slice(name.length).trimStart().startsWith("=");
+function withTrial(name, value) {
+  const [dials, listed] = [all(document, "[data-dial]", HTMLElement), all(document, "[data-trial]", HTMLElement)];
+  const depths = new Map([...listed, ...dials].map(({ dataset }) => [dataset.dial ?? dataset.trial, Number(dataset.depth ?? 0)]));
+  const settings = view.getAll("set");
+  const place = settings.findLastIndex((setting) => nameIn(setting) === name);
+  const later = settings.slice(place + 1);
+  const stays = place >= 0 && later.every((setting) => dials.some((dial) => dial.dataset.dial === nameIn(setting)));
+  const others = settings.filter((setting) => nameIn(setting) !== name);
+  const isDeeper = (/** @type {string} */ setting) => (depths.get(nameIn(setting)) ?? 0) > (depths.get(name) ?? 0);
+  const before = others.slice(0, others.length - (stays ? later.length : 0));
+  const own = value === null ? [] : [`${name}=${value}`];
+  return [...before.filter((it) => !isDeeper(it)), ...own, ...before.filter(isDeeper), ...others.slice(before.length)];
 }
 
 /**
@@ -99,9 +81,11 @@ function swap(form, control) {
  * @param {Element} source
  */
 export function read(form, source) {
-  const fields = new FormData(form);
-  for (const name of new Set(all(form, "input[name], select[name]", Element).map((it) => it.getAttribute("name") ?? ""))) {
-    setAll(name, fields.getAll(name).map(String));
+  const controls = /** @type {Control[]} */ (all(form, "input[name], select[name]", Element));
+  const isSent = (/** @type {Control} */ it) => !(it instanceof HTMLInputElement && ["checkbox", "radio"].includes(it.type)) || it.checked;
+  for (const name of new Set(controls.map((it) => it.name))) {
+    const sent = controls.filter((it) => it.name === name && isSent(it));
+    setAll(view, name, sent.map((it) => (it.type === "text" ? withUnit(it, it.value) : it.value)));
   }
   for (const around of all(document, "[data-clears]", HTMLElement).filter((around) => around.contains(source))) {
     around.dataset.clears?.split(" ").forEach((name) => view.delete(name));

@@ -1,11 +1,15 @@
-// Keeps the page in step with its view and with the pack's files. The server draws every part; this only swaps them in.
+// Keeps the page in step with its view, the pack's files and a game's save. The server draws every part.
 
-import { query, read, remember, take, view } from "./controls.js";
+import { read, take } from "./controls.js";
 import { all, one } from "./dom.js";
+import { nameIn, noteDrawn, update } from "./links.js";
+import { morph } from "./morph.js";
+import { adopt, query, remember, view } from "./view.js";
 
 /**
  * @typedef {object} Message
  * @property {string} [version]
+ * @property {string} [view]
  * @property {Record<string, string>} [parts]
  * @property {{task: string, done: number, total: number}} [progress]
  */
@@ -16,110 +20,93 @@ const WATCHING_MS = 500;
 const DOUBLE_CLICK_MS = 1500;
 /** A quicker answer shows no progress bar, which would only flicker. */
 const PATIENCE_MS = 250;
-const FOCUSABLE = "a[href], button, input, select, summary, [tabindex]";
+const RESULTS = ["result", "more", "fault"];
 
 const { body } = document;
 const progress = one(document, "#progress", HTMLElement);
 const offline = one(document, "#offline", HTMLElement);
-/** What each part was last given. @type {Map<string, string>} */
-const drawn = new Map();
 let request = new AbortController();
-let waiting = 0;
-let sent = -Infinity;
-/** The field or slider in use, which must not be drawn afresh under the hand that holds it. @type {Element | null} */
+let [waiting, watching, sent] = [0, 0, -Infinity];
+/** How often the user has changed the view, and the same when the controls and the result were last asked for. */
+let [changes, controlsFor, resultFor] = [0, 0, 0];
+/** The field or slider that was last changed, for as long as it has the focus. @type {HTMLInputElement | null} */
 let held = null;
+
+function fade() {
+  all(document, "#result, #more", HTMLElement).forEach((part) => part.classList.add("stale"));
+}
 
 /**
  * @param {string} id
  * @param {string} html
+ * @param {string} drawnFor
  */
-function replace(id, html) {
+function replace(id, html, drawnFor) {
   const part = document.getElementById(id);
-  part?.classList.remove("stale");
-  if (id === "fault" && html) all(document, "#result, #more", HTMLElement).forEach((it) => it.classList.add("stale"));
-  if (!part || drawn.get(id) === html) return;
-  if (held && part.contains(held) && held === document.activeElement) {
-    drawn.delete(id);
-    return replaceOtherDials(part, html);
-  }
-  drawn.set(id, html);
-
-  const place = all(part, FOCUSABLE, Element).findIndex((control) => control === document.activeElement);
-  const folds = new Map(all(part, "details", HTMLDetailsElement).map((it, at) => [it.dataset.name ?? at, it.open]));
-  const inner = all(part, "#fault, #result", HTMLElement);
-  part.innerHTML = html;
-  inner.forEach((kept) => document.getElementById(kept.id)?.replaceWith(kept));
-  inner.filter((kept) => !kept.isConnected).forEach((gone) => drawn.delete(gone.id));
-  all(part, "details", HTMLDetailsElement).forEach((it, at) => (it.open = folds.get(it.dataset.name ?? at) ?? it.open));
-  const control = all(part, FOCUSABLE, Element)[place];
-  if (control instanceof HTMLElement || control instanceof SVGElement) control.focus({ preventScroll: true });
-  part.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+  if (!part) return;
+  const revealed = part.querySelector("[data-reveal]");
+  morph(part, Object.assign(document.createElement("template"), { innerHTML: html }).content, held);
+  noteDrawn(part, drawnFor);
+  part.classList.remove("stale");
+  if (id === "fault" && html) fade();
+  if (!revealed) part.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
 }
 
 /**
- * They may follow from the one that is held.
- * @param {HTMLElement} part
- * @param {string} html
+ * @param {Message} message
+ * @param {{changes: number, view: string}} asked
  */
-function replaceOtherDials(part, html) {
-  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
-  const fresh = new Map(all(content, "[data-dial]", Element).map((dial) => [dial.getAttribute("data-dial"), dial]));
-  for (const dial of all(part, "[data-dial]", Element).filter((dial) => !dial.contains(held))) {
-    const other = fresh.get(dial.getAttribute("data-dial"));
-    if (other && !other.isEqualNode(dial)) dial.replaceWith(other);
+function show({ version, view: settled, parts = {}, progress: report }, asked) {
+  // Controls that were drawn for an earlier view would undo what the user has done since.
+  const isCurrent = asked.changes === changes;
+  asked.view = settled ?? asked.view;
+  if (settled !== undefined && isCurrent) {
+    [body.dataset.version, controlsFor] = [version, changes];
+    adopt(settled);
   }
-}
-
-/** The links to other pages, and the button that writes, must not wait for the server to learn of a change. */
-function carryTrials() {
-  const settings = view.getAll("set");
-  for (const link of all(document, "#nav a", HTMLAnchorElement)) {
-    const carried = new URLSearchParams(link.search);
-    carried.delete("set");
-    settings.forEach((setting) => carried.append("set", setting));
-    link.search = String(carried);
+  for (const [id, html] of Object.entries(parts).filter(([id]) => isCurrent || RESULTS.includes(id))) {
+    replace(id, html, asked.view);
   }
-  for (const form of all(document, "#trials form", HTMLFormElement)) {
-    all(form, "[name=set]", Element).forEach((field) => field.remove());
-    form.append(...settings.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name: "set", value })));
-  }
-}
-
-/** @param {Message} message */
-function show({ version, parts, progress: report }) {
-  if (version !== undefined) body.dataset.version = version;
-  Object.entries(parts ?? {}).forEach(([id, html]) => replace(id, html));
-  if (waiting) carryTrials();
+  if ("result" in parts) resultFor = asked.changes;
   if (report) {
     Object.assign(one(progress, "progress", HTMLProgressElement), { max: report.total || 1, value: report.done });
     one(progress, "span", HTMLElement).textContent =
       `${report.task}: ${report.done.toLocaleString("en")} of ${report.total.toLocaleString("en")}`;
   }
+  if (settled !== undefined && isCurrent) keepWhatIsHeld();
+}
+
+/** A field that is being typed in says what its number is, even if the files have just come to say otherwise. */
+function keepWhatIsHeld() {
+  const dial = held?.closest("[data-dial]");
+  const isTried = view.getAll("set").some((setting) => nameIn(setting) === dial?.getAttribute("data-dial"));
+  const count = view.getAll("set").length;
+  if (held && dial && !isTried && take(held) && view.getAll("set").length > count) refreshSoon(0);
 }
 
 /** @param {Record<string, string>} [headers] */
 async function refresh(headers) {
   request.abort();
-  const { signal } = (request = new AbortController());
+  const [{ signal }, asked] = [(request = new AbortController()), { changes, view: String(view) }];
   body.dataset.busy = "";
   const slow = setTimeout(() => {
     one(progress, "progress", HTMLProgressElement).removeAttribute("value");
     one(progress, "span", HTMLElement).textContent = "Working";
     progress.hidden = false;
   }, PATIENCE_MS);
-  all(document, "#result, #more", HTMLElement).forEach((part) => part.classList.add("stale"));
+  fade();
   try {
     const response = await fetch(`/job${location.pathname}${query()}`, { signal, headers });
     if (!response.ok) {
       const problem = Object.assign(document.createElement("p"), { className: "problem", textContent: await response.text() });
-      return replace("fault", problem.outerHTML);
+      return replace("fault", problem.outerHTML, asked.view);
     }
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let chunk = await reader?.read(); chunk?.value && !signal.aborted; chunk = await reader?.read()) {
       const lines = (rest + chunk.value).split("\n");
       rest = lines.pop() ?? "";
-      lines.forEach((line) => show(JSON.parse(line)));
+      lines.forEach((line) => show(JSON.parse(line), asked));
     }
   } catch {
     if (!signal.aborted) offline.hidden = false;
@@ -132,9 +119,8 @@ async function refresh(headers) {
 
 /** @param {number} delay */
 function refreshSoon(delay) {
+  changes++;
   remember();
-  carryTrials();
-  ["nav", "trials"].forEach((id) => drawn.delete(id));
   body.dataset.busy = "";
   document.getElementById("notice")?.replaceChildren();
   // A slider is followed while it moves, but typing only once it pauses.
@@ -146,50 +132,67 @@ function refreshSoon(delay) {
   }, delay);
 }
 
+/** A hidden page asks nothing, and catches up as soon as it is shown. */
 async function watch() {
+  clearTimeout(watching);
+  if (document.hidden) return;
   try {
-    const version = document.hidden ? body.dataset.version : await (await fetch("/version")).text();
+    const version = await (await fetch(`/version${location.pathname}`)).text();
     if (version !== body.dataset.version || !offline.hidden) {
-      [body.dataset.version, offline.hidden, held] = [version, true, null];
+      [body.dataset.version, offline.hidden] = [version, true];
+      // A refusal in the lab was about the files as they were.
+      if (body.hasAttribute("data-lab")) document.querySelector("#notice .problem")?.remove();
       void refresh();
     }
   } catch {
     offline.hidden = false;
   }
-  setTimeout(watch, WATCHING_MS);
+  clearTimeout(watching);
+  watching = setTimeout(watch, WATCHING_MS);
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement) || !take(target)) return;
-  const isTyped = target.type === "text" || target.type === "number";
-  held = isTyped || target.type === "range" ? target : null;
-  refreshSoon(isTyped ? TYPING_MS : held ? SLIDING_MS : 0);
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  const isTyped = target.type === "text";
+  held = target instanceof HTMLInputElement && (isTyped || target.type === "range") ? target : null;
+  if (take(target)) refreshSoon(isTyped ? TYPING_MS : held ? SLIDING_MS : 0);
 });
 
-// A field that is left empty goes back to its value without the trial.
+// A field that is left empty goes back to its value without the trial. Any other now shows the server's spelling.
 document.addEventListener("focusout", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.value.trim() !== "") return;
-  target.value = target.closest("[data-dial]")?.getAttribute("data-untried") ?? "";
-  if (target.value && take(target)) refreshSoon(0);
+  // Going to another window, as to save a sheet, leaves the field in the user's hands.
+  if (!held || target !== held || document.activeElement === held) return;
+  const [field, untried] = [held, held.closest("[data-dial]")?.getAttribute("data-untried")];
+  held = null;
+  if (untried && field.value.trim() === "") {
+    field.value = untried;
+    if (take(field)) refreshSoon(0);
+  } else if (untried && field.type === "text" && controlsFor === changes) {
+    field.value = field.defaultValue;
+  }
 });
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement)) return;
-  if (!form.hasAttribute("data-view")) {
-    // Neither a result that is out of date nor the second half of a double click is acted on.
-    if (form.closest(waiting ? "#result" : ".stale") || event.timeStamp - sent < DOUBLE_CLICK_MS) event.preventDefault();
-    else sent = event.timeStamp;
-    return;
+  if (form.hasAttribute("data-view")) {
+    event.preventDefault();
+    if (submitter instanceof HTMLButtonElement) {
+      read(form, submitter);
+      view.set(submitter.name, submitter.value);
+    }
+    return refreshSoon(0);
   }
-  event.preventDefault();
-  if (submitter instanceof HTMLButtonElement) {
-    read(form, submitter);
-    view.set(submitter.name, submitter.value);
-  }
-  refreshSoon(0);
+  // Neither a move that was drawn for other choices nor the second half of a double click is acted on.
+  const isOutdated = form.classList.contains("move") && (form.closest("#result") ? resultFor : controlsFor) !== changes;
+  if (isOutdated || event.timeStamp - sent < DOUBLE_CLICK_MS) return event.preventDefault();
+  sent = event.timeStamp;
+  update(form, "action");
 });
 
+document.addEventListener("visibilitychange", watch);
+remember();
+document.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
 if (body.hasAttribute("data-works")) {
   void refresh({ "Tiltyard-Drawn": body.dataset.version ?? "" }).then(() => {
     // What the address points to may have come only now.
@@ -198,4 +201,4 @@ if (body.hasAttribute("data-works")) {
     target?.classList.add("meant");
   });
 }
-if (body.hasAttribute("data-watches")) setTimeout(watch, WATCHING_MS);
+watching = setTimeout(watch, WATCHING_MS);

@@ -1,7 +1,7 @@
 // Steps through a battle's log, and moves the HP bars with it.
 
-import { remember, view } from "./controls.js";
 import { all, fill, one } from "./dom.js";
+import { remember, view } from "./view.js";
 
 const BEAT_MS = 800;
 
@@ -14,6 +14,7 @@ class BattleViewer extends HTMLElement {
     for (const button of all(this, "[data-move]", HTMLButtonElement)) {
       button.addEventListener("click", () => this.take(this.stopAfter(Number(button.dataset.move))));
     }
+    one(this, "[data-end]", HTMLButtonElement).addEventListener("click", () => this.take(this.lines().length));
     one(this, "[data-play]", HTMLButtonElement).addEventListener("click", () => this.play(!this.timer));
     this.go(this.slider().valueAsNumber);
     if (this.hasAttribute("data-plays")) this.play(true);

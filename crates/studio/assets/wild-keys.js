@@ -8,44 +8,50 @@ const KEYS = {
   KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
   ShiftLeft: "run", ShiftRight: "run", Space: "attack", KeyE: "eat", KeyR: "drink", KeyQ: "sense",
 };
+/** One press of these goes on until it is done, or until the player does something else. */
+const LASTING = ["attack", "eat", "drink"];
+/** These go with anything. */
+const MANNERS = ["run", "sense"];
 
 export class Keys {
   /** @type {Set<string>} */
   held = new Set();
   /** A press that is over before the next step still counts for it. @type {Set<string>} */
   tapped = new Set();
+  /** With the world's time when it was first heard. @type {{input: string, since?: number} | null} */
+  lasting = null;
   /** Which way a finger lies from the middle. @type {[number, number] | null} */
   finger = null;
 
   /**
    * @param {HTMLElement} panel
    * @param {HTMLCanvasElement} canvas
+   * @param {AbortSignal} signal Ends the listening.
    */
-  constructor(panel, canvas) {
+  constructor(panel, canvas, signal) {
+    // The whole window listens, so the keys work whatever was clicked last.
     for (const kind of /** @type {const} */ (["keydown", "keyup"])) {
-      canvas.addEventListener(kind, (event) => {
+      addEventListener(kind, (event) => {
         const input = KEYS[event.code];
         if (!input || (kind === "keydown" && (event.ctrlKey || event.metaKey || event.altKey))) return;
         event.preventDefault();
-        this.press(input, kind === "keydown");
-      });
+        if (!event.repeat) this.press(input, kind === "keydown");
+      }, { signal });
     }
-    canvas.addEventListener("blur", () => this.held.clear());
+    addEventListener("blur", () => this.held.clear(), { signal });
     for (const kind of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointerleave"])) {
       canvas.addEventListener(kind, ({ buttons, offsetX, offsetY }) => {
         const isDown = buttons > 0 && kind !== "pointerleave";
         this.finger = isDown ? [offsetX - canvas.clientWidth / 2, offsetY - canvas.clientHeight / 2] : null;
+        if (kind === "pointerdown") this.lasting = null;
       });
     }
     for (const button of all(panel, "[data-hold]", HTMLButtonElement)) {
       const input = button.dataset.hold ?? "";
       button.addEventListener("pointerdown", () => this.press(input, true));
-      button.addEventListener("keydown", ({ key }) => this.press(input, key === " " || key === "Enter"));
-      for (const kind of ["pointerup", "pointerleave", "keyup", "blur"]) {
-        button.addEventListener(kind, () => this.press(input, false));
-      }
-      // The keys go on working after a click.
-      button.addEventListener("mousedown", (event) => event.preventDefault());
+      button.addEventListener("keydown", ({ key }) => key === "Enter" && this.press(input, true));
+      button.addEventListener("keyup", ({ key }) => key === "Enter" && this.press(input, false));
+      for (const kind of ["pointerup", "pointerleave", "pointercancel"]) button.addEventListener(kind, () => this.press(input, false));
     }
   }
 
@@ -54,17 +60,18 @@ export class Keys {
    * @param {boolean} isDown
    */
   press(input, isDown) {
-    if (isDown) [this.held, this.tapped].forEach((inputs) => inputs.add(input));
-    else this.held.delete(input);
+    if (!isDown) return void this.held.delete(input);
+    [this.held, this.tapped].forEach((inputs) => inputs.add(input));
+    if (!MANNERS.includes(input)) this.lasting = LASTING.includes(input) ? { input } : null;
   }
 
   /** As the world takes it. */
   take() {
-    const pressed = new Set([...this.held, ...this.tapped]);
+    const pressed = new Set([...this.held, ...this.tapped, this.lasting?.input]);
     this.tapped.clear();
     const [up, down, left, right, run, attack, eat, drink, sense] =
       ["up", "down", "left", "right", "run", "attack", "eat", "drink", "sense"].map((input) => pressed.has(input));
     const move = this.finger ?? [Number(right) - Number(left), Number(down) - Number(up)];
-    return { move, run, attack, eat, drink, sense };
+    return { move, run, attack, eat, drink, sense, close_in: true };
   }
 }

@@ -1,15 +1,24 @@
 // Draws a moment of Wild from above. The pen works in metres.
+//
+// From afar an animal is drawn larger than life, or a rabbit could not be seen. As an attack closes in, so does the
+// camera, until each body and paw is drawn at just the size and place that the world tests for a hit.
 
 /**
  * @typedef {[number, number]} Point
- * @typedef {"green" | "red" | null} Glow
+ * @typedef {keyof typeof GLOWS | null} Glow
  * @typedef {{id: number, species: string, at: Point, heading: Point, size: number, level: number, health: number,
- *   doing: string, paw: Point | null, glow: Glow}} Beast
- * @typedef {Beast & {death: string | null, stamina: number, food: number, water: number}} Player
+ *   doing: string, paw: Point | null, paw_size: number, glow: Glow}} Beast
+ * @typedef {Beast & {death: string | null, killer: {species: string, level: number} | null, stamina: number, food: number,
+ *   water: number, exp: number, next_level: number, body: {exp: number}}} Player
+ * @typedef {{diet: string, adult: number, water: Point | null, food: Point | null, danger: Point | null, is_hungry: boolean,
+ *   is_thirsty: boolean, quarry: number | null, prey: {species: string, level: number}[], progress: number | null,
+ *   is_busy: boolean, is_healing: boolean, is_winded: boolean}} Senses
+ * @typedef {{number: number, topic: string, text: string}} Tiding
  * @typedef {{seconds: number, time_of_day: number, night: boolean, side: number, pond_radius: number, ponds: Point[],
- *   plants: {at: Point, harmful: boolean, glow: Glow}[], pickups: Point[], carcasses: {at: Point, kg: number}[],
- *   animals: Beast[], player: Player | null}} Scene
- * @typedef {{scene: Scene, middle: Point, followed: number | null, pond: Point | null, day: number}} Moment
+ *   plants: {at: Point, harmful: boolean, eaten: number, glow: Glow}[], pickups: Point[],
+ *   carcasses: {at: Point, kg: number, glow: Glow}[], animals: Beast[], player: Player | null, senses: Senses | null,
+ *   tidings: Tiding[]}} Scene
+ * @typedef {{scene: Scene, middle: Point, followed: number | null, day: number, speed: number, paused: boolean}} Moment
  */
 
 /** Each known species' coat, and that of its head. @type {Record<string, [string, string]>} */
@@ -18,7 +27,14 @@ const COATS = {
   boar: ["#5f4b41", "#40312a"], deer: ["#b5824f", "#d9b68c"], rabbit: ["#e9e2d6", "#fff"], zebra: ["#f4f4f4", "#222"],
   gazelle: ["#dcae78", "#fff3df"], buffalo: ["#3d3634", "#cfc6b8"],
 };
-const GLOWS = { green: "#35ff6b", red: "#ff3b3b" };
+const GLOWS = { green: "#35ff6b", red: "#ff3b3b", purple: "#d24dff", amber: "#ffb020" };
+/** Each has its own dashes, so that they can be told apart without colour. */
+const DASHES = { green: [], red: [6, 4], purple: [2, 4], amber: [14, 4] };
+const ARROWS = /** @type {const} */ ([["water", "#1d7fd1"], ["food", GLOWS.amber], ["danger", GLOWS.red]]);
+/** The least radius of a body from afar, in pixels. */
+const TOKEN = 17;
+/** Within so many metres of its quarry, an attack is drawn true to size, and it stays so for a moment after. */
+const CLOSE_UP = { metres: 4, ms: 900 };
 const TUFT_SPACING = 7;
 
 /**
@@ -32,10 +48,16 @@ function between([x, y], [toX, toY], share) {
 }
 
 export class Picture {
-  /** Metres to a pixel. Nothing is drawn smaller than a few of those, or a rabbit could not be seen. */
+  /** Metres to a pixel. */
   pixel = 1;
   /** From 0 by day to 1 by night, which it eases between. */
   darkness = 0;
+  /** Metres from the middle to the nearest edge, and how true to size the bodies are, from 0 to 1. It eases these too. */
+  sight = 0;
+  truth = 0;
+  /** Where the camera is to be for the last attack, and until when. */
+  attack = { sight: 0, isClose: false, until: 0 };
+  drawn = performance.now();
 
   /** @param {CanvasRenderingContext2D} pen */
   constructor(pen) {
@@ -56,29 +78,57 @@ export class Picture {
   }
 
   /**
+   * @param {Moment} moment
+   * @param {number} chosen The sight that the player has chosen.
+   */
+  moveCamera({ scene: { player, senses, animals }, paused }, chosen) {
+    const [now, quarry] = [performance.now(), animals.find(({ id }) => id === senses?.quarry)];
+    if (player && quarry && (player.doing === "chasing" || player.paw)) {
+      const gap = Math.hypot(quarry.at[0] - player.at[0], quarry.at[1] - player.at[1]);
+      this.attack = { sight: 1.3 * gap + 4 * (player.size + quarry.size), isClose: gap < CLOSE_UP.metres, until: now + CLOSE_UP.ms };
+    }
+    if (paused && this.drawn < this.attack.until) this.attack.until += now - this.drawn;
+    const isAttacking = now < this.attack.until;
+    const [sight, ease] = [isAttacking ? Math.min(this.attack.sight, chosen) : chosen, 1 - Math.exp((this.drawn - now) / 70)];
+    this.sight = this.sight ? this.sight * (sight / this.sight) ** ease : sight;
+    this.truth += (Number(isAttacking && this.attack.isClose) - this.truth) * ease;
+    this.drawn = now;
+  }
+
+  /**
    * @param {Moment} before
    * @param {Moment} now
    * @param {number} share How far it is from the one to the other.
-   * @param {number} sight Metres from the middle to a corner.
+   * @param {number} chosen Metres from the middle to the nearest edge.
    */
-  draw(before, now, share, sight) {
+  draw(before, now, share, chosen) {
     const { pen } = this;
     const [{ clientWidth: width, clientHeight: height }, { scene }] = [pen.canvas, now];
     const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
     if (pen.canvas.width !== size.width || pen.canvas.height !== size.height) Object.assign(pen.canvas, size);
-    this.pixel = (2 * sight) / Math.hypot(width, height);
+    this.moveCamera(now, chosen);
+    this.pixel = (2 * this.sight) / Math.max(Math.min(width, height), 1);
     const middle = between(before.middle, now.middle, before.followed === now.followed ? share : 1);
-    const scale = devicePixelRatio / this.pixel;
+    const [scale, toCorner] = [devicePixelRatio / this.pixel, (this.pixel * Math.hypot(width, height)) / 2];
     pen.setTransform(scale, 0, 0, scale, size.width / 2 - middle[0] * scale, size.height / 2 - middle[1] * scale);
 
-    this.land(scene, middle, sight);
-    const earlier = new Map(before.scene.animals.map((beast) => [beast.id, beast.at]));
-    const beasts = scene.animals.map((it) => ({ ...it, at: between(earlier.get(it.id) ?? it.at, it.at, share) }));
+    this.land(scene, middle, toCorner);
+    const earlier = new Map(before.scene.animals.map((beast) => [beast.id, beast]));
+    const beasts = scene.animals.map((it) => {
+      const was = earlier.get(it.id) ?? it;
+      return { ...it, at: between(was.at, it.at, share), paw: it.paw && between(was.paw ?? it.paw, it.paw, share) };
+    });
     beasts.forEach((beast) => this.beast(beast, beast.id === now.followed));
-    this.night(scene.night, middle, sight);
-    for (const { at, glow } of [...scene.plants, ...beasts]) if (glow) this.halo(at, GLOWS[glow]);
-    beasts.filter((beast) => sight < 120 || beast.id === now.followed).forEach((it) => this.label(it, it.id === now.followed));
-    if (now.pond && scene.player) this.arrow(middle, now.pond, scene.pond_radius);
+    beasts.forEach(({ paw, paw_size }) => paw && this.paw(paw, paw_size));
+    this.night(scene.night, middle, toCorner);
+    for (const { at, glow } of [...scene.plants, ...scene.carcasses, ...beasts]) if (glow) this.halo(at, glow);
+    beasts.filter(({ id }) => id === scene.senses?.quarry).forEach((it) => this.ring(it.at, this.sizeOf(it) + 5 * this.pixel, "#fff", [3, 5]));
+    beasts.filter((beast) => this.sight < 60 || beast.id === now.followed).forEach((it) => this.label(it, it.id === now.followed));
+    if (scene.player && scene.senses?.progress) this.ring(middle, this.sizeOf(scene.player) + 8 * this.pixel, "#fff", [], scene.senses.progress);
+    for (const [sense, colour] of ARROWS) {
+      const goal = scene.senses?.[sense];
+      if (goal) this.arrow(middle, goal, colour);
+    }
   }
 
   /**
@@ -105,12 +155,12 @@ export class Picture {
       this.blob(pond, scene.pond_radius, scene.pond_radius, "#6bb3dc");
       this.blob(pond, scene.pond_radius * 0.7, scene.pond_radius * 0.7, "#55a1d2");
     }
-    const leaf = Math.max(0.45, sight < 120 ? 4 * pixel : 2 * pixel);
-    for (const { at: [left, top], harmful } of scene.plants) {
+    for (const { at: [left, top], harmful, eaten } of scene.plants) {
+      const leaf = Math.max(0.15, (sight < 150 ? 5 : 2.5) * pixel) * (1 - eaten / 2);
       for (const turn of [0, 1.26, 2.51, 3.77, 5.03]) {
-        this.blob([left + leaf * Math.cos(turn), top + leaf * Math.sin(turn)], leaf * 0.75, leaf * 0.75, "#3e7d3a");
+        this.blob([left + leaf * Math.cos(turn), top + leaf * Math.sin(turn)], leaf * 0.75, leaf * 0.75, harmful ? "#5d3a75" : "#3e7d3a");
       }
-      this.blob([left, top], leaf * 0.7, leaf * 0.7, harmful ? "#a23fc2" : "#69ad52");
+      this.blob([left, top], leaf * 0.7, leaf * 0.7, harmful ? "#c95cf0" : "#69ad52");
     }
     for (const at of scene.pickups) ["#fff6c9", "#f2b622"].forEach((it, ring) => this.blob(at, (7 - 2.5 * ring) * pixel, (7 - 2.5 * ring) * pixel, it));
     for (const { at, kg } of scene.carcasses) {
@@ -122,7 +172,7 @@ export class Picture {
 
   /** @param {Beast} beast */
   sizeOf(beast) {
-    return beast.size + 11 * this.pixel;
+    return Math.max(beast.size, (beast.size + TOKEN * this.pixel) * (1 - this.truth));
   }
 
   /**
@@ -137,8 +187,9 @@ export class Picture {
     pen.save();
     pen.translate(...beast.at);
     pen.rotate(Math.atan2(beast.heading[1], beast.heading[0]));
-    pen.scale(size, size);
-    this.blob([0.1, 0], 1.7, isFollowed ? 1.7 : 0.9, isFollowed ? "#ffffff70" : "#00000018");
+    // The disc is the body that a paw must touch, and the picture lies within it.
+    this.blob([0, 0], size, size, isFollowed ? "#ffffff90" : "#00000026");
+    pen.scale(size / 1.55, size / 1.55);
     for (const x of [-0.5, 0.45]) this.blob([x, 0], 0.17, 0.68, trim);
     this.blob([-1.1, 0], 0.4, 0.14, trim);
     this.blob([0, 0], 1.07, 0.64, "#2b2540");
@@ -149,10 +200,15 @@ export class Picture {
     this.blob([1.05, 0], 0.44, 0.36, coat);
     for (const y of [-0.16, 0.16]) this.blob([1.22, y], 0.07, 0.07, "#2b2540");
     pen.restore();
-    if (beast.paw) {
-      const reach = Math.hypot(beast.paw[0] - beast.at[0], beast.paw[1] - beast.at[1]) || 1;
-      this.blob(between(beast.at, beast.paw, Math.max((1.9 * size) / reach, 1)), size / 2.5, size / 2.5, "#fff");
-    }
+  }
+
+  /**
+   * @param {Point} at
+   * @param {number} size
+   */
+  paw(at, size) {
+    this.blob(at, size, size, "#fff");
+    this.ring(at, size, "#2b2540", []);
   }
 
   /**
@@ -170,15 +226,27 @@ export class Picture {
   }
 
   /**
-   * Red has a broken ring, so that it can be told from green without colour.
    * @param {Point} at
+   * @param {number} radius
    * @param {string} colour
+   * @param {number[]} dashes
+   * @param {number} share How far round it goes.
    */
-  halo(at, colour) {
+  ring([x, y], radius, colour, dashes, share = 1) {
     const { pen, pixel } = this;
-    this.blob(at, 24 * pixel, 24 * pixel, `${colour}50`);
-    pen.setLineDash(colour === GLOWS.red ? [6 * pixel, 4 * pixel] : []);
+    pen.beginPath();
+    pen.arc(x, y, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI);
+    pen.setLineDash(dashes.map((length) => length * pixel));
     Object.assign(pen, { strokeStyle: colour, lineWidth: 2.5 * pixel }).stroke();
+  }
+
+  /**
+   * @param {Point} at
+   * @param {keyof typeof GLOWS} glow
+   */
+  halo(at, glow) {
+    this.blob(at, 24 * this.pixel, 24 * this.pixel, `${GLOWS[glow]}50`);
+    this.ring(at, 24 * this.pixel, GLOWS[glow], DASHES[glow]);
   }
 
   /**
@@ -189,7 +257,7 @@ export class Picture {
     const { pen, pixel } = this;
     const text = `${beast.species} ${beast.level}${isFollowed ? `, ${beast.doing}` : ""}`;
     pen.save();
-    pen.translate(beast.at[0], beast.at[1] + (isFollowed ? 1.8 * this.sizeOf(beast) + 22 * pixel : -1.8 * this.sizeOf(beast)));
+    pen.translate(beast.at[0], beast.at[1] + (isFollowed ? this.sizeOf(beast) + 32 * pixel : -this.sizeOf(beast) - 4 * pixel));
     pen.scale(pixel, pixel);
     pen.setLineDash([]);
     Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });
@@ -204,17 +272,21 @@ export class Picture {
 
   /**
    * @param {Point} middle
-   * @param {Point} pond
-   * @param {number} radius
+   * @param {Point} goal
+   * @param {string} colour
    */
-  arrow([x, y], [pondX, pondY], radius) {
+  arrow([x, y], [goalX, goalY], colour) {
     const { pen, pixel } = this;
-    if (Math.hypot(pondX - x, pondY - y) < radius + 110 * pixel) return;
+    const length = Math.min(Math.hypot(goalX - x, goalY - y) / pixel - 12, 90);
+    if (length < 36) return;
     pen.save();
     pen.translate(x, y);
-    pen.rotate(Math.atan2(pondY - y, pondX - x));
+    pen.rotate(Math.atan2(goalY - y, goalX - x));
     pen.scale(pixel, pixel);
-    Object.assign(pen, { fillStyle: "#1d7fd1" }).fill(new Path2D("M100 0l-16-9 4 9-4 9z"));
+    pen.setLineDash([]);
+    const shape = new Path2D(`M${length} 0l-18-10 4 10-4 10z`);
+    Object.assign(pen, { fillStyle: colour }).fill(shape);
+    Object.assign(pen, { strokeStyle: "#1f2933", lineWidth: 1.5 }).stroke(shape);
     pen.restore();
   }
 }

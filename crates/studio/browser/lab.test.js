@@ -61,7 +61,9 @@ studio("the tuner's answer is previewed and then written", "duel", async ({ page
   assert.match(read("fighters.csv"), /Warrior,100,10,25,,,100\n/);
   const [, atk] = (await page.locator(".preview tr", { hasText: "Warrior.atk" }).innerText()).match(/→ (\d+)/);
   await look("tuner");
-  await page.locator(".preview").getByRole("button", { name: "Write to the files" }).click();
+  await page.getByRole("link", { name: "Try it" }).click();
+  await shows("#result h2", "2 of 2 hold");
+  await page.getByRole("button", { name: "Write to the files" }).click();
   await shows("#notice", "Wrote fighters.csv");
   assert.match(read("fighters.csv"), new RegExp(`Warrior,100,${atk},25,,,`));
   assert.doesNotMatch(command("check", "my-game"), /fails/);
@@ -153,8 +155,11 @@ studio("a field never changes what is typed into it", join(ROOT, "examples/monst
   }
   await page.getByRole("slider", { name: "wake_chance" }).press("ArrowRight");
   await shows(".trials li", "50% → 30.5%");
-  await bonus.fill("1,5");
-  await shows("#fault", "1,5");
+  await bonus.fill("1,25");
+  await shows(".trials li", "1.5 → 1.25");
+  assert.equal(await bonus.inputValue(), "1,25");
+  await bonus.fill("much");
+  await shows("#fault", "much");
   await bonus.fill("");
   await bonus.press("Tab");
   await page.locator("#fault .problem").waitFor({ state: "detached" });

@@ -13,8 +13,8 @@ pub struct Address {
     pairs: Vec<(String, String)>,
 }
 
-/// The part of the view that goes from one of the lab's pages to the next.
-const CARRIED: [&str; 6] = ["battle", "arg", "set", "show", "players", "goal"];
+/// The part of the view that goes from one page to the next. The names in a group make sense only together.
+pub const CARRIED: [&[&str]; 5] = [&["battle", "arg"], &["set"], &["show"], &["players", "goal"], &["as"]];
 
 impl Address {
     pub fn of(path: &'static str, query: &str) -> Address {
@@ -48,8 +48,10 @@ impl Address {
     }
 
     pub fn with_all(&self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Address {
+        // They keep their place, so that an address which is settled twice is the same.
+        let place = self.pairs.iter().position(|(own, _)| own == name).unwrap_or(self.pairs.len());
         let mut address = self.without(&[name]);
-        address.pairs.extend(values.into_iter().map(|value| (name.into(), value.to_string())));
+        address.pairs.splice(place..place, values.into_iter().map(|value| (name.into(), value.to_string())));
         address
     }
 
@@ -57,12 +59,10 @@ impl Address {
         self.with_all("players", players).with_all("goal", players.and_then(Players::goal))
     }
 
-    /// Another page, with the same sides, players and trial changes.
+    /// Another page, with the same sides, players, trial changes and trainer.
     pub fn at(&self, path: &'static str) -> Address {
-        Address {
-            path,
-            pairs: self.pairs.iter().filter(|(name, _)| CARRIED.contains(&name.as_str())).cloned().collect(),
-        }
+        let carried = self.pairs.iter().filter(|(name, _)| CARRIED.concat().contains(&name.as_str()));
+        Address { path, pairs: carried.cloned().collect() }
     }
 
     /// Where a form on this page is sent.
@@ -70,8 +70,13 @@ impl Address {
         format!("{}/{name}{}", self.path, self.query())
     }
 
+    /// All that follows the `?`.
+    pub fn view(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish()
+    }
+
     fn query(&self) -> String {
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish();
+        let query = self.view();
         if query.is_empty() { query } else { format!("?{query}") }
     }
 }

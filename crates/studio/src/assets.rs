@@ -10,13 +10,18 @@ const FILES: &[(&str, &str)] = &files![
     "base.css",
     "lab.css",
     "games.css",
+    "wild.css",
     "icon.svg",
     "dom.js",
+    "view.js",
     "controls.js",
+    "links.js",
+    "morph.js",
     "live.js",
     "viewer.js",
     "wild.js",
     "wild-keys.js",
+    "wild-panel.js",
     "wild-picture.js",
 ];
 

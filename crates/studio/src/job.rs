@@ -16,18 +16,23 @@ use crate::problem::{Problem, Result};
 use crate::{Studio, lab, layout, locked};
 
 const LONGEST: Duration = Duration::from_secs(5 * 60);
+/// Work that can stop with the best that it has does so by now, which leaves it time to check that.
+const LONGEST_SEARCH: Duration = Duration::from_secs(3 * 60);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+const BETWEEN_DRAFTS: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Job {
     lines: UnboundedSender<String>,
     cancel: Arc<AtomicBool>,
+    began: Instant,
     last_report: Arc<Mutex<Instant>>,
+    last_draft: Arc<Mutex<Instant>>,
     players: Players,
 }
 
 impl Job {
-    /// `drawn` is the version of the files for which the browser already has this very view's controls.
+    /// `drawn` is the version for which the browser already has this very view's controls.
     pub fn start(
         studio: Arc<Studio>,
         page: &'static Page,
@@ -38,16 +43,20 @@ impl Job {
         let job = Job {
             lines,
             cancel: Arc::default(),
+            began: Instant::now(),
             last_report: Arc::new(Mutex::new(Instant::now())),
+            last_draft: Arc::new(Mutex::new(Instant::now())),
             players: Players::default(),
         };
         tokio::spawn(async move {
-            let (own, shared) = (job.clone(), studio.clone());
+            let (mut own, shared) = (job.clone(), studio.clone());
             let _turn = tokio::select! {
                 turn = shared.turns.acquire() => turn,
                 () = job.lines.closed() => return,
             };
-            let mut work = tokio::task::spawn_blocking(move || own.run(&Visit::new(studio, page, &query), drawn));
+            own.began = Instant::now();
+            let mut work =
+                tokio::task::spawn_blocking(move || own.run(&Visit::new(studio, page, &query).settled(), drawn));
             let problem = tokio::select! {
                 done = &mut work => return if done.is_err() { job.fail(&crate::server::fault()) },
                 () = job.lines.closed() => None,
@@ -64,14 +73,15 @@ impl Job {
     }
 
     fn run(&self, visit: &Visit, drawn: Option<String>) {
-        let is_wanted = drawn.as_ref() != Some(&visit.files.version);
+        let is_wanted = drawn.as_ref() != Some(&visit.version);
         let controls = (is_wanted || visit.page.is_lab()).then(|| (visit.page.draw)(visit));
         // A page of the lab that cannot be drawn has said why already, and a game's has no place to say it again.
         let has_said_why = visit.page.is_lab() && matches!(controls, Some(Err(_)));
         if let Some(controls) = controls.filter(|_| is_wanted) {
-            let parts =
-                layout::parts(visit, controls).into_iter().map(|(id, part)| (id.into(), part.into_string().into()));
-            self.send(json!({"version": visit.files.version, "parts": serde_json::Map::from_iter(parts)}));
+            // The last fault was about another view, or other files.
+            let parts = layout::parts(visit, controls).into_iter().chain([("fault", html! {})]);
+            let parts = serde_json::Map::from_iter(parts.map(|(id, part)| (id.into(), part.into_string().into())));
+            self.send(json!({"version": visit.version, "view": visit.address.view(), "parts": parts}));
         }
         let Some(work) = visit.page.work.filter(|_| !has_said_why) else { return };
         let players = visit.players().map(Option::unwrap_or_default);
@@ -91,6 +101,19 @@ impl Job {
 
     pub fn show(&self, result: Markup) {
         self.send(json!({"parts": {"result": result.into_string(), "fault": ""}}));
+    }
+
+    /// A result so far. A quick job shows none, and a slow one only a few each second.
+    pub fn show_draft(&self, draft: impl FnOnce() -> Option<Markup>) {
+        let mut last = locked(&self.last_draft);
+        if let Some(draft) = (last.elapsed() >= BETWEEN_DRAFTS).then(draft).flatten() {
+            self.show(html! { .draft { (draft) } });
+            *last = Instant::now();
+        }
+    }
+
+    pub fn is_short_of_time(&self) -> bool {
+        self.began.elapsed() >= LONGEST_SEARCH
     }
 
     /// What takes longer still, and stands below the result.

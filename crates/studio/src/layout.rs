@@ -1,11 +1,13 @@
 //! What stands round every page. Each *part* has an id, by which a job can replace it.
 
 use maud::{DOCTYPE, Markup, Render, html};
+use serde_json::json;
 
-use crate::address::Address;
+use crate::address::{Address, CARRIED};
 use crate::page::{Page, Visit};
 use crate::problem::{Problem, Result};
-use crate::{games, lab, locked};
+use crate::widgets::warnings;
+use crate::{games, lab};
 
 /// `controls` is what the page itself has drawn.
 pub fn parts(visit: &Visit, controls: Result<Markup>) -> Vec<(&'static str, Markup)> {
@@ -26,7 +28,8 @@ pub fn parts(visit: &Visit, controls: Result<Markup>) -> Vec<(&'static str, Mark
     parts.push(("controls", controls));
     if visit.page.is_lab() {
         parts.extend([("trials", lab::trials::draw(visit)), ("dials", lab::dials::draw(visit))]);
-        parts.push(("players", lab::players::draw(visit)));
+        let pack = visit.with_trials().unwrap_or_else(|_| visit.files.pack.clone());
+        parts.extend([("players", lab::players::draw(visit)), ("warnings", warnings(&pack))]);
     }
     parts
 }
@@ -55,21 +58,23 @@ fn document(title: &str, body: Markup) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) " · Tiltyard" }
                 link rel="icon" href="/assets/icon.svg";
-                @for name in ["base", "lab", "games"] { link rel="stylesheet" href={"/assets/" (name) ".css"}; }
+                @for name in ["base", "lab", "games", "wild"] { link rel="stylesheet" href={"/assets/" (name) ".css"}; }
             }
             (body)
         }
     }
 }
 
-pub fn whole(visit: &Visit) -> Markup {
+/// `notice` is what the action that led here has to say.
+pub fn whole(visit: &Visit, notice: Option<Markup>) -> Markup {
     let (parts, page) = (parts(visit, (visit.page.draw)(visit)), visit.page);
     let part = |id: &str| html! { #(id) { @for (_, part) in parts.iter().filter(|(own, _)| *own == id) { (part) } } };
     let path = visit.studio.path.canonicalize().ok().filter(|_| !visit.files.is_built_in);
     let path = path.as_ref().unwrap_or(&visit.studio.path);
     let pack = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     let body = html! {
-        body data-version=(visit.files.version) data-works[page.work.is_some()] data-watches[page.is_lab()] {
+        body data-version=(visit.version) data-address=(visit.address.view()) data-carried=(json!(CARRIED))
+            data-works[page.work.is_some()] data-lab[page.is_lab()] {
             a.skip href="#main" { "Skip to the page" }
             header {
                 a.brand href=(visit.address.at(lab::PAGES[0].path)) {
@@ -81,15 +86,15 @@ pub fn whole(visit: &Visit) -> Markup {
             .workspace.with-dials[page.is_lab()] {
                 main #main {
                     #offline.problem role="alert" hidden {
-                        strong { "The studio has stopped" } p { "Start " code { "tiltyard serve" } " again, and " (if page.is_lab() { "this page will go on." } else { "then load this page again." }) }
+                        strong { "The studio has stopped" } p { "Start " code { "tiltyard serve" } " again, and this page will go on." }
                     }
-                    #notice role="status" { (locked(&visit.studio.notice).take().unwrap_or_default()) }
+                    #notice role="status" { (notice.unwrap_or_default()) }
                     (part("mistake")) (part("controls"))
-                    @if page.is_lab() { #fault {} #result {} #more {} }
+                    @if page.is_lab() { (part("warnings")) #fault {} #result {} #more {} }
                 }
                 @if page.is_lab() { aside aria-label="Params and stats" { (part("players")) (part("dials")) (part("trials")) } }
             }
-            @for name in ["live", "viewer"] { script type="module" src={"/assets/" (name) ".js"} {} }
+            @for name in ["live", "viewer", "wild"] { script type="module" src={"/assets/" (name) ".js"} {} }
         }
     };
     document(&format!("{} · {pack}", page.name), body)

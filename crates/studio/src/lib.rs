@@ -13,6 +13,7 @@ mod guard;
 mod job;
 mod lab;
 mod layout;
+mod notices;
 mod page;
 mod problem;
 mod server;
@@ -28,7 +29,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use address::Address;
 use axum::serve::ListenerExt;
-use maud::Markup;
 use tokio::sync::Semaphore;
 use watch::Watched;
 
@@ -43,11 +43,10 @@ pub struct Studio {
     saves: PathBuf,
     watched: Mutex<Watched>,
     tried: Mutex<Option<page::Tried>>,
-    /// What the last action has to say, for the next page to show once.
-    notice: Mutex<Option<Markup>>,
+    notices: Mutex<notices::Notices>,
     wild: Mutex<Option<games::wild::Running>>,
     turns: Semaphore,
-    /// Held during an action, which may be writing files, so that Ctrl-C waits for it.
+    /// Held during an action, which may be writing files, so that a signal to stop waits for it.
     acting: RwLock<()>,
 }
 
@@ -73,14 +72,14 @@ impl Studio {
             saves: saves.into(),
             watched: Mutex::new(Watched::new(pack)?),
             tried: Mutex::default(),
-            notice: Mutex::default(),
+            notices: Mutex::default(),
             wild: Mutex::default(),
             turns: Semaphore::new(JOBS),
             acting: RwLock::default(),
         })
     }
 
-    /// Goes on until Ctrl-C.
+    /// Goes on until Ctrl-C, or until it is told to stop or its terminal is closed.
     pub fn serve(self, listener: TcpListener) -> io::Result<()> {
         let studio = Arc::new(self);
         let routes = server::routes(studio.clone(), listener.local_addr()?.port());
@@ -96,12 +95,32 @@ impl Studio {
             let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
             tokio::select! {
                 served = axum::serve(listener, routes) => served,
-                stopped = tokio::signal::ctrl_c() => stopped,
+                stopped = stop_signal() => stopped,
             }
         });
         runtime.shutdown_background();
         let _no_more_actions = studio.acting.write();
         served.and(games::wild::save_running(&studio).map_err(io::Error::other))
+    }
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminated, mut hung_up) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminated.recv() => Ok(()),
+        _ = hung_up.recv() => Ok(()),
+    }
+}
+
+#[cfg(windows)]
+async fn stop_signal() -> io::Result<()> {
+    let mut closed = tokio::signal::windows::ctrl_close()?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = closed.recv() => Ok(()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a page is made of, and what it knows of a request.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use maud::Markup;
 use tiltyard::{Error, Pack};
@@ -9,7 +9,7 @@ use crate::address::Address;
 use crate::job::Job;
 use crate::problem::Result;
 use crate::watch::Files;
-use crate::{Studio, games, lab, locked};
+use crate::{Studio, games, lab, locked, notices};
 
 /// Does what a form asks, given its fields, and says where to go next.
 pub type Action = fn(&Visit, &Address) -> Result<Address>;
@@ -18,6 +18,8 @@ pub type Work = fn(&Visit, &Job) -> Result<()>;
 pub struct Page {
     pub path: &'static str,
     pub name: &'static str,
+    /// Writes into the address what the page would otherwise assume, so that it goes on showing the same thing.
+    pub settle: fn(&mut Visit),
     /// Must be quick.
     pub draw: fn(&Visit) -> Result<Markup>,
     pub work: Option<Work>,
@@ -29,6 +31,12 @@ pub struct Visit {
     pub page: &'static Page,
     pub address: Address,
     pub files: Files,
+    /// Changes whenever the same address could show something else.
+    pub version: String,
+    /// The trainer that this browser last chose to be.
+    pub usual_trainer: Option<String>,
+    /// What an action has to say.
+    pub notice: OnceLock<Markup>,
 }
 
 /// The files' version and the trial changes, and the pack that they make.
@@ -47,7 +55,14 @@ impl Page {
 impl Visit {
     pub fn new(studio: Arc<Studio>, page: &'static Page, query: &str) -> Visit {
         let files = locked(&studio.watched).files();
-        Visit { studio, page, address: Address::of(page.path, query), files }
+        let version = format!("{} {}", files.version, games::version(&studio, page));
+        let address = Address::of(page.path, query).without(&[notices::TICKET]);
+        Visit { studio, page, address, files, version, usual_trainer: None, notice: OnceLock::new() }
+    }
+
+    pub fn settled(mut self) -> Visit {
+        (self.page.settle)(&mut self);
+        self
     }
 
     /// The pack with the trial changes. The last is kept, since it remembers a battle's solution from move to move.
@@ -59,8 +74,8 @@ impl Visit {
         tried
     }
 
-    /// Shown once, on the next page.
+    /// Shown once, on the page that follows the action.
     pub fn tell(&self, notice: Markup) {
-        *locked(&self.studio.notice) = Some(notice);
+        _ = self.notice.set(notice);
     }
 }

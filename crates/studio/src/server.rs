@@ -19,15 +19,18 @@ use crate::games::wild;
 use crate::job::Job;
 use crate::page::{Page, Visit};
 use crate::problem::Problem;
-use crate::{Studio, assets, guard, lab, layout, locked};
+use crate::{Studio, assets, guard, lab, layout, locked, notices};
 
 type Shared = State<Arc<Studio>>;
+
+/// The cookie that says which of Castle's trainers a browser is, in a tab whose address does not.
+const TRAINER_COOKIE: &str = "tiltyard-trainer=";
 
 pub fn routes(studio: Arc<Studio>, port: u16) -> Router {
     Router::new()
         .route("/", get(async || Redirect::to(lab::PAGES[0].path)))
         .route("/assets/{name}", get(asset))
-        .route("/version", get(version))
+        .route("/version/{page}", get(version))
         .route("/job/{page}", get(work))
         .route("/wild/step", post(step))
         .route("/{page}", get(page))
@@ -58,13 +61,30 @@ async fn asset(Path(name): Path<String>) -> Response {
     assets::find(&name).map_or_else(missing, |(kind, text)| ([(header::CONTENT_TYPE, kind)], text).into_response())
 }
 
-async fn version(State(studio): Shared) -> Response {
-    aside(move || locked(&studio.watched).files().version).await
+async fn version(State(studio): Shared, Path(name): Path<String>) -> Response {
+    let Some(page) = Page::named(&name) else { return missing() };
+    aside(move || Visit::new(studio, page, "").version).await
 }
 
-async fn page(State(studio): Shared, Path(name): Path<String>, RawQuery(query): RawQuery) -> Response {
-    let Some(page) = Page::named(&name) else { return missing() };
-    aside(move || Html(layout::whole(&Visit::new(studio, page, &query.unwrap_or_default())).into_string())).await
+async fn page(
+    State(studio): Shared,
+    Path(name): Path<String>,
+    RawQuery(query): RawQuery,
+    headers: HeaderMap,
+) -> Response {
+    let (Some(page), query) = (Page::named(&name), query.unwrap_or_default()) else { return missing() };
+    aside(move || {
+        let notice =
+            Address::of(page.path, &query).get(notices::TICKET).and_then(|it| locked(&studio.notices).collect(it));
+        let visit = Visit { usual_trainer: usual_trainer(&headers), ..Visit::new(studio, page, &query) };
+        Html(layout::whole(&visit.settled(), notice).into_string())
+    })
+    .await
+}
+
+fn usual_trainer(headers: &HeaderMap) -> Option<String> {
+    let mut cookies = headers.get(header::COOKIE)?.to_str().ok()?.split(';');
+    Address::of("", cookies.find_map(|it| it.trim().strip_prefix(TRAINER_COOKIE))?).get("as").map(String::from)
 }
 
 async fn work(
@@ -92,16 +112,31 @@ async fn act(
     aside(move || {
         let _acting = studio.acting.read();
         let visit = Visit::new(studio.clone(), page, &query.unwrap_or_default());
-        let next = action(&visit, &Address::of(page.path, &form)).unwrap_or_else(|problem| {
-            visit.tell(problem.render());
-            visit.address.clone()
+        let done = action(&visit, &Address::of(page.path, &form));
+        let trainer =
+            done.as_ref().ok().and_then(|next| next.get("as")).filter(|name| visit.address.get("as") != Some(name));
+        let cookie = trainer.map(|name| {
+            let value = Address::of("", "").with("as", name).view();
+            [(
+                header::SET_COOKIE,
+                format!("{TRAINER_COOKIE}{value}; Path=/castle; Max-Age=31536000; HttpOnly; SameSite=Strict"),
+            )]
         });
-        Redirect::to(&next.to_string())
+        let (next, notice) = match done {
+            Ok(next) => (next, visit.notice.into_inner()),
+            Err(problem) => (visit.address, Some(problem.render())),
+        };
+        let ticket = notice.map(|notice| locked(&studio.notices).leave(notice));
+        (cookie, Redirect::to(&next.with_all(notices::TICKET, ticket).to_string()))
     })
     .await
 }
 
 async fn step(State(studio): Shared, Json(step): Json<wild::Step>) -> Response {
     let refused = |problem: Problem| json!({"problem": problem.render().into_string()});
-    aside(move || Json(wild::step(&studio, &step).unwrap_or_else(refused))).await
+    aside(move || {
+        let _acting = studio.acting.read();
+        Json(wild::step(&studio, &step).unwrap_or_else(refused))
+    })
+    .await
 }

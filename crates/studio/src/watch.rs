@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rustc_hash::FxBuildHasher;
 use tiltyard::tools::{self, PackTools};
 use tiltyard::{Error, Pack};
 
@@ -41,6 +42,15 @@ pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
+fn is_young((_, time): &(u64, SystemTime)) -> bool {
+    time.elapsed().is_ok_and(|age| age < SETTLING)
+}
+
+/// Changes when a file does, and once more when it has settled.
+pub fn version_of(path: &Path) -> String {
+    stamp(path).map_or(String::new(), |stamp| format!("{:x}", FxBuildHasher.hash_one((stamp, is_young(&stamp)))))
+}
+
 impl Watched {
     pub fn new(path: &Path) -> Result<Watched, Error> {
         let folder = tools::files::folder(path);
@@ -56,7 +66,6 @@ impl Watched {
         // The folder's own time changes when a file comes or goes.
         let paths = self.files.pack.files().map(|(name, _)| folder.join(name)).chain([folder.clone()]);
         let stamps: Vec<_> = paths.map(|path| stamp(&path)).collect();
-        let is_young = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age < SETTLING);
         if stamps != self.stamps || self.files.mistake.is_some() || stamps.iter().flatten().any(is_young) {
             self.stamps = stamps;
             self.read();

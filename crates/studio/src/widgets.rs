@@ -3,17 +3,20 @@
 use std::fmt::Display;
 
 use maud::{Markup, html};
-use tiltyard::Method;
+use tiltyard::tools::words::counted;
+use tiltyard::{Method, Pack};
 use tiltyard_lab::chart::{Chart, svg};
 use tiltyard_lab::digits;
 pub use tiltyard_lab::with_code as sentence;
 
+use crate::problem::marked;
+
 /// A choice among values, each with its label. One that is chosen but not among them is added.
 pub fn select(name: &str, label: &str, chosen: &str, choices: &[(String, String)]) -> Markup {
     html! {
-        label.field {
+        label.field data-key=(label) {
             span { (label) }
-            select name=(name) {
+            select name=(name) autocomplete="off" {
                 @for (value, text) in choices { option value=(value) selected[value == chosen] { (text) } }
                 @if choices.iter().all(|(value, _)| value != chosen) { option value=(chosen) selected { (chosen) } }
             }
@@ -27,7 +30,7 @@ pub fn choices<V: Display, L: Display>(pairs: impl IntoIterator<Item = (V, L)>) 
 
 pub fn text_field(name: &str, label: &str, value: Option<&str>, example: &str) -> Markup {
     html! {
-        label.field {
+        label.field data-key=(label) {
             span { (label) }
             input name=(name) value=[value] placeholder=(example) autocomplete="off" autocapitalize="off" spellcheck="false";
         }
@@ -62,6 +65,17 @@ pub fn percent(share: f64) -> String {
 
 pub fn good_news(news: Markup) -> Markup {
     html! { .news { (news) } }
+}
+
+/// Those about a pack's files, to stand above any figure that is worked out from them.
+pub fn warnings(pack: &Pack) -> Markup {
+    html! { @if let Some(text) = pack.warnings(false) {
+        @let count = text.lines().filter(|line| line.starts_with("warning")).count();
+        details.warning open {
+            summary { (counted(count, "warning")) " about the files. The figures here may not be for the rules that you meant." }
+            (marked(&text))
+        }
+    } }
 }
 
 /// A button that sends these fields.

@@ -71,7 +71,8 @@ impl Call {
         // An unfinished battle has no tracks to test, so it is found only by asking for it.
         let wants_unfinished =
             test.function.reads_argument(|at| ENDINGS.get(at).is_some_and(|(_, it)| *it == Outcome::Unfinished));
-        let not_found = |label: String| Diagnostic::error("no such battle was found").at(test.function.body.span, label);
+        let not_found =
+            |label: String| Diagnostic::error("no such battle was found").at(test.function.body.span, label);
         let (mut battles, mut steps, mut has_asked) = (0, 0u64, false);
         while battles < MOST_BATTLES && steps < MOST_STEPS {
             options.go_on()?;

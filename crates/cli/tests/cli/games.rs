@@ -52,7 +52,7 @@ fn a_forbidden_move_is_refused_and_changes_nothing() {
         ("trade 4 --for 1 --as Bo", "Emberkit #1 is on guard"),
         ("take-down --as Bo", "Bo has no castle"),
         ("attack 3", "several people play this world"),
-        ("join ada", "there is a trainer named ada already"),
+        ("join ada", "there is a trainer named Ada already"),
         ("start", "cannot start a game"),
     ] {
         assert_forbidden(&folder, "castle", words, refusal);

@@ -115,7 +115,7 @@ impl Realm<'_> {
     }
 
     /// Strongest first, and enough for a team.
-    fn squad(self, owner: &Trainer) -> Result<Vec<Monster>> {
+    pub(super) fn squad(self, owner: &Trainer) -> Result<Vec<Monster>> {
         let mut monsters = self.monsters(owner)?;
         if monsters.len() < BATTLERS {
             return refuse(

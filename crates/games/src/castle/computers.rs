@@ -61,7 +61,10 @@ impl Realm<'_> {
     }
 
     /// Each of these that has enough monsters, with its strongest team.
-    pub(super) fn raiders<'t>(self, trainers: impl IntoIterator<Item = &'t Trainer>) -> Result<Vec<(&'t Trainer, Team)>> {
+    pub(super) fn raiders<'t>(
+        self,
+        trainers: impl IntoIterator<Item = &'t Trainer>,
+    ) -> Result<Vec<(&'t Trainer, Team)>> {
         let mut ready = Vec::new();
         for trainer in trainers {
             if self.monster_count(trainer)? >= BATTLERS {
@@ -73,7 +76,8 @@ impl Realm<'_> {
 
     /// A few of the castles that it could attack, but for those on the `spared` hills.
     pub(super) fn scout(self, trainer: &Trainer, spared: &[i64], luck: &mut Luck) -> Result<Vec<Castle>> {
-        let others = self.held_hills()?.into_iter().filter(|(hill, owner)| *owner != trainer.id && !spared.contains(hill));
+        let others =
+            self.held_hills()?.into_iter().filter(|(hill, owner)| *owner != trainer.id && !spared.contains(hill));
         let mut hills: Vec<i64> = others.map(|(hill, _)| hill).collect();
         luck.shuffle(&mut hills);
         hills.iter().take(CASTLES_SEEN).map(|hill| self.target(trainer, *hill)).collect()
@@ -97,7 +101,10 @@ impl Realm<'_> {
             let price = Some(self.price_in(spare.card.worth, Currency::Emon)?);
             self.offer(trainer, spare.id, &Terms { price, ..Terms::default() })?;
         }
-        if luck.percent(CAPTURES) && self.monster_count(trainer)? < MOST_MONSTERS && !self.go_shopping(trainer, reserve)? {
+        if luck.percent(CAPTURES)
+            && self.monster_count(trainer)? < MOST_MONSTERS
+            && !self.go_shopping(trainer, reserve)?
+        {
             self.go_capturing(trainer, species, reserve, luck)?;
         }
         Ok(())
@@ -112,7 +119,9 @@ impl Realm<'_> {
     fn go_shopping(self, trainer: &Trainer, reserve: i64) -> Result<bool> {
         for offer in self.offers()?.iter().filter(|offer| offer.buyer.is_none() && offer.monster.owner != trainer.name)
         {
-            if self.is_bargain(offer)? && offer.price.map_or(Ok(true), |price| self.can_spare(trainer, price, reserve))? {
+            if self.is_bargain(offer)?
+                && offer.price.map_or(Ok(true), |price| self.can_spare(trainer, price, reserve))?
+            {
                 return self.accept(trainer, offer.monster.id).map(|_| true);
             }
         }

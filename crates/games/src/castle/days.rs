@@ -4,7 +4,7 @@
 //! computer trainers therefore save up, and fight their equals. When that is not enough, another joins, as anyone may.
 
 use super::hills::BATTLERS;
-use super::{Castle, MOST_COMPUTERS, Monster, Realm, Species};
+use super::{Castle, MOST_COMPUTERS, Monster, Realm, Species, Team, Trainer};
 use crate::error::refuse;
 use crate::luck::Luck;
 use crate::{Currency, Result};
@@ -40,20 +40,28 @@ impl Realm<'_> {
         let easy = self.within_reach(newcomer)?;
         let spared: Vec<i64> = easy.iter().map(|castle| castle.hill).collect();
         let abroad = computers.iter().filter(|trainer| easy.iter().all(|castle| castle.owner != **trainer));
-        for (trainer, team) in self.raiders(abroad.take(manned.max(1)))? {
+        let raiders = self.raiders(abroad.take(manned.max(1)))?;
+        for (trainer, team) in &raiders {
             let seen = self.scout(trainer, &spared, &mut luck)?;
             if let Some(equal) = seen.iter().min_by_key(|castle| castle.team.power().abs_diff(team.power())) {
-                self.attack(trainer, equal.hill, &team)?;
+                self.attack(trainer, equal.hill, team)?;
+            }
+        }
+        for castle in self.castles_of(false)? {
+            // In a small world there may be nobody else to visit a person's castle.
+            let visitors = if raiders.is_empty() { &self.raiders(&computers)? } else { &raiders };
+            if let Some((trainer, _)) = luck.pick(visitors) {
+                self.attack(trainer, castle.hill, &self.match_for(trainer, &castle)?)?;
             }
         }
 
         self.0.set_time(day.saturating_add(1))?;
         for trainer in &computers {
-            if self.computers_hills()?.len() < manned {
+            if self.hills_of(true)?.len() < manned {
                 self.go_building(trainer, &mut luck)?;
             }
         }
-        let standing = self.computers_hills()?.len();
+        let standing = self.hills_of(true)?.len();
         let is_wanted = 4 * standing < 3 * manned || (easy.is_empty() && standing < manned + KEPT_FOR_NEWCOMERS);
         if is_wanted && manned > 0 && computers.len() < MOST_COMPUTERS && self.could_build(newcomer)? {
             self.go_building(&self.enrol_computer()?, &mut luck)?;
@@ -67,13 +75,25 @@ impl Realm<'_> {
         Ok(self.0.number(sql, ())?.min((self.hill_count()? + 1) / 2) as usize)
     }
 
-    fn computers_hills(self) -> Result<Vec<(i64,)>> {
-        self.0.all("SELECT hill FROM castles JOIN trainers ON trainers.id = owner WHERE is_computer AND ended IS NULL ORDER BY hill", ())
+    /// Those of the computer trainers, or those of people.
+    fn hills_of(self, computers: bool) -> Result<Vec<(i64,)>> {
+        let sql = "SELECT hill FROM castles JOIN trainers ON trainers.id = owner WHERE is_computer = ? AND ended IS NULL ORDER BY hill";
+        self.0.all(sql, [computers])
+    }
+
+    fn castles_of(self, computers: bool) -> Result<Vec<Castle>> {
+        self.hills_of(computers)?.into_iter().filter_map(|(hill,)| self.castle_on(hill).transpose()).collect()
+    }
+
+    /// The three of a trainer's monsters that are the fairest match for a castle.
+    fn match_for(self, trainer: &Trainer, castle: &Castle) -> Result<Team> {
+        let monsters = self.squad(trainer)?;
+        let teams = monsters.windows(BATTLERS).map(|three| Team { battlers: three.into(), supporters: Vec::new() });
+        teams.min_by_key(|team| team.power().abs_diff(castle.team.power())).map_or_else(|| self.usual_team(trainer), Ok)
     }
 
     fn within_reach(self, newcomer: &[Monster]) -> Result<Vec<Castle>> {
-        let castles = self.computers_hills()?.into_iter().filter_map(|(hill,)| self.castle_on(hill).transpose());
-        let (mut castles, mut easy) = (castles.collect::<Result<Vec<_>>>()?, Vec::new());
+        let (mut castles, mut easy) = (self.castles_of(true)?, Vec::new());
         castles.sort_by_key(|castle| castle.team.power());
         for castle in castles.into_iter().take(WEAKEST).filter(|_| newcomer.len() >= BATTLERS) {
             if easy.len() < KEPT_FOR_NEWCOMERS && self.best_of(newcomer, &castle)?.1 >= WITHIN_REACH {
@@ -88,6 +108,8 @@ impl Realm<'_> {
         let can_pay = |currency: Currency| -> Result<bool> {
             Ok(self.first_purse(currency)?.units >= self.castle_price(self.least_bricks()?, currency)?.units)
         };
-        Ok(newcomer.len() >= BATTLERS && !self.free_hills()?.is_empty() && (can_pay(Currency::Ether)? || can_pay(Currency::Emon)?))
+        Ok(newcomer.len() >= BATTLERS
+            && !self.free_hills()?.is_empty()
+            && (can_pay(Currency::Ether)? || can_pay(Currency::Emon)?))
     }
 }

@@ -28,7 +28,8 @@ pub struct Offer {
 impl Offer {
     /// What is asked, such as "Pudde #3 and 2 EMON".
     pub fn terms(&self) -> String {
-        let parts: Vec<String> = self.wanted.iter().map(Monster::name).chain(self.price.map(|it| it.to_string())).collect();
+        let parts: Vec<String> =
+            self.wanted.iter().map(Monster::name).chain(self.price.map(|it| it.to_string())).collect();
         if parts.is_empty() { "nothing".into() } else { parts.join(" and ") }
     }
 }

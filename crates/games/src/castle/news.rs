@@ -40,7 +40,8 @@ impl Realm<'_> {
     }
 
     pub(super) fn tell_owner(self, challenger: &Trainer, attack: &Attack) -> Result<()> {
-        let (name, castle, bricks) = (&challenger.name, &attack.castle, counted(attack.bricks.max(0) as usize, "brick"));
+        let (name, castle, bricks) =
+            (&challenger.name, &attack.castle, counted(attack.bricks.max(0) as usize, "brick"));
         let hill = castle.hill;
         let text = if !attack.standing {
             format!("Your castle on hill {hill} has fallen to {name}, and its guards are free.")
@@ -52,7 +53,10 @@ impl Realm<'_> {
                 _ => format!("You earn {}.", attack.owner_prize),
             };
             let honor = format!(" Its wins have added an honor brick, so it has {bricks}.");
-            format!("Your castle on hill {hill} held off {name}. {pay}{}", if attack.bricks > castle.bricks { &honor } else { "" })
+            format!(
+                "Your castle on hill {hill} held off {name}. {pay}{}",
+                if attack.bricks > castle.bricks { &honor } else { "" }
+            )
         };
         self.tell(&castle.owner, text, !attack.won, Some(attack.battle))
     }

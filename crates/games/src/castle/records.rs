@@ -1,5 +1,7 @@
 //! The ranking, and past matches.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use super::{Realm, Trainer};
@@ -63,12 +65,27 @@ impl Realm<'_> {
 
     /// The last so many after some battle that one trainer had a part in, or anyone. Oldest first.
     pub fn matches(self, trainer: Option<&Trainer>, after: i64, most: i64) -> Result<Vec<Match>> {
+        self.matches_among(trainer, after.saturating_add(1)..=i64::MAX, most)
+    }
+
+    pub fn match_of(self, battle: i64) -> Result<Option<Match>> {
+        Ok(self.matches_among(None, battle..=battle, 1)?.pop())
+    }
+
+    /// What a battle paid a trainer.
+    pub fn prize(self, battle: i64, trainer: &Trainer) -> Result<Option<Money>> {
+        let paid =
+            self.0.first("SELECT currency, units FROM ledger WHERE battle = ? AND payee = ?", [battle, trainer.id])?;
+        Ok(paid.map(|(currency, units)| Money { currency, units }))
+    }
+
+    fn matches_among(self, trainer: Option<&Trainer>, battles: RangeInclusive<i64>, most: i64) -> Result<Vec<Match>> {
         let rows = self.0.all(
             "SELECT battle, time, hill, owners.name, challengers.name, held, fell
             FROM matches JOIN battles ON battles.id = battle JOIN castles ON castles.id = castle
             JOIN trainers AS owners ON owners.id = owner JOIN trainers AS challengers ON challengers.id = challenger
-            WHERE (?1 IS NULL OR ?1 IN (owner, challenger)) AND battle > ?2 ORDER BY battle DESC LIMIT ?3",
-            (trainer.map(|trainer| trainer.id), after, most),
+            WHERE (?1 IS NULL OR ?1 IN (owner, challenger)) AND battle BETWEEN ?2 AND ?3 ORDER BY battle DESC LIMIT ?4",
+            (trainer.map(|trainer| trainer.id), battles.start(), battles.end(), most),
         )?;
         let matches = rows.into_iter().rev();
         Ok(matches

@@ -100,7 +100,8 @@ impl Realm<'_> {
         }
         let raiders = self.raiders(&trainers)?;
         for (trainer, team) in (0..attacks).flat_map(|_| &raiders) {
-            if let Some(weakest) = self.scout(trainer, &[], &mut luck)?.iter().min_by_key(|castle| castle.team.power()) {
+            if let Some(weakest) = self.scout(trainer, &[], &mut luck)?.iter().min_by_key(|castle| castle.team.power())
+            {
                 self.attack(trainer, weakest.hill, team)?;
             }
         }

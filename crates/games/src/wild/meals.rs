@@ -42,7 +42,9 @@ impl World {
             self.tell(place, Topic::Level, |_| format!("Level {}!{more}", fed.level));
         }
         if is_harmful {
-            self.tell(place, Topic::Harm, |_| format!("The poison costs you {}.", of_health(before.health - fed.health)));
+            self.tell(place, Topic::Harm, |_| {
+                format!("The poison costs you {}.", of_health(before.health - fed.health))
+            });
             if fed.health <= 0.0 {
                 self.die(place, Cause::Poison);
             }
@@ -53,7 +55,8 @@ impl World {
     /// How far through its plant, its drink or its meat an animal is, from 0 to 1.
     pub(super) fn progress(&self, place: usize) -> Option<f64> {
         let (animal, numbers) = (&self.state.animals[place], &self.nature.numbers);
-        let timed = |seconds: f64| 1.0 - animal.until.saturating_sub(self.state.tick) as f64 / ticks(seconds).max(1) as f64;
+        let timed =
+            |seconds: f64| 1.0 - animal.until.saturating_sub(self.state.tick) as f64 / ticks(seconds).max(1) as f64;
         match animal.task {
             Task::Graze(_) => Some(timed(numbers.graze_seconds)),
             Task::Drink => Some(timed(numbers.drink_seconds)),
@@ -87,7 +90,9 @@ impl World {
                 patch.ready = self.state.tick + ticks(seconds + numbers.regrow_seconds);
                 self.set_task(place, Task::Graze(plant), seconds);
                 if is_harmful {
-                    self.tell(place, Topic::Harm, |_| "This plant is poisonous. Walk away, or it will cost you health.".into());
+                    self.tell(place, Topic::Harm, |_| {
+                        "This plant is poisonous. Walk away, or it will cost you health.".into()
+                    });
                 }
             }
             _ => return false,

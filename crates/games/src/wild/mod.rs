@@ -257,9 +257,7 @@ impl World {
         let (mut save, own) = (Save::open(path, &GAME)?, &self.nature.rules.pack);
         let is_own = save.look(|turn| {
             let (pack, tick) = (&turn.rules.pack, turn.number("SELECT state ->> 'tick' FROM wild", ())?);
-            Ok(turn.seed == self.seed
-                && are_alike(pack, own)?
-                && tick as u64 <= self.state.tick)
+            Ok(turn.seed == self.seed && are_alike(pack, own)? && tick as u64 <= self.state.tick)
         })?;
         if is_own {
             return Ok(save);

@@ -82,7 +82,9 @@ impl World {
     fn strike(&mut self, place: usize, target: usize) -> Result<()> {
         let wound = self.nature.judge(self.state.animals[place].look(), self.state.animals[target].look())?.wound;
         self.state.animals[target].vitals.health -= wound;
-        self.tell(target, Topic::Harm, |world| format!("The {} strikes you, for {}.", world.name_of(place), of_health(wound)));
+        self.tell(target, Topic::Harm, |world| {
+            format!("The {} strikes you, for {}.", world.name_of(place), of_health(wound))
+        });
         if self.state.animals[target].vitals.health > 1e-9 {
             self.tell(place, if wound > 0.0 { Topic::Hit } else { Topic::Miss }, |world| match world.name_of(target) {
                 name if wound > 0.0 => format!("You hit the {name}, for {} of its health.", percent(wound)),

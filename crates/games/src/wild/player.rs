@@ -135,10 +135,13 @@ impl World {
         let food = nearby(input.eat.then(|| self.nearest_food(place)).flatten()).filter(|_| !self.is_full(place));
         // On its way to a good plant, it does not stop at a harmful one.
         let is_passing = is_walking && food.is_some_and(|goal| goal.distance(at) > AT_HAND);
-        if (input.eat && !is_passing && self.start_eating(place)) || (input.drink && !is_quenched && self.start_drinking(place)) {
+        if (input.eat && !is_passing && self.start_eating(place))
+            || (input.drink && !is_quenched && self.start_drinking(place))
+        {
             return None;
         }
-        let errand = food.or_else(|| nearby((input.drink && !is_quenched).then(|| self.nearest_water(place)).flatten()));
+        let errand =
+            food.or_else(|| nearby((input.drink && !is_quenched).then(|| self.nearest_water(place)).flatten()));
         let why_not = match () {
             _ if errand.is_some() => return errand,
             _ if input.eat && self.is_full(place) => "Your stomach is full. It empties as the day goes by.",

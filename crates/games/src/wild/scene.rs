@@ -162,11 +162,21 @@ impl World {
                 .filter(|pond| pond.distance(middle) <= range + numbers.pond_radius)
                 .collect(),
             plants: plants
-                .map(|it| Plant { at: it.at, harmful: it.is_harmful, eaten: it.eaten, glow: glow(it.at, if it.is_harmful { Glow::Purple } else { Glow::Green }) })
+                .map(|it| Plant {
+                    at: it.at,
+                    harmful: it.is_harmful,
+                    eaten: it.eaten,
+                    glow: glow(it.at, if it.is_harmful { Glow::Purple } else { Glow::Green }),
+                })
                 .collect(),
             pickups: state.pickups.iter().filter(is_there).map(|pickup| pickup.at).collect(),
             carcasses: carcasses
-                .map(|it| Remains { at: it.at, species: &self.nature.kind(it.species).name, kg: it.kg, glow: glow(it.at, Glow::Amber) })
+                .map(|it| Remains {
+                    at: it.at,
+                    species: &self.nature.kind(it.species).name,
+                    kg: it.kg,
+                    glow: glow(it.at, Glow::Amber),
+                })
                 .collect(),
             animals: animals.collect(),
             player: player.clone(),

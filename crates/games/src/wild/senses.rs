@@ -57,13 +57,17 @@ impl World {
         let (species, level) = (self.state.animals[place].species, self.state.animals[place].vitals.level);
         if self.lookout.of.replace((id, level)) != Some((id, level)) {
             self.lookout.prey.clear();
-            for other in (0..self.nature.species.len() as u16).filter(|_| self.diet(place) == Diet::Meat).collect::<Vec<_>>() {
+            for other in
+                (0..self.nature.species.len() as u16).filter(|_| self.diet(place) == Diet::Meat).collect::<Vec<_>>()
+            {
                 let mut highest = None;
                 for theirs in 0..=self.nature.adult {
                     let judgement = self.nature.judge(Look::healthy(species, level), Look::healthy(other, theirs))?;
                     highest = judgement.would_hunt.then_some(theirs).or(highest);
                 }
-                self.lookout.prey.extend(highest.map(|level| Prey { species: self.nature.kind(other).name.clone(), level }));
+                self.lookout
+                    .prey
+                    .extend(highest.map(|level| Prey { species: self.nature.kind(other).name.clone(), level }));
             }
         }
         self.lookout.quarry = self.quarry(place)?;
@@ -81,7 +85,8 @@ impl World {
                 let judgement = self.nature.judge(own.look(), theirs.look())?;
                 let is_touching = distance <= AT_HAND + self.body(place).reach + self.body(other).size;
                 let is_kin = theirs.species == own.species;
-                let flaws = [own.task != Task::Chase(who), is_kin, !is_touching, !judgement.would_hunt, judgement.wound == 0.0];
+                let flaws =
+                    [own.task != Task::Chase(who), is_kin, !is_touching, !judgement.would_hunt, judgement.wound == 0.0];
                 if best.is_none_or(|(least, _)| (flaws, distance) < least) {
                     best = Some(((flaws, distance), who));
                 }
@@ -93,7 +98,9 @@ impl World {
     pub(super) fn nearest_water(&self, place: usize) -> Option<Point> {
         let at = self.state.animals[place].at;
         let pond = nearest(at, f64::INFINITY, self.state.ponds.iter().copied())?;
-        Some(pond + (at - pond).direction().unwrap_or_default() * self.nature.numbers.pond_radius.min(pond.distance(at)))
+        Some(
+            pond + (at - pond).direction().unwrap_or_default() * self.nature.numbers.pond_radius.min(pond.distance(at)),
+        )
     }
 
     pub(super) fn nearest_food(&self, place: usize) -> Option<Point> {

@@ -145,7 +145,8 @@ fn an_attack_that_closes_in_lands_from_any_side_and_each_blow_is_told() {
         world
     };
     for turn in 0..16 {
-        attack("lion", 0, "rabbit", EAST.turned(f64::from(turn)) * (0.2 * f64::from(turn) + 0.1), true).assert_told("You hit the rabbit");
+        attack("lion", 0, "rabbit", EAST.turned(f64::from(turn)) * (0.2 * f64::from(turn) + 0.1), true)
+            .assert_told("You hit the rabbit");
     }
     attack("lion", 0, "rabbit", EAST * -2.0, false).assert_told("You miss the rabbit");
     attack("fox", 6, "zebra", EAST * 3.0, true).assert_told("the zebra is too tough for you");

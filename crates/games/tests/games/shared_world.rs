@@ -15,7 +15,11 @@ fn news_is_each_trainer_s_own_and_waits_until_it_is_read() {
     let mut world = World::in_memory(&pack("etheremon", &["least_bricks=2", "wins_for_a_brick=3"]), 1, 0).unwrap();
     let story = world.act(|realm| {
         let (ada, bo) = (realm.join("Ada")?, realm.join("Bo")?);
-        realm.offer(&bo, 4, &Terms { price: Some("2emon".parse().unwrap()), buyer: Some("ada".into()), wanted: None })?;
+        realm.offer(
+            &bo,
+            4,
+            &Terms { price: Some("2emon".parse().unwrap()), buyer: Some("ada".into()), wanted: None },
+        )?;
         realm.accept(&ada, 4)?;
         assert_eq!(texts(realm, &ada), ["Bo offers you Emberkit #4 for 2 EMON."]);
         assert_eq!(texts(realm, &bo), ["Ada has taken Emberkit #4, for 2 EMON."]);
@@ -38,13 +42,31 @@ fn news_is_each_trainer_s_own_and_waits_until_it_is_read() {
 }
 
 #[test]
+fn a_person_s_castle_is_attacked_every_day_and_can_hold_in_an_old_world() {
+    for computers in [1, 12] {
+        let mut world = World::in_memory(&pack("etheremon", &[]), 1, computers).unwrap();
+        let matches = world.act(|realm| {
+            realm.wait(40)?;
+            let ada = realm.join("Ada")?;
+            realm.build(&ada, None, &realm.usual_team(&ada)?, 20, Currency::Ether)?;
+            realm.wait(12).and_then(|()| realm.matches(Some(&ada), 0, 100))
+        });
+        let matches = matches.unwrap();
+        assert!((41..53).all(|day| matches.iter().any(|it| it.day == day)) && matches.iter().any(|it| it.held), "{matches:?}");
+    }
+}
+
+#[test]
 fn a_castle_s_prospects_follow_the_pack() {
     let prospects = |settings: &[&str], wins| {
         let mut world = World::in_memory(&pack("etheremon", settings), 1, 0).unwrap();
         let found = world.look(|realm| realm.prospects(Tally { bought: 5, wins, losses: 1 })).unwrap();
         (found.paid_wins, found.pay.coins(), found.wins_to_a_brick)
     };
-    assert_eq!([prospects(&[], 0), prospects(&[], 7), prospects(&[], 40)], [(5, 5.0, Some(8)), (0, 0.0, Some(1)), (0, 0.0, None)]);
+    assert_eq!(
+        [prospects(&[], 0), prospects(&[], 7), prospects(&[], 40)],
+        [(5, 5.0, Some(8)), (0, 0.0, Some(1)), (0, 0.0, None)]
+    );
     assert_eq!(prospects(&["owner_prize=2.5", "wins_for_a_brick=2"], 3), (2, 5.0, Some(1)));
 }
 
@@ -102,5 +124,8 @@ fn the_hills_stay_manned_with_a_castle_within_a_newcomer_s_reach() {
     let worlds = [(1, 0), (2, 0), (3, 0), (4, 0), (5, 0), (6, 0), (1, 3), (2, 3)];
     let found: Vec<_> = worlds.into_par_iter().map(|(seed, attacks)| hundred_days(seed, attacks)).collect();
     println!("{found:.2?}");
-    assert!(found.iter().all(|(fewest, worst, computers)| *fewest >= 8 && *worst >= 0.2 && *computers <= 40), "{found:?}");
+    assert!(
+        found.iter().all(|(fewest, worst, computers)| *fewest >= 8 && *worst >= 0.2 && *computers <= 40),
+        "{found:?}"
+    );
 }

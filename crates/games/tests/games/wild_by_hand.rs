@@ -31,7 +31,11 @@ fn press(scene: &Scene, roaming: &mut Point) -> Input {
         (Some(danger), ..) => Input { way: keys_for(at - danger), run: true, ..idle },
         _ if is_eating => Input { eat: true, ..idle },
         (_, Some(water), _) if senses.is_thirsty || own.beast.doing == "drinking" => {
-            if is_near(water) { Input { drink: true, ..idle } } else { walk(water) }
+            if is_near(water) {
+                Input { drink: true, ..idle }
+            } else {
+                walk(water)
+            }
         }
         _ if !wants_food => idle,
         (.., Some(food)) if is_near(food) => Input { eat: true, ..idle },

@@ -222,8 +222,18 @@ impl Lab {
         }
         tuning.write_to.map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial))).transpose()?;
 
-        let mut claims =
-            Claims { lab: self, pack, space: &space, tuning, tries: 1, broken: 0, work: 0, has_simulated: false, onlooker, least_miss: 0.0 };
+        let mut claims = Claims {
+            lab: self,
+            pack,
+            space: &space,
+            tuning,
+            tries: 1,
+            broken: 0,
+            work: 0,
+            has_simulated: false,
+            onlooker,
+            least_miss: 0.0,
+        };
         // On all threads, this first hearing also learns whether the battles are too large to solve.
         let near = self.hear_all(pack, &chosen_claims(pack, tuning.claims)?)?;
         let (home, _) = self.run(|| claims.try_point(&space.home(), &near))?;

@@ -73,8 +73,7 @@ impl<K> Tried<K> {
 
 impl<'s, T: Trier> Search<'s, T> {
     pub fn new(space: &'s Space, trier: &'s mut T, home: Tried<T::Kept>, seed: u64) -> Self {
-        let (nearest, seen) =
-            ((home.plain_miss(), 0.0, space.home()), [space.home()].into_iter().collect());
+        let (nearest, seen) = ((home.plain_miss(), 0.0, space.home()), [space.home()].into_iter().collect());
         Search { space, trier, random: Rng::with_seed(seed), here: home, nearest, seen }
     }
 
@@ -127,8 +126,7 @@ impl<'s, T: Trier> Search<'s, T> {
         points.retain(|point| self.seen.insert(point.clone()));
         let (mut best, space, nearest) = (None::<((f64, f64), Tried<T::Kept>)>, self.space, &mut self.nearest);
         self.trier.try_all(&points, &self.here.kept, &mut |tried| {
-            let (cost, plain, is_solved) =
-                (space.cost(&tried.point), tried.plain_miss(), tried.misses.is_empty());
+            let (cost, plain, is_solved) = (space.cost(&tried.point), tried.plain_miss(), tried.misses.is_empty());
             if (plain, cost) < (nearest.0, nearest.1) {
                 *nearest = (plain, cost, tried.point.clone());
             }

@@ -185,3 +185,22 @@ fn a_cancelled_search_gives_no_nearest_miss() {
     let tuning = tiltyard_lab::Tuning { vary: &crate::words(&["sides=1..1000"]), ..Default::default() };
     crate::assert_refused(lab.tune(&rules, &tuning), "cancelled");
 }
+
+#[test]
+fn a_search_that_is_told_to_stop_gives_its_nearest_miss_and_claims_no_proof() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    struct Impatient(AtomicBool);
+    impl tiltyard_lab::Onlooker for Impatient {
+        fn has_had_enough(&self) -> bool {
+            self.0.load(Relaxed)
+        }
+        fn see_nearer(&self, _: &[tiltyard_lab::Change]) {
+            self.0.store(true, Relaxed);
+        }
+    }
+    let (rules, vary) =
+        (pack("param sides = 2\nclaim \"high\" { expect mean(roll(1, sides)) > 400 }"), words(&["sides=1..1000"]));
+    let tuning = Tuning { vary: &vary, ..Tuning::default() };
+    let tuned = lab().tune_in_sight(&rules, &tuning, &Impatient(AtomicBool::new(false))).unwrap();
+    assert_eq!((settings(&tuned), tuned.solved, tuned.proven), (words::<String>(&["sides=3"]), false, false));
+}

@@ -1,20 +1,21 @@
 //! The duel: choose two, and watch.
 
 use maud::{Markup, html};
-use tiltyard::tools::{self, PackTools};
-use tiltyard::{Dice, Pack, PlayOptions};
+use tiltyard::tools::{self, PackTools, new_seed};
+use tiltyard::{Dice, Outcome, Pack, PlayOptions, Played};
 use tiltyard_lab::digits;
 
-use super::{Rules, new_seed};
+use super::facts;
+use super::rules::Rules;
 use crate::address::Address;
 use crate::art;
 use crate::job::Job;
-use crate::lab::battle::{ending, play};
+use crate::lab::battle::{Watchable, play, stalemate};
 use crate::lab::sides::Sides;
 use crate::page::Visit;
 use crate::problem::Result;
 use crate::viewer::Viewer;
-use crate::widgets::{heading, method};
+use crate::widgets::{heading, method, warnings};
 
 const MOST_CLASSES: usize = 60;
 const SEATS: [(&str, &str); 2] = [("you", "Your class"), ("foe", "Your opponent")];
@@ -32,18 +33,48 @@ fn sides(pack: &Pack, address: &Address) -> Result<Sides> {
     Sides::of(pack, &duel.with_all("arg", chosen))
 }
 
-pub fn work(visit: &Visit, job: &Job) -> Result<()> {
-    if visit.address.get("seed").is_none() {
-        let pack = Rules::of(visit, "duel", fits)?.pack;
-        let odds = sides(&pack, &visit.address)?.call(&pack)?.odds(&job.options())?;
-        let [win, loss] = [(odds.outcomes.win, odds.intervals.win), (odds.outcomes.loss, odds.intervals.loss)].map(
-            |(share, (least, _))| {
-                digits::chance(if least < 1.0 { share.min(1f64.next_down()) } else { share }, &odds.method)
-            },
-        );
-        job.show(html! { p { "You win " strong { (win) } " of the time, and lose " strong { (loss) } "." } (method(&odds.method, "battle")) });
+pub fn settle(visit: &mut Visit) {
+    let chosen = Rules::of(visit, "duel", fits).and_then(|rules| sides(&rules.pack, &visit.address));
+    for ((seat, _), side) in SEATS.iter().zip(chosen.iter().flat_map(|sides| &sides.all)) {
+        visit.address = visit.address.with(seat, &side.argument);
     }
+}
+
+pub fn work(visit: &Visit, job: &Job) -> Result<()> {
+    if visit.address.get("seed").is_some() {
+        return Ok(());
+    }
+    let pack = Rules::of(visit, "duel", fits)?.pack;
+    let odds = sides(&pack, &visit.address)?.call(&pack)?.odds(&job.options())?;
+    let chance = |outcome| html! { strong { (digits::chance(tools::chance_of(&odds, outcome), &odds.method)) } };
+    job.show(html! {
+        @if odds.intervals.stalemate.0 == 1.0 {
+            p { strong { "This is a stalemate." } " Neither can ever win, so the fight would never end." }
+        } @else {
+            p {
+                "You win " (chance(Outcome::Win)) " of the time, and lose " (chance(Outcome::Loss)) "."
+                @if odds.outcomes.draw > 0.0 { " " (chance(Outcome::Draw)) " are draws." }
+                @if odds.outcomes.stalemate > 0.0 { " " (chance(Outcome::Stalemate)) " are stalemates, which never end." }
+                @if odds.outcomes.unfinished > 0.0 { " " (chance(Outcome::Unfinished)) " go on too long to finish." }
+            }
+        }
+        (method(&odds.method, "battle"))
+    });
     Ok(())
+}
+
+/// With each track in plain words, as in "HP left".
+fn ending(sides: &Sides, played: &Played) -> Markup {
+    let in_words =
+        |name: &str| name.split('_').map(|it| if it == "hp" { "HP" } else { it }).collect::<Vec<_>>().join(" ");
+    let tracks: Vec<_> = played.tracks.iter().map(|(name, value)| (in_words(name), value.to_string())).collect();
+    let (class, text) = match played.outcome {
+        Some(Outcome::Win) => ("news", format!("Your {} wins.", sides.all[0].name())),
+        Some(Outcome::Loss) => ("setback", format!("Their {} wins.", sides.all[1].name())),
+        Some(Outcome::Draw) => ("note", "It is a draw.".into()),
+        _ => ("note", "It goes on too long to finish, and may be a stalemate.".into()),
+    };
+    html! { .banner.(class) { strong { (text) } (facts(&Vec::from_iter(tracks.iter().map(|(name, value)| (name.as_str(), value.clone()))))) } }
 }
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
@@ -52,10 +83,20 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     let fight = address.without(&["step"]).with("seed", new_seed());
     let Some(seed) = address.number("seed")? else { return choosing(&rules, &sides, &fight) };
 
-    let (played, health) = play(&rules.pack, &sides, &PlayOptions::new(Dice::Seeded { seed, number: 0 }))?;
-    let (ending, step) = (ending(&sides, &played), address.number("step")?);
+    let Watchable { played, health, is_stalemate } =
+        play(&rules.pack, &sides, &PlayOptions::new(Dice::Seeded { seed, number: 0 }))?;
+    let (ending, step) = (
+        if is_stalemate {
+            html! {}
+        } else {
+            ending(&sides, &played)
+        },
+        address.number("step")?,
+    );
     Ok(html! {
-        (heading("Duel", &format!("{} against {}.", sides.all[0].name(), sides.all[1].name())))
+        (heading("Duel", &format!("Your {} against their {}.", sides.all[0].name(), sides.all[1].name())))
+        (warnings(&rules.pack))
+        @if is_stalemate { p.note { (stalemate()) } }
         .card { (Viewer { events: &played.events, health, ending, step, show: Some(&art::fighter), scene: None }) }
         .buttons {
             a.button.primary href=(fight) { "Fight again" }
@@ -74,8 +115,8 @@ fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
                     legend { (title) }
                     @for (argument, name) in side.choices.iter().take(MOST_CLASSES) {
                         @let fighter = tools::model::for_host(&program.fixed_value(None, &argument.as_str().into(), &side.parameter.ty)?);
-                        label.pick {
-                            input type="radio" name=(seat) value=(argument) aria-label={(title) ": " (name)} checked[*argument == side.argument];
+                        label.pick data-key=(argument) {
+                            input type="radio" name=(seat) value=(argument) aria-label={(title) ": " (name)} checked[*argument == side.argument] autocomplete="off";
                             (art::fighter(name)) strong { (name) }
                             small { (stats(&fighter)) }
                         }
@@ -83,7 +124,7 @@ fn choosing(rules: &Rules, sides: &Sides, fight: &Address) -> Result<Markup> {
                 }
             }
         }
-        #fault {}
+        (warnings(&rules.pack)) #fault {}
         .card.banner {
             a.button.primary.large href=(fight) { "Fight" }
             #result {}

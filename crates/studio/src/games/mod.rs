@@ -2,74 +2,78 @@
 
 mod castle;
 mod duel;
+mod moves;
+mod rules;
 mod trainer;
 pub mod wild;
 
 use std::path::PathBuf;
 
 use maud::{Markup, html};
-use tiltyard::Pack;
-use tiltyard::tools::{self, new_seed};
 
+use crate::Studio;
 use crate::page::{Page, Visit};
-use crate::problem::{Problem, Result};
+use crate::watch::version_of;
+use crate::widgets::meter;
 
 pub static PAGES: [Page; 4] = [
-    Page { path: "/duel", name: "Duel", draw: duel::draw, work: Some(duel::work), actions: &[] },
-    Page { path: "/castle", name: "Castle", draw: castle::draw, work: Some(castle::work), actions: castle::ACTIONS },
-    Page { path: "/trainer", name: "Trainer", draw: trainer::draw, work: None, actions: trainer::ACTIONS },
-    Page { path: "/wild", name: "Wild", draw: wild::draw, work: None, actions: wild::ACTIONS },
+    Page { path: "/duel", name: "Duel", settle: duel::settle, draw: duel::draw, work: Some(duel::work), actions: &[] },
+    Page {
+        path: "/castle",
+        name: "Castle",
+        settle: castle::settle,
+        draw: castle::draw,
+        work: Some(castle::work),
+        actions: castle::ACTIONS,
+    },
+    Page {
+        path: "/trainer",
+        name: "Trainer",
+        settle: trainer::settle,
+        draw: trainer::draw,
+        work: None,
+        actions: trainer::ACTIONS,
+    },
+    Page { path: "/wild", name: "Wild", settle: |_| {}, draw: wild::draw, work: None, actions: wild::ACTIONS },
 ];
 
-/// What a new game is played by.
-struct Rules {
-    pack: Pack,
-    is_served: bool,
-}
-
-impl Rules {
-    /// The pack that is being served, with its trial changes, if it `fits` the game; otherwise the built-in one.
-    fn of(visit: &Visit, built_in: &str, fits: fn(&Pack) -> bool) -> Result<Rules> {
-        // Of a pack that has never been without a mistake, nobody knows whether it fits.
-        if fits(&visit.files.pack) || !visit.files.were_ever_good() {
-            visit.files.mistake.clone().map_or(Ok(()), |mistake| Err(Problem::from(mistake)))?;
-            return Ok(Rules { pack: visit.with_trials()?, is_served: true });
-        }
-        Ok(Rules { pack: tools::files::built_in(built_in)?, is_served: false })
-    }
-
-    fn name(&self) -> &'static str {
-        match (self.is_served, self.pack.settings().is_empty()) {
-            (false, _) => "the built-in rules",
-            (true, true) => "this pack's rules",
-            (true, false) => "this pack's rules, with your trial changes",
-        }
-    }
-
-    /// Says what a new save will hold.
-    fn note(&self, visit: &Visit) -> Markup {
-        html! { p.quiet { "It is saved in " code { (save(visit).display()) } ", and keeps " (self.name()) " as they are now." } }
-    }
-}
+/// A page that shows the clock is drawn again this often.
+const CLOCK_SECONDS: i64 = 5;
 
 /// The file that the game's command uses too, unless it is told otherwise.
+fn save_in(studio: &Studio, path: &str) -> PathBuf {
+    studio.saves.join(format!("{}.save", &path[1..]))
+}
+
 fn save(visit: &Visit) -> PathBuf {
-    visit.studio.saves.join(format!("{}.save", &visit.page.path[1..]))
+    save_in(&visit.studio, visit.page.path)
 }
 
 fn has_save(visit: &Visit) -> bool {
     save(visit).symlink_metadata().is_ok()
 }
 
-/// Refuses a move whose odds were shown for something else. `what` ends in "has" or "have".
-fn changed(what: &str) -> tiltyard_games::Error {
-    tiltyard_games::Error::Refused {
-        title: format!("{what} changed since the page was drawn, so there was no fight"),
-        advice: "look at the new odds, and choose again".into(),
+/// Changes with all that a page follows besides the pack's files.
+pub fn version(studio: &Studio, page: &Page) -> String {
+    let of_save = || version_of(&save_in(studio, page.path));
+    match page.path {
+        "/castle" | "/wild" => of_save(),
+        "/trainer" => format!("{} {}", of_save(), trainer::clock() / CLOCK_SECONDS),
+        _ => String::new(),
     }
 }
 
 /// Labelled figures in a row.
 fn facts(facts: &[(&str, String)]) -> Markup {
     html! { dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } } }
+}
+
+/// A level with the way to the next, which takes from `start` to `end` points. At the last, `end` is 0.
+fn level(level: i64, [start, now, end]: [i64; 3], unit: &str) -> Markup {
+    html! {
+        .level {
+            div { strong { "Level " (level) } span { (now) @if end > 0 { " / " (end) } " " (unit) } }
+            (meter("for", if end > 0 { (now - start) as f64 / (end - start) as f64 } else { 1.0 }))
+        }
+    }
 }

@@ -1,18 +1,18 @@
 //! One battle, step by step.
 
-use std::sync::Arc;
-
 use maud::{Markup, html};
-use tiltyard::tools::model::Value;
-use tiltyard::tools::{self, PackTools};
-use tiltyard::{Dice, Event, Outcome, Pack, PlayOptions, Played, PlayedBy};
+use tiltyard::tools;
+use tiltyard::{Dice, Event, OddsOptions, Outcome, Pack, PlayOptions, Played, PlayedBy, Value};
 
 use super::sides::Sides;
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
-use crate::viewer::{Health, Viewer};
+use crate::viewer::{Health, Viewer, told_apart};
 use crate::widgets::{heading, lines, text_field};
+
+/// So many lines of a stalemate are enough to see it.
+const STALEMATE_LINES: usize = 12;
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
@@ -23,7 +23,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
             label.field {
                 span { "Find one that is" }
                 input name="until" list="endings" value=[address.get("until")] placeholder="any" autocomplete="off" spellcheck="false";
-                datalist #endings { @for ending in ["win", "loss", "draw", "unfinished"] { option value=(ending) {} } }
+                datalist #endings { @for ending in ["win", "loss", "draw", "stalemate"] { option value=(ending) {} } }
             }
             .short { (text_field("seed", "Seed", address.get("seed"), "1")) }
         }
@@ -68,7 +68,8 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
         });
     };
     match play(&pack, &sides, &options) {
-        Ok((played, health)) => show(&played.events, health, ending(&sides, &played)),
+        Ok(Watchable { played, health, is_stalemate: false }) => show(&played.events, health, ending(&sides, &played)),
+        Ok(Watchable { played, health, .. }) => show(&played.events, health, stalemate()),
         Err(error) => show(error.events(), Health::of(error.events(), &[]), html! { (Problem::from(error.clone())) }),
     }
     Ok(())
@@ -79,27 +80,37 @@ fn numbers(played: &Played) -> impl Iterator<Item = Option<f64>> {
     played.events.iter().flat_map(|event| &event.values).chain(&played.tracks).map(|(_, value)| value.number())
 }
 
-/// Two sides with one name could not be told apart in the log, so the second gets another if that changes nothing.
-pub fn play(
-    pack: &Pack,
-    sides: &Sides,
-    options: &PlayOptions,
-) -> std::result::Result<(Played, Health), tiltyard::Error> {
-    let played = pack.battle(Some(&sides.battle), &sides.arguments())?.play(options)?;
-    let own = sides.values(pack);
-    let (mut values, mut renamed) = (own.clone(), None);
-    if let [first, Value::Record(record, fields), ..] = &mut values[..]
-        && let Some(at) = record.name_field().filter(|at| first.parts().get(*at) == Some(&fields[*at]))
-    {
-        Arc::make_mut(fields)[at] = Value::Text(format!("The other {first}").into());
-        let arguments: Vec<_> = values.iter().map(|value| pack.program().fixed_argument(value)).collect();
-        renamed = pack.call(Some(&sides.battle), &arguments).and_then(|call| call.play(options)).ok();
-        renamed = renamed.filter(|it| it.outcome == played.outcome && numbers(it).eq(numbers(&played)));
-    }
-    let values = if renamed.is_some() { values } else { own };
-    let played = renamed.unwrap_or(played);
-    let health = Health::of(&played.events, &values.iter().map(tools::model::for_host).collect::<Vec<_>>());
-    Ok((played, health))
+/// A battle that has been played to be watched.
+pub struct Watchable {
+    pub played: Played,
+    pub health: Health,
+    /// Whether it is proved that these sides never finish. Its log is then cut short.
+    pub is_stalemate: bool,
+}
+
+pub fn play(pack: &Pack, sides: &Sides, options: &PlayOptions) -> std::result::Result<Watchable, tiltyard::Error> {
+    let call = pack.battle(Some(&sides.battle), &sides.arguments())?;
+    let plain = call.play(options)?;
+    let mut players = OddsOptions::default();
+    players.players = options.players.clone().unwrap_or_default();
+    let is_stalemate = plain.outcome == Some(Outcome::Unfinished)
+        && tools::intervals_if_cheap(&call, &players).is_some_and(|it| it.stalemate.0 == 1.0);
+
+    // Played as a function, it also tells how it left its sides. Other names are taken only if they change nothing.
+    let own: Vec<Value> = sides.values(pack).iter().map(tools::model::for_host).collect();
+    let again = |arguments: Vec<Value>| {
+        let played = pack.function(&sides.battle).ok()?.play(&arguments, options).ok()?;
+        (played.outcome == plain.outcome && numbers(&played).eq(numbers(&plain))).then_some((played, arguments))
+    };
+    let better = told_apart(&own).and_then(again).or_else(|| (!call.has_choices()).then(|| again(own.clone()))?);
+    let (mut played, arguments) = better.unwrap_or((plain, own));
+    played.events.truncate(if is_stalemate { STALEMATE_LINES } else { usize::MAX });
+    let health = Health::of(&played.events, &arguments).ending_as(&played.changed);
+    Ok(Watchable { played, health, is_stalemate })
+}
+
+pub fn stalemate() -> Markup {
+    html! { strong { "It is a stalemate." } " Neither side can ever win, so it goes on like this for ever." }
 }
 
 pub fn ending(sides: &Sides, played: &Played) -> Markup {

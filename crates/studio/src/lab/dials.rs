@@ -10,6 +10,7 @@ use tiltyard::tools::words::Term;
 use tiltyard_lab::round_step;
 
 use super::sides::Sides;
+use super::spelling::depth;
 use crate::page::Visit;
 use crate::problem::Problem;
 use crate::widgets::{choices, select};
@@ -32,8 +33,13 @@ pub struct Knob {
     pub label: String,
     /// With the trial changes.
     pub value: Value,
-    /// With all of them but its own. It may follow from another param, or from a change to its whole column.
-    untried: Value,
+    /// That as its field shows it, and the same with all the trial changes but its own. It may follow from another param,
+    /// or from a change to its whole column.
+    text: String,
+    untried: String,
+    is_changed: bool,
+    /// What its own trial change asks for, if the rules do not take that.
+    refused: Option<String>,
     pub reach: Option<Reach>,
     pub is_percent: bool,
 }
@@ -41,8 +47,12 @@ pub struct Knob {
 impl Knob {
     /// As its field shows it.
     pub fn number(&self, number: f64) -> String {
-        if self.is_percent { format!("{}%", in_percent(number)) } else { number.to_string() }
+        number_text(number, self.is_percent)
     }
+}
+
+fn number_text(number: f64, is_percent: bool) -> String {
+    if is_percent { format!("{}%", in_percent(number)) } else { number.to_string() }
 }
 
 fn in_percent(share: f64) -> f64 {
@@ -113,7 +123,7 @@ fn value_in(pack: &Pack, dial: &Dial) -> Value {
 /// The groups to show, and the titles of all that could be.
 pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let files = &visit.files.pack;
-    let (program, tried): (_, Pack) = (files.program(), visit.tried().unwrap_or_else(|_| files.clone()));
+    let (program, (tried, refused)) = (files.program(), visit.tried_in_part());
     let mut all = program.all_dials();
     all.retain(|dial| dial.is_tunable);
     let mut holders: Vec<String> = all.iter().filter_map(|dial| dial.holder.clone()).collect();
@@ -131,10 +141,19 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
             let is_own = |setting: &&String| split_setting(setting).is_some_and(|(name, _)| name.trim() == dial.name);
             let others: Vec<&String> = tried.settings().iter().filter(|setting| !is_own(setting)).collect();
             let without = (others.len() < tried.settings().len()).then(|| files.with_settings(&others).ok()).flatten();
-            let untried = without.map_or(value.clone(), |pack| value_in(&pack, &dial));
+            // Each pack spells its own rows by their names alone, whatever trial changes they have.
+            let text_in = |pack: &Pack, value: &Value| match value {
+                Value::Float(number) => number_text(*number, is_percent),
+                _ => pack.program().cell_text(value, &dial.ty),
+            };
+            let text = text_in(&tried, &value);
+            let untried = without.map_or(text.clone(), |pack| text_in(&pack, &value_in(&pack, &dial)));
+            let is_changed = value != dial.value && text != text_in(files, &dial.value);
+            let refused = refused.iter().rfind(is_own).and_then(|setting| Some(split_setting(setting)?.1.into()));
             let label =
                 dial.name.strip_prefix(holder.unwrap_or_default()).unwrap_or(&dial.name).trim_start_matches('.');
-            Knob { label: label.into(), reach: Reach::of(&dial, &value, &all), value, untried, is_percent, dial }
+            let (label, reach) = (label.into(), Reach::of(&dial, &value, &all));
+            Knob { label, reach, value, text, untried, is_changed, refused, is_percent, dial }
         });
         Group { title: holder.map_or("Params".into(), title), knobs: knobs.collect(), is_open }
     });
@@ -154,7 +173,7 @@ pub fn nothing_to_vary() -> Problem {
 }
 
 pub fn draw(visit: &Visit) -> Markup {
-    let ((groups, holders), program) = (groups(visit), visit.files.pack.program());
+    let (groups, holders) = groups(visit);
     let others = [("".into(), "Choose…".into())].into_iter().chain(holders.iter().map(|it| (it.clone(), title(it))));
     html! {
         @if groups.is_empty() && holders.is_empty() {
@@ -163,7 +182,7 @@ pub fn draw(visit: &Visit) -> Markup {
         @for group in &groups {
             details.group open[group.is_open] data-name=(group.title) {
                 summary { (group.title) }
-                @for knob in &group.knobs { (control(program, knob)) }
+                @for knob in &group.knobs { (control(knob)) }
             }
         }
         @if !holders.is_empty() {
@@ -172,30 +191,26 @@ pub fn draw(visit: &Visit) -> Markup {
     }
 }
 
-fn control(program: &Program, knob: &Knob) -> Markup {
-    let Knob { dial, label, value, untried, reach, is_percent } = knob;
+fn control(knob: &Knob) -> Markup {
+    let Knob { dial, label, text, untried, is_changed, refused, reach, is_percent, .. } = knob;
     let scaled = |number: f64| if *is_percent { in_percent(number) } else { number };
-    let text = |value: &Value| match value {
-        Value::Float(number) => knob.number(*number),
-        _ => program.argument(value),
-    };
-    let (now, name) = (text(value), &dial.name);
-    let options: Vec<String> = match &dial.ty {
-        Type::Enum(of) => (0..of.values.len()).map(|at| text(&Value::Enum(of.clone(), at))).collect(),
-        Type::Bool => vec!["false".into(), "true".into()],
+    let (name, typed, is_invalid) = (&dial.name, refused.as_ref().unwrap_or(text), refused.as_ref().map(|_| "true"));
+    let options: Vec<&str> = match &dial.ty {
+        Type::Enum(of) => of.names().collect(),
+        Type::Bool => vec!["false", "true"],
         _ => Vec::new(),
     };
     html! {
-        .dial.changed[*value != dial.value] data-dial=(name) data-untried=(text(untried)) data-percent[*is_percent] {
+        .dial.changed[*is_changed] data-dial=(name) data-depth=(depth(&dial.ty)) data-untried=(untried) data-percent[*is_percent] {
             span title=(name) { (label) }
             @if let Some(Reach { low, high, step }) = reach {
-                input type="range" aria-label=(name) min=(scaled(*low)) max=(scaled(*high)) step=(scaled(*step)) value=(now.trim_end_matches('%'));
+                input type="range" aria-label=(name) min=(scaled(*low)) max=(scaled(*high)) step=(scaled(*step)) value=(text.trim_end_matches('%')) autocomplete="off";
                 // Not `type="number"`, which would drop the comma of `1,5` without a word.
-                input aria-label={(name) ", typed"} value=(now) spellcheck="false" autocomplete="off";
+                input aria-label={(name) ", typed"} value=(typed) aria-invalid=[is_invalid] spellcheck="false" autocomplete="off";
             } @else if options.is_empty() {
-                input aria-label=(name) value=(now) spellcheck="false" autocomplete="off";
+                input aria-label=(name) value=(typed) aria-invalid=[is_invalid] spellcheck="false" autocomplete="off";
             } @else {
-                select aria-label=(name) { @for option in options { option selected[option == now] { (option) } } }
+                select aria-label=(name) autocomplete="off" { @for option in options { option value=(option) selected[option == text] { (option) } } }
             }
         }
     }

@@ -15,10 +15,6 @@ use crate::widgets::{chart, choices, heading, select, sentence, text_field};
 
 const MOST_ROWS: usize = 100;
 
-fn can_change_seats(sides: &Sides) -> bool {
-    matches!(sides.seats()[..], [a, b] if sides.all[a].parameter.ty == sides.all[b].parameter.ty)
-}
-
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let (sides, address) = (Sides::of(&visit.files.pack, &visit.address)?, &visit.address);
     let seats = choices([("", "the row goes first"), ("both", "the mean of both")]);
@@ -26,7 +22,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
         (heading("Matchups", "Who beats whom? Choose a cell to open its matchup."))
         form.fields data-view {
             (sides.fields(&sides.seats()))
-            @if can_change_seats(&sides) {
+            @if sides.can_change_seats() {
                 (select("seats", "Seats", address.get("seats").unwrap_or_default(), &seats))
             }
             (text_field("metric", "Measure", address.get("metric"), "win"))
@@ -60,7 +56,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     if is_thinned || !seats.iter().all(is_one_table) {
         [lineup.rows, lineup.columns] = [&first, &second].map(|all| all.iter().map(|it| it.as_str().into()).collect());
     }
-    let has_both_seats = address.get("seats").is_some() && can_change_seats(&sides);
+    let has_both_seats = address.get("seats").is_some() && sides.can_change_seats();
     if has_both_seats && lineup.metric.is_some() {
         return Err(Problem::new(
             "A measure cannot be taken over both seats",
@@ -71,7 +67,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
 
     let mut heat = matrix.chart(lab.seed());
     if let Plot::Heat(heat) = &mut heat.plot {
-        let odds = address.at("/odds");
+        let odds = address.at("/odds").with_all("seats", has_both_seats.then_some("both"));
         let link = |cell: usize| {
             let (mut arguments, width) = (sides.arguments(), second.len().max(1));
             let entrants = [first.get(cell / width), second.get(cell % width)];

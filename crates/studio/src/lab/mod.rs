@@ -11,6 +11,7 @@ mod person;
 pub mod players;
 mod rules;
 pub mod sides;
+pub mod spelling;
 mod sweep;
 pub mod trials;
 mod tuner;
@@ -27,13 +28,13 @@ use crate::problem::{Problem, Result};
 use crate::widgets::sentence;
 
 const fn page(path: &'static str, name: &'static str, draw: fn(&Visit) -> Result<Markup>, work: Work) -> Page {
-    Page { path, name, draw, work: Some(work), actions: &[("write", trials::write)] }
+    Page { path, name, settle, draw, work: Some(work), actions: &[("write", trials::write)] }
 }
 
 pub static PAGES: [Page; 9] = [
     page("/odds", "Odds", odds::draw, odds::work),
     page("/matchups", "Matchups", matchups::draw, matchups::work),
-    page("/sweep", "Sweep", sweep::draw, sweep::work),
+    Page { settle: sweep::settle, ..page("/sweep", "Sweep", sweep::draw, sweep::work) },
     page("/weights", "Weights", weights::draw, weights::work),
     page("/choices", "Choices", choices::draw, choices::work),
     page("/claims", "Claims", claims::draw, claims::work),
@@ -42,7 +43,25 @@ pub static PAGES: [Page; 9] = [
     page("/rules", "Rules", rules::draw, rules::work),
 ];
 
+/// Names the battle and the sides, since a new row or battle would change which are the first.
+fn settle(visit: &mut Visit) {
+    visit.address = visit.address.with_all("set", spelling::settings(visit));
+    if let Ok(sides) = sides::Sides::of(&visit.files.pack, &visit.address) {
+        visit.address = visit.address.with("battle", &sides.battle).with_all("arg", sides.arguments());
+    }
+}
+
 impl Visit {
+    /// The pack with those of the trial changes that it takes, and the others.
+    fn tried_in_part(&self) -> (Pack, Vec<String>) {
+        let each = |(pack, mut refused): (Pack, Vec<String>), setting: String| {
+            let tried = pack.with_settings(&[&setting]).inspect_err(|_| refused.push(setting));
+            (tried.unwrap_or(pack), refused)
+        };
+        let one_by_one = |_| self.address.all("set").into_iter().fold((self.files.pack.clone(), Vec::new()), each);
+        self.with_trials().map_or_else(one_by_one, |pack| (pack, Vec::new()))
+    }
+
     /// The pack with the trial changes, or what to do about one that it does not take.
     fn tried(&self) -> Result<Pack> {
         let advice = html! { "Undo this trial change, or give it another value." };

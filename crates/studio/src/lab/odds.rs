@@ -29,7 +29,11 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let (sides, mut options) = (Sides::of(&pack, &visit.address)?, job.options());
     let call = sides.call(&pack)?;
     let odds = call.odds(&options).map_err(|error| sides.blame(&pack, error))?;
-    job.show(html! { .card { (lines(&means::players(&odds))) (outcomes(Some(visit), &sides, &odds)) (lines(&means::method(&odds))) } (means(&odds)) });
+    job.show(html! {
+        .card { (lines(&means::players(&odds))) (outcomes(Some(visit), &sides, &odds)) (lines(&means::method(&odds))) }
+        @if visit.address.get("seats").is_some() && sides.can_change_seats() { (other_seat(visit, &sides)) }
+        (means(&odds))
+    });
 
     let is_charted = |name: &str| ROUND_TRACKS.contains(&name) || name.split('_').any(is_health);
     let charted = odds.tracks.iter().filter(|(name, track)| track.by_key.is_none() && is_charted(name));
@@ -47,6 +51,19 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
         }
     }));
     Ok(())
+}
+
+/// For whoever has come from a cell that is the mean of both seats.
+fn other_seat(visit: &Visit, sides: &Sides) -> Markup {
+    let (seats, mut arguments) = (sides.seats(), sides.arguments());
+    let [first, second] = [0, 1].map(|seat| sides.all[seats[seat]].name());
+    arguments.swap(seats[0], seats[1]);
+    html! {
+        p.note {
+            "These odds are for one seating, with " (first) " first. The cell in Matchups is the mean of this and "
+            a href=(visit.address.with_all("arg", arguments)) { "the other, with " (second) " first" } "."
+        }
+    }
 }
 
 /// With a visit, each has a link to such a battle.

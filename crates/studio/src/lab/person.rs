@@ -38,7 +38,11 @@ pub fn work(visit: &Visit, job: &Job, pack: &Pack, sides: &Sides, start: &PlayOp
 
     let played = game.battle.played();
     let units: Vec<_> = sides.values(pack).iter().map(tools::model::for_host).collect();
-    let viewer = Viewer { events: &played.events, health: Health::of(&played.events, &units), ..Viewer::default() };
+    let viewer = Viewer {
+        events: &played.events,
+        health: Health::of(&played.events, &units).ending_as(&played.changed),
+        ..Viewer::default()
+    };
     let show = |odds: Markup, advice: Option<&Advice>| {
         job.show(html! {
             (odds)

@@ -7,7 +7,7 @@ use tiltyard::tools::model::{Shade, highlighted};
 use super::histogram::histogram;
 use crate::job::Job;
 use crate::page::Visit;
-use crate::problem::{Result, marked};
+use crate::problem::Result;
 use crate::widgets::{heading, text_field};
 
 const MOST_LINES: usize = 5000;
@@ -22,10 +22,8 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 }
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
-    let files = &visit.files.pack;
-    let program = files.program();
+    let program = visit.files.pack.program();
     job.show_more(Some(html! {
-        @if let Some(warnings) = files.warnings(false) { .warning { (marked(&warnings)) } }
         @for (name, text) in program.rules() { .card { h2 { (name) } (source(name, text)) } }
         @for (name, rows) in program.sheets() { .card { h2 { (name) } (sheet(rows)) } }
     }));

@@ -6,6 +6,7 @@ use tiltyard::tools::model::{Argument, Parameter, Program, Type, Value, Wording}
 use tiltyard::{Call, Pack};
 use tiltyard_lab::{Lineup, Showing};
 
+use super::spelling::in_tilt;
 use crate::address::Address;
 use crate::problem::{Problem, Result};
 use crate::widgets::{choices, select, text_field};
@@ -62,11 +63,11 @@ impl Sides {
                 (_, Type::Int | Type::Float) => "10",
                 _ => "",
             };
-            Side {
-                argument: given.get(at).map_or(usual, |given| given.trim()).into(),
-                parameter: parameter.clone(),
-                choices,
-            }
+            let argument = match given.get(at).map_or(usual, |given| given.trim()) {
+                typed if choices.is_empty() && !typed.is_empty() => in_tilt(program, typed, &parameter.ty),
+                chosen => chosen.into(),
+            };
+            Side { argument, parameter: parameter.clone(), choices }
         };
         Ok(Sides { all: parameters.iter().enumerate().map(side).collect(), battle, battles })
     }
@@ -79,7 +80,7 @@ impl Sides {
         match self.all.iter().find(|side| side.argument.is_empty()) {
             Some(Side { parameter: Parameter { name, ty, .. }, .. }) => Err(Problem::new(
                 format!("`{name}` needs a value"),
-                format!("Type {} into its field, as you would write it in Tilt.", ty.described()),
+                format!("Type {} into its field, as you would in a sheet or in Tilt.", ty.described()),
             )),
             None => Ok(pack.battle(Some(&self.battle), &self.arguments())?),
         }
@@ -95,6 +96,10 @@ impl Sides {
     /// The places of the two that a table's rows take in a matrix, or of as many as there are.
     pub fn seats(&self) -> Vec<usize> {
         (0..self.all.len()).filter(|&at| self.all[at].takes_rows()).take(2).collect()
+    }
+
+    pub fn can_change_seats(&self) -> bool {
+        matches!(self.seats()[..], [a, b] if self.all[a].parameter.ty == self.all[b].parameter.ty)
     }
 
     /// With a table's rows taking turns in these places.

@@ -7,6 +7,7 @@ use tiltyard::tools::words::Term;
 use tiltyard::tools::words::listed;
 
 use super::dials::{is_percent, written};
+use super::spelling::{self, depth};
 use crate::address::Address;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
@@ -14,11 +15,12 @@ use crate::widgets::{button, good_news, sentence};
 
 pub fn draw(visit: &Visit) -> Markup {
     let (settings, program) = (visit.address.all("set"), visit.files.pack.program());
+    let refused = visit.tried_in_part().1;
     let dials = |name: &str| program.dials(Term::Setting, name).unwrap_or_default();
     let in_files = |name: &str| match &dials(name)[..] {
         [only] => Some(match is_percent(program, only) {
             true => number_literal(&only.value, true),
-            false => only.value.to_string(),
+            false => program.cell_text(&only.value, &only.ty),
         }),
         _ => None,
     };
@@ -30,34 +32,36 @@ pub fn draw(visit: &Visit) -> Markup {
                     @for setting in &settings {
                         @let (name, value) = split_setting(setting).unwrap_or((setting, ""));
                         @let others = visit.address.with_all("set", settings.iter().filter(|other| *other != setting));
-                        li {
+                        li data-trial=(name) data-depth=[dials(name).first().map(|dial| depth(&dial.ty))] {
                             code { (name) }
                             span { del { (in_files(name).unwrap_or("?".into())) } " → " ins { (value) } }
                             a href={(others) "#dials"} aria-label={"Undo " (name)} { "Undo" }
-                            @if dials(name).iter().any(|dial| written(program, dial).is_none()) {
+                            @if refused.contains(setting) {
+                                small.refused { "The rules do not take this one." }
+                            } @else if dials(name).iter().any(|dial| written(program, dial).is_none()) {
                                 small { "This one can only be tried. To keep it, change the file by hand." }
                             }
                         }
                     }
                 }
-                .buttons { (write_button(visit, &settings)) a.button href=(visit.address.without(&["set"])) { "Undo all" } }
+                .buttons {
+                    @if !visit.files.is_built_in {
+                        (button(&visit.address.action("write"), "primary", "Write to the files", &[("version", visit.files.version.clone())]))
+                    }
+                    a.button href=(visit.address.without(&["set"])) data-drops="set" { "Undo all" }
+                }
                 (built_in_advice(visit))
             }
         }
     }
 }
 
-pub fn write_button(visit: &Visit, settings: &[String]) -> Markup {
-    let fields = settings.iter().map(|setting| ("set", setting.clone()));
-    let fields: Vec<_> = fields.chain([("version", visit.files.version.clone())]).collect();
-    html! { @if !visit.files.is_built_in { (button(&visit.address.action("write"), "primary", "Write to the files", &fields)) } }
-}
-
-pub fn built_in_advice(visit: &Visit) -> Markup {
+fn built_in_advice(visit: &Visit) -> Markup {
     let copy = format!("tiltyard new my-game --from {}", visit.studio.path.display());
     html! { @if visit.files.is_built_in { p.quiet { "A built-in pack has no files to write to. Make a copy with " code { (copy) } "." } } }
 }
 
+/// Writes the trial changes that are in the address.
 pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
     let files = &visit.files;
     if files.mistake.is_some() {
@@ -68,9 +72,10 @@ pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
             "The changes are now listed against the new files. Look them over, and write again.",
         ));
     }
-    let written = tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &form.all("set")).map_err(|error| {
-        Problem::from(error).and(html! { "Undo any trial change that is named here, and write again." })
-    })?;
+    let written =
+        tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &spelling::settings(visit)).map_err(|error| {
+            Problem::from(error).and(html! { "Undo any trial change that is named here, and write again." })
+        })?;
     visit.tell(good_news(match &written[..] {
         [] => html! { "The files have these values already." },
         names => sentence(&format!("Wrote {}.", listed(names.iter().map(String::as_str)))),

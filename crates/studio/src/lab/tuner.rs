@@ -1,20 +1,28 @@
-//! The tuner, whose answer is only a preview until it is tried or written.
+//! The tuner, whose answer can be taken as trial changes, and then written like any others.
 
 use maud::{Markup, html};
-use tiltyard::tools::model::split_setting;
+use tiltyard::tools::PackTools;
+use tiltyard::tools::model::{Program, split_setting};
 use tiltyard::tools::words::counted;
-use tiltyard_lab::{Tuned, Tuning};
+use tiltyard_lab::{Change, Onlooker, Tuned, Tuning, Vary};
 
 use super::dials::{self, Knob};
 use super::sides::Sides;
-use super::{claims, remarks, trials};
+use super::spelling::{in_tilt, type_of};
+use super::{claims, remarks};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
 use crate::widgets::{heading, sentence};
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
-    let (groups, varied) = (dials::groups(visit).0, visit.address.all("vary"));
+    let (mut groups, varied, mut fixed) = (dials::groups(visit).0, visit.address.all("vary"), Vec::new());
+    for group in &mut groups {
+        let is_fixed = |knob: &mut Knob| dials::written(visit.files.pack.program(), &knob.dial).is_none();
+        fixed.extend(
+            group.knobs.extract_if(.., is_fixed).filter(|knob| knob.reach.is_some()).map(|knob| knob.dial.name),
+        );
+    }
     let sides = Sides::of(&visit.files.pack, &visit.address).ok();
     let is_listed = |vary: &String| groups.iter().flat_map(|it| &it.knobs).any(|knob| range_in(vary, knob).is_some());
     Ok(html! {
@@ -28,7 +36,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
             form.card data-view data-clears="run" {
                 .columns {
                     @for group in groups.iter().filter(|group| group.knobs.iter().any(|knob| knob.reach.is_some())) {
-                        fieldset { legend { (group.title) } @for knob in &group.knobs { (choice(knob, &varied)) } }
+                        fieldset data-key=(group.title) { legend { (group.title) } @for knob in &group.knobs { (choice(knob, &varied)) } }
                     }
                     @if !varied.iter().all(is_listed) {
                         fieldset {
@@ -39,6 +47,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
                         }
                     }
                 }
+                @if !fixed.is_empty() { p.quiet { "Left out, since the files have no number for them to replace: " (fixed.join(", ")) "." } }
                 button.primary name="run" value="1" { "Search" }
             }
         }
@@ -71,13 +80,36 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     } else if vary.is_empty() {
         return Err(Problem::new("The tuner needs something to vary", "Tick at least one number, and search again."));
     }
-    let vary: Vec<_> = vary.iter().map(|text| tiltyard_lab::Vary::written(text)).collect();
-    let tuned = lab.tune(&pack, &Tuning { vary: &vary, ..Tuning::default() })?;
-    job.show(html! { (preview(visit, &tuned)) .card { h2 { "The claims would be" } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
+    let vary: Vec<_> =
+        vary.iter().map(|text| range(pack.program(), text).unwrap_or_else(|| Vary::written(text))).collect();
+    let tuned = lab.tune_in_sight(&pack, &Tuning { vary: &vary, ..Tuning::default() }, job)?;
+    job.show(html! { (preview(visit, &tuned, job.is_short_of_time())) .card { h2 { "The claims would be" } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
     Ok(())
 }
 
-fn preview(visit: &Visit, tuned: &Tuned) -> Markup {
+fn range(program: &Program, text: &str) -> Option<Vary> {
+    let (name, ends) = split_setting(text)?;
+    let (ty, (low, high)) = (type_of(program, name)?, ends.split_once("..")?);
+    Some(Vary::through(name, &[low, high].map(|end| in_tilt(program, end, &ty)).join("..")))
+}
+
+impl Onlooker for Job {
+    fn has_had_enough(&self) -> bool {
+        self.is_short_of_time()
+    }
+
+    fn see_nearer(&self, changes: &[Change]) {
+        self.show_draft(|| Some(html! { .card { h2 { "Still searching. This came nearer:" } (table(changes)) } }));
+    }
+}
+
+fn table(changes: &[Change]) -> Markup {
+    html! { table.changes { @for change in changes {
+        tr { th scope="row" { code { (change.name) } } td { del { (change.from) } " → " ins { (change.to) } } }
+    } } }
+}
+
+fn preview(visit: &Visit, tuned: &Tuned, was_stopped: bool) -> Markup {
     let mut settings = visit.address.all("set");
     let is_tuned = |name: &str| tuned.changes.iter().any(|change| change.name == name.trim());
     settings.retain(|setting| !split_setting(setting).is_some_and(|(name, _)| is_tuned(name)));
@@ -87,18 +119,15 @@ fn preview(visit: &Visit, tuned: &Tuned) -> Markup {
         .card.preview data-reveal {
             h2 { (tuned.heading()) }
             @if !tuned.changes.is_empty() {
-                table { @for change in &tuned.changes {
-                    tr { th scope="row" { code { (change.name) } } td { del { (change.from) } " → " ins { (change.to) } } }
-                } }
+                (table(&tuned.changes))
                 .buttons {
-                    @if tuned.solved { (trials::write_button(visit, &settings)) }
-                    a.button href=(visit.address.at("/claims").with_all("set", &settings)) { "Try it first" }
+                    a.button.primary[tuned.solved] href=(visit.address.at("/claims").with_all("set", &settings)) { "Try it" }
+                    span.quiet { "That adds it to the trial changes, which you can then write to the files." }
                 }
-                @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) ", to be written with it." } }
-                (trials::built_in_advice(visit))
+                @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) "." } }
             }
             @if let Some(note) = tuned.noise_note() { p.quiet { (sentence(&note)) } }
-            p.quiet { "It tried " (counted(tuned.tries, "setting")) "." @if !tuned.solved { " Widen the ranges, or vary more." } }
+            p.quiet { "It tried " (counted(tuned.tries, "setting")) @if was_stopped { ", and stopped at the studio's limit of three minutes" } "." @if !tuned.solved { " Widen the ranges, or vary more." } }
         }
     }
 }

@@ -135,6 +135,16 @@ pub fn intervals_if_cheap(call: &crate::Call, options: &crate::OddsOptions) -> O
     call.intervals_if_cheap(options)
 }
 
+/// The chance of an outcome. If it was solved, it is 0 or 1 only where that is proved.
+pub fn chance_of(odds: &crate::Odds, outcome: crate::Outcome) -> f64 {
+    let each = odds.outcomes.each().into_iter().zip(odds.intervals.each());
+    let own = each.filter(|((it, _), _)| *it == outcome).map(|((_, share), (_, (least, most)))| match odds.method {
+        crate::Method::Exact { .. } if least < 1.0 && most > 0.0 => share.clamp(f64::MIN_POSITIVE, 1f64.next_down()),
+        _ => share,
+    });
+    own.sum()
+}
+
 /// A fresh seed that is short enough to type again.
 pub fn new_seed() -> u64 {
     use std::hash::{BuildHasher, RandomState};

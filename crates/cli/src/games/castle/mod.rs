@@ -227,7 +227,8 @@ fn standing(screen: Screen, world: &mut World, name: Option<&str>, last_words: &
                 purse[1]
             );
             let words = name.map_or("news".into(), |name| format!("news --as {}", quoted(name)));
-            let news = if news.is_empty() { String::new() } else { format!("\n{}", screen.hint("You have news", &words)) };
+            let news =
+                if news.is_empty() { String::new() } else { format!("\n{}", screen.hint("You have news", &words)) };
             format!("{heading}\n\n{}{news}{last_words}", screens::monsters(&monsters))
         },
     )

@@ -1,104 +1,141 @@
-//! Etheremon Castle: the map, the hill that is chosen, and the player's monsters.
+//! Etheremon Castle, for several people at once. Each part of the page has its own file, with the moves that it offers.
 
-mod actions;
+mod arena;
 mod hill;
+mod ledger;
 mod map;
-mod roster;
+mod market;
+mod monsters;
+mod news;
+mod ranking;
+mod team;
+mod trainers;
 
-pub use actions::ACTIONS;
 pub use hill::work;
 use maud::{Markup, html};
-use tiltyard::Outcome;
 use tiltyard_games::castle::{self, Realm, Trainer, World};
+use tiltyard_games::{Currency, Error, Money};
 
-use super::{Rules, facts, has_save, save};
+use super::rules::outdated;
+use super::{facts, has_save, save};
 use crate::address::Address;
-use crate::art;
-use crate::page::Visit;
+use crate::page::{Action, Visit};
 use crate::problem::Result;
-use crate::viewer::{Health, Viewer};
-use crate::widgets::{button, choices, heading, select};
+use crate::widgets::{choices, good_news, select};
 
-/// A battle's prize is looked for among this many of the player's latest payments.
-const PAYMENTS: i64 = 500;
+pub const ACTIONS: &[(&str, Action)] = &[
+    ("join", trainers::join),
+    ("play-as", trainers::play_as),
+    ("wait", news::wait),
+    ("read", news::read),
+    ("attack", hill::attack),
+    ("build", hill::build),
+    ("take-down", hill::take_down),
+    ("capture", monsters::capture),
+    ("transform", monsters::transform),
+    ("offer", market::offer),
+    ("accept", market::accept),
+    ("withdraw", market::withdraw),
+];
 
-/// Whoever the address names, or else the first who joined.
+type Tab = fn(Realm, &Address, &Trainer) -> Result<Markup>;
+
+/// Each with its name in the address. The first is the usual one.
+const TABS: [(&str, &str, Tab); 6] = [
+    ("hills", "Hills", hill::draw),
+    ("monsters", "Monsters", monsters::draw),
+    ("market", "Market", market::draw),
+    ("ledger", "Ledger", ledger::draw),
+    ("ranking", "Ranking", ranking::draw),
+    ("trainers", "Change trainer", |realm, address, _| trainers::draw(realm, address)),
+];
+/// What is in the address only until a move is made, or another part of the page is opened.
+const PASSING: [&str; 9] = ["match", "step", "ask", "monster", "sell", "price", "to", "for", "last"];
+
+/// Whoever the address names. Nobody is ever taken for granted, since it would spend that one's money.
 fn player(realm: Realm, address: &Address) -> tiltyard_games::Result<Trainer> {
-    let first = realm.trainers()?.into_iter().find(|trainer| !trainer.computer);
-    realm.player(address.get("as").or(first.as_ref().map(|first| first.name.as_str())))
+    let named = address.get("as").and_then(|name| realm.player(Some(name)).ok());
+    named.ok_or_else(|| Error::Refused {
+        title: "this tab is none of this world's trainers, so nothing was done".into(),
+        advice: "join the world, or say which trainer you are".into(),
+    })
 }
 
 fn look<T>(visit: &Visit, look: impl FnOnce(Realm) -> Result<T>) -> Result<T> {
     World::open(&save(visit))?.look(|realm| Ok(look(realm)))?
 }
 
+/// One move, which is one transaction on the save.
+fn act<T>(visit: &Visit, action: impl FnOnce(Realm, &Trainer) -> tiltyard_games::Result<T>) -> Result<T> {
+    Ok(World::open(&save(visit))?.act(|realm| action(realm, &player(realm, &visit.address)?))?)
+}
+
+/// Says what a move has done, and goes back to where it was made.
+fn done(visit: &Visit, news: String) -> Result<Address> {
+    visit.tell(good_news(html! { (news) }));
+    Ok(visit.address.without(&PASSING))
+}
+
+fn currency(fields: &Address) -> Currency {
+    if fields.get("pay") == Some("emon") { Currency::Emon } else { Currency::Ether }
+}
+
+fn currency_field(address: &Address, label: &str) -> Markup {
+    let chosen = currency(address).name().to_lowercase();
+    select("pay", label, &chosen, &choices([("ether", "ether"), ("emon", "EMON")]))
+}
+
+/// A button that spends money, with what would be left.
+fn paying(realm: Realm, player: &Trainer, price: Money, label: &str) -> Result<Markup> {
+    let held =
+        realm.purse(player)?.into_iter().find(|it| it.currency == price.currency).unwrap_or(price.currency.units(0));
+    let left = price.currency.units(held.units - price.units);
+    Ok(html! { .banner {
+        button.primary disabled[left.units < 0] { (label) " for " (price) }
+        p.quiet { @if left.units < 0 { "You have only " (held) "." } @else { "That leaves you " (left) "." } }
+    } })
+}
+
+/// Names the trainer and the hill, and drops what the world no longer has.
+pub fn settle(visit: &mut Visit) {
+    let settled = look(visit, |realm| {
+        let named = visit.address.get("as").or(visit.usual_trainer.as_deref());
+        let player = player(realm, &visit.address.with_all("as", named))?;
+        let battle =
+            visit.address.number("match").ok().flatten().filter(|it| realm.match_of(*it).is_ok_and(|it| it.is_some()));
+        let address = visit.address.with("as", &player.name).with_all("match", battle);
+        hill::settle(realm, team::settle(realm, address, &player)?, &player)
+    });
+    visit.address = settled.unwrap_or_else(|_| visit.address.clone());
+}
+
 pub fn draw(visit: &Visit) -> Result<Markup> {
     let address = &visit.address;
-    let title = heading(
-        "Castle",
-        "Attack another trainer's castle, or build your own and earn from every attack that it holds off.",
-    );
     if !has_save(visit) {
-        return Ok(html! { (title) (joining(address, Rules::of(visit, "etheremon", castle::fits)?.note(visit))) });
+        return trainers::first(visit);
     }
     look(visit, |realm| {
-        let people: Vec<String> = realm.trainers()?.into_iter().filter(|it| !it.computer).map(|it| it.name).collect();
-        if people.is_empty() {
-            return Ok(html! { (title) (joining(address, html! {})) });
+        let Ok(player) = player(realm, address) else {
+            return Ok(html! { (trainers::title()) (trainers::draw(realm, address)?) });
+        };
+        // The purse, the news and the monsters' EXP would give its result away.
+        if let Some(battle) = address.number("match")? {
+            return arena::draw(realm, address, &player, battle);
         }
-        let (player, hills) = (player(realm, address)?, realm.hills()?);
-        let [ether, emon] = realm.purse(&player)?.map(|money| money.to_string());
-        let chosen = hill::chosen(address, &hills, &player)?;
+        let [ether, emon] = realm.purse(&player)?;
+        let (open, _, tab) = TABS.iter().find(|(name, ..)| address.get("tab") == Some(name)).unwrap_or(&TABS[0]);
         Ok(html! {
-            (title)
-            .card.banner {
+            (outdated(visit, realm.pack(), castle::fits))
+            .card.banner.standing {
+                h1 { "Castle" }
                 (facts(&[("Trainer", player.name.clone()), ("Day", realm.day()?.to_string()), ("Purse", format!("{ether} and {emon}"))]))
-                @if people.len() > 1 {
-                    form data-view data-clears="battler supporter match" { (select("as", "Play as", &player.name, &choices(people.iter().map(|it| (it, it))))) }
-                }
-                (button(&address.action("wait"), "", "Wait a day", &[]))
+                (news::waiting(realm, address)?)
             }
-            @if let Some(battle) = address.number("match")? {
-                (bouts(realm, &player, address, battle)?)
-            } @else {
-                .realm { (map::draw(address, &hills, &player, chosen.hill)) (hill::draw(realm, address, &player, chosen)?) }
-            }
-            (roster::draw(realm, address, &player)?)
+            (news::draw(realm, address, &player)?)
+            nav.tabs aria-label="Castle" { @for (name, label, _) in TABS {
+                a href=(address.without(&PASSING).with("tab", name)) aria-current=[(name == *open).then_some("page")] { (label) }
+            } }
+            div data-key=(open) { (tab(realm, address, &player)?) }
         })
-    })
-}
-
-fn joining(address: &Address, note: Markup) -> Markup {
-    html! {
-        form.card method="post" action=(address.action("join")) {
-            .parade { @for element in ["water", "leaf", "fire", "mystic"] { (art::monster(element, &[element])) } }
-            .fields { label.field { span { "Your name" } input name="name" required maxlength="40"; } button.primary { "Join the world" } }
-            (note)
-        }
-    }
-}
-
-fn bouts(realm: Realm, player: &Trainer, address: &Address, battle: i64) -> Result<Markup> {
-    let played = realm.replay(battle)?.played;
-    let record =
-        realm.matches(Some(player), battle.saturating_sub(1), i64::MAX)?.into_iter().find(|it| it.battle == battle);
-    let prize = realm.ledger(Some(player), PAYMENTS)?.entries.into_iter().find(|entry| entry.battle == Some(battle));
-    let ending = html! {
-        strong { "The " (if played.outcome == Some(Outcome::Loss) { "challenger" } else { "castle" }) " takes the match." }
-        @if record.as_ref().is_some_and(|record| record.fell) { " The castle falls." }
-        @if let Some(prize) = prize { " You earn " (prize.money) "." }
-    };
-    let all = realm.species()?;
-    let draw = |name: &str| {
-        let species = name.rsplit_once(" #").map_or(name, |(species, _)| species);
-        art::monster(species, all.iter().find(|it| it.name == species).map_or(&[][..], |it| &it.types))
-    };
-    let (events, step) = (&played.events, address.number("step")?);
-    Ok(html! {
-        .card {
-            @if let Some(it) = record { h2 { (it.challenger) " attacks " (it.owner) " on hill " (it.hill) } }
-            (Viewer { events, health: Health::of(events, &[]), ending, step, show: Some(&draw), scene: Some("bout") })
-        }
-        p.buttons { a.button.primary href=(address.without(&["match", "step"])) { "Back to the map" } }
     })
 }
