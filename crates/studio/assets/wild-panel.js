@@ -32,13 +32,13 @@ function say(element, text) {
 function hint(player, { danger, progress, diet, food, prey, adult, is_hungry, is_thirsty, is_winded }) {
   const menu = prey.map(({ species, level }) => (level < adult ? `${species} up to level ${level}` : species)).join(", ");
   const hunting = menu ? `You can hunt ${menu}.` : "You are too small to hunt.";
-  if (danger) return "A hunter is after you. Run from the red arrow!";
+  if (danger) return "An animal is after you. Run from the red arrow, or fight.";
   if (progress !== null) return `${player.doing === "drinking" ? "Drinking" : "Eating"}: ${Math.floor(100 * progress)}%`;
   if (is_winded) return "You are out of breath. Stand still to get it back.";
   if (is_thirsty) return "You are thirsty. Follow the blue arrow, and drink.";
   if (is_hungry && diet !== "meat") return food ? "You are hungry. The amber arrow points to food: eat." : "You are hungry. Walk on to find food.";
-  if (is_hungry && !food) return `You are hungry, and smell no carrion. ${hunting} Walk on, and look about.`;
-  if (is_hungry) return `You are hungry. ${player.level === 0 ? "A newborn hunter lives on carrion" : "There is carrion"}: follow the amber arrow, and eat. ${hunting}`;
+  const carrion = food ? "Follow the amber arrow to carrion, and eat." : "You smell no carrion here, so walk on.";
+  if (is_hungry) return `${player.level === 0 ? "A newborn hunter lives on carrion." : "You are hungry."} ${carrion} ${hunting}`;
   return player.level < adult ? `Eat to gain EXP, and grow up to level ${adult}. A higher speed passes the time.` : "You have grown up. See how long you can last.";
 }
 

@@ -122,8 +122,13 @@ export class Picture {
     beasts.forEach(({ paw, paw_size }) => paw && this.paw(paw, paw_size));
     this.night(scene.night, middle, toCorner);
     for (const { at, glow } of [...scene.plants, ...scene.carcasses, ...beasts]) if (glow) this.halo(at, glow);
-    beasts.filter(({ id }) => id === scene.senses?.quarry).forEach((it) => this.ring(it.at, this.sizeOf(it) + 5 * this.pixel, "#fff", [3, 5]));
-    beasts.filter((beast) => this.sight < 60 || beast.id === now.followed).forEach((it) => this.label(it, it.id === now.followed));
+    const quarry = beasts.find(({ id }) => id === scene.senses?.quarry);
+    if (quarry && scene.senses?.diet !== "plants") this.ring(quarry.at, this.sizeOf(quarry) + 5 * this.pixel, "#fff", [3, 5]);
+    // Nothing is written over a blow: its target's label goes on the far side.
+    if (this.truth > 0.5) return void (quarry && this.label(quarry, false, quarry.at[1] > middle[1]));
+    for (const beast of beasts.filter(({ id }) => this.sight < 60 || id === now.followed)) {
+      this.label(beast, beast.id === now.followed, beast.id === now.followed);
+    }
     if (scene.player && scene.senses?.progress) this.ring(middle, this.sizeOf(scene.player) + 8 * this.pixel, "#fff", [], scene.senses.progress);
     for (const [sense, colour] of ARROWS) {
       const goal = scene.senses?.[sense];
@@ -252,12 +257,13 @@ export class Picture {
   /**
    * @param {Beast} beast
    * @param {boolean} isFollowed
+   * @param {boolean} isBelow
    */
-  label(beast, isFollowed) {
+  label(beast, isFollowed, isBelow) {
     const { pen, pixel } = this;
     const text = `${beast.species} ${beast.level}${isFollowed ? `, ${beast.doing}` : ""}`;
     pen.save();
-    pen.translate(beast.at[0], beast.at[1] + (isFollowed ? this.sizeOf(beast) + 32 * pixel : -this.sizeOf(beast) - 4 * pixel));
+    pen.translate(beast.at[0], beast.at[1] + (isBelow ? this.sizeOf(beast) + 32 * pixel : -this.sizeOf(beast) - 4 * pixel));
     pen.scale(pixel, pixel);
     pen.setLineDash([]);
     Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });

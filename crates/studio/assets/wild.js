@@ -90,6 +90,8 @@ class WildScreen extends HTMLElement {
     const hasStruck = news.some(({ topic }) => ["hit", "miss", "kill"].includes(topic));
     const isDone = lasting?.input === "attack" ? hasStruck || (hasMoved && !senses?.quarry) : hasMoved && !senses?.is_busy;
     if (this.keys && this.keys.lasting === lasting && isDone) this.keys.lasting = null;
+    // A key that is still down would go on to the next animal, and leave the meal behind.
+    if (news.some(({ topic }) => topic === "kill")) this.keys?.press("attack", false);
     this.moments = { before: this.moments?.now ?? answer, now: answer, came: performance.now() };
     this.followed = species === all(this, "select", HTMLSelectElement)[0]?.value ? answer.followed : null;
     report(this, answer, news);

@@ -54,7 +54,7 @@ studio("a castle is attacked and another built, on the command's save", "duel", 
 
   await go("Back to the world");
   await chooseFreeHill(ada);
-  await page.getByLabel("Bricks").fill("12");
+  await page.getByRole("textbox", { name: "Bricks" }).fill("12");
   await page.getByLabel(/^Battler 1/).selectOption(third);
   await shows("#result", "Build with 12 bricks for 0.096 ether");
   await look("castle-building");

@@ -16,6 +16,7 @@ import { chromium, firefox } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const program = process.env.TILTYARD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/tiltyard");
 const onPath = process.env.PATH.split(delimiter).flatMap((it) => [join(it, "chromium"), join(it, "chromium-browser")]);
+// Playwright stays at 1.64, since later ones send a command that Firefox 153 does not know.
 const browser = await (process.env.FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
   : chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) }));

@@ -85,7 +85,7 @@ studio("a hidden tab catches up when it is shown, and a refusal goes with its ca
 
 studio("a list of rows follows its rows' trials, in whatever order they are made", join(ROOT, "examples/monsters"), async ({ page, open, shows, settled }) => {
   await open("/rules?eval=Cindercub.moves[0].power&show=Cinder");
-  const [power, moves] = [page.getByLabel("Cinder.power, typed"), page.getByLabel("Cindercub.moves")];
+  const [power, moves] = [page.getByLabel("Cinder.power, typed"), page.getByRole("textbox", { name: "Cindercub.moves" })];
   await moves.fill("Cinder, Tackle");
   for (const value of ["50", "70"]) {
     await power.fill(value);

@@ -35,7 +35,7 @@ studio("the keys work whatever was clicked, and the world is watched into the ni
   command("wild", "run", "--days", "0.48", "--save", "wild.save");
   await page.locator("wild-screen").waitFor();
   await go("wolf");
-  await shows(".hint", "too small to hunt");
+  await shows(".hint", "A newborn hunter lives on carrion");
   for (const name of ["Zoom out", "Zoom out", "Zoom out", /^1×/]) await page.getByRole("button", { name }).click();
   // A newborn's parent is beside it, and from this far there is always a plant in sight.
   await page.keyboard.down("q");
@@ -97,6 +97,15 @@ studio("an attack closes in, and is drawn true to size", "wild", async ({ page, 
   await page.keyboard.down("Space");
   await shows(".tidings", "You hit the rabbit");
   await page.keyboard.press("p");
+  await shows(".overlay", "Paused");
+  const now = await moment(page);
+  const [drawn, across] = await page.evaluate(async (now) => {
+    const { Picture } = await import("/assets/wild-picture.js");
+    const picture = new Picture(document.querySelector("canvas").getContext("2d"));
+    for (const began = performance.now(); performance.now() - began < 1000; ) picture.draw(now, now, 1, 27);
+    return [picture.sizeOf(now.scene.player), now.scene.player.size / picture.pixel];
+  }, now);
+  assert.ok(drawn === now.scene.player.size && across > 10, `${drawn} m, ${across} pixels`);
   await look("wild-attack");
   await page.keyboard.press("p");
   await shows(".tidings", "You kill the rabbit");

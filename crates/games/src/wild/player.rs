@@ -99,7 +99,8 @@ impl World {
             return Ok(());
         }
         let errand = if is_free && !is_busy { self.start_meal(place, input) } else { None };
-        self.lookout.is_on_an_errand = errand.is_some();
+        // A meal that is asked for in the middle of a blow begins after it.
+        self.lookout.is_on_an_errand = errand.is_some() || (!is_free && (input.eat || input.drink));
         self.pick_up(place);
         if let Some(quarry) = self.lookout.quarry.filter(|_| input.attack && input.close_in) {
             self.state.animals[place].task = Task::Chase(quarry);

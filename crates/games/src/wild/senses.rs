@@ -28,7 +28,7 @@ pub struct Senses<'w> {
     pub prey: &'w [Prey],
     /// How far through a plant, a drink or its meat it is.
     pub progress: Option<f64>,
-    /// Whether it is eating or drinking, or on its way to.
+    /// Whether it is eating or drinking, or about to.
     pub is_busy: bool,
     pub is_healing: bool,
     pub is_winded: bool,

@@ -52,7 +52,10 @@ fn a_person_s_castle_is_attacked_every_day_and_can_hold_in_an_old_world() {
             realm.wait(12).and_then(|()| realm.matches(Some(&ada), 0, 100))
         });
         let matches = matches.unwrap();
-        assert!((41..53).all(|day| matches.iter().any(|it| it.day == day)) && matches.iter().any(|it| it.held), "{matches:?}");
+        assert!(
+            (41..53).all(|day| matches.iter().any(|it| it.day == day)) && matches.iter().any(|it| it.held),
+            "{matches:?}"
+        );
     }
 }
 

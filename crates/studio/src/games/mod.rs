@@ -14,7 +14,6 @@ use maud::{Markup, html};
 use crate::Studio;
 use crate::page::{Page, Visit};
 use crate::watch::version_of;
-use crate::widgets::meter;
 
 pub static PAGES: [Page; 4] = [
     Page { path: "/duel", name: "Duel", settle: duel::settle, draw: duel::draw, work: Some(duel::work), actions: &[] },
@@ -66,14 +65,4 @@ pub fn version(studio: &Studio, page: &Page) -> String {
 /// Labelled figures in a row.
 fn facts(facts: &[(&str, String)]) -> Markup {
     html! { dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } } }
-}
-
-/// A level with the way to the next, which takes from `start` to `end` points. At the last, `end` is 0.
-fn level(level: i64, [start, now, end]: [i64; 3], unit: &str) -> Markup {
-    html! {
-        .level {
-            div { strong { "Level " (level) } span { (now) @if end > 0 { " / " (end) } " " (unit) } }
-            (meter("for", if end > 0 { (now - start) as f64 / (end - start) as f64 } else { 1.0 }))
-        }
-    }
 }

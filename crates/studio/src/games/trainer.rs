@@ -10,7 +10,7 @@ use tiltyard_lab::digits;
 
 use super::moves::{Mark, as_seen};
 use super::rules::{Rules, outdated};
-use super::{facts, has_save, level, save};
+use super::{facts, has_save, save};
 use crate::address::Address;
 use crate::art;
 use crate::page::{Action, Visit};
@@ -159,7 +159,10 @@ fn standing(address: &Address, trainer: &Trainer) -> Markup {
     html! {
         .card.banner {
             (facts(&[(&trainer.element, trainer.name.clone()), ("Power", trainer.power.to_string()), ("Purse", trainer.bur.to_string())]))
-            (level(trainer.level, [0, xp, next_level], "XP"))
+            .level {
+                div { strong { "Level " (trainer.level) } span { @if next_level > 0 { (xp) " / " (next_level) " XP" } } }
+                (meter("for", if next_level > 0 { xp as f64 / next_level as f64 } else { 1.0 }))
+            }
             .level {
                 div { strong { "Stamina" } span { (stamina) " / " (most_stamina) } }
                 (meter("stamina", stamina as f64 / most_stamina as f64))

@@ -56,7 +56,7 @@ pub fn draw(realm: Realm, address: &Address, player: &Trainer) -> Result<Markup>
         None => html! { p.quiet { "A trainer may hold one castle, and you have yours." } },
     };
     Ok(html! { .realm {
-        (map::draw(&address.without(&PASSING), &realm.hills()?, player, hill.hill))
+        (map::draw(&address.without(&PASSING).without(&team::PLACES), &realm.hills()?, player, hill.hill))
         section.card #hill {
             h2 { "Hill " (hill.hill) ": " @match &hill.castle {
                 Some(castle) if castle.owner == *player => "your castle",

@@ -7,7 +7,6 @@ use tiltyard_games::castle::{Monster, Realm, STATS, Species, Trainer};
 use super::{PASSING, act, currency, currency_field, done, paying};
 use crate::address::Address;
 use crate::art;
-use crate::games::level;
 use crate::games::moves::{Mark, as_seen, question};
 use crate::page::Visit;
 use crate::problem::Result;
@@ -21,9 +20,9 @@ pub fn card(monster: &Monster, title: &str, more: Markup) -> Markup {
             (art::monster(&monster.species, &card.types))
             div {
                 strong { (title) }
+                span { "Level " (card.level) ", with " (monster.exp) @if card.next_level > 0 { " of " (card.next_level) } " EXP" }
                 small { (card.types.join(", ")) ", power " (card.power) }
                 small { @for (name, value) in STATS.iter().zip(&card.stats) { (name) "\u{a0}" (value) " " } }
-                (level(card.level, [0, monster.exp, card.next_level], "EXP"))
                 (more)
             }
         }

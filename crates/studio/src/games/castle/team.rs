@@ -7,7 +7,7 @@ use crate::address::Address;
 use crate::problem::Result;
 use crate::widgets::{choices, select};
 
-const PLACES: [&str; 2] = ["battler", "supporter"];
+pub const PLACES: [&str; 2] = ["battler", "supporter"];
 
 /// The ids of the battlers and of the supporters, in an address or a form.
 pub fn named(fields: &Address) -> Result<[Vec<i64>; 2]> {

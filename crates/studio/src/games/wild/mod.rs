@@ -60,11 +60,8 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
             Some(_) => html! { a.button href=(address.with("ask", species)) { (label) "…" } },
             None => mark.button(address, "live", &[("species", species.into())], "", label),
         };
-        let diets = [
-            (Diet::Plants, "Grazers, the gentler start"),
-            (Diet::Both, "Eat anything"),
-            (Diet::Meat, "Hunters, who begin on carrion"),
-        ];
+        let diets =
+            [(Diet::Plants, "Grazers"), (Diet::Both, "Eat anything"), (Diet::Meat, "Hunters, who begin on carrion")];
         Ok(html! {
             @if has_save(visit) {
                 (outdated(visit, world.pack(), wild::fits)) (screen(world))
@@ -129,7 +126,7 @@ fn screen(world: &World) -> Markup {
                 }
                 ul.legend {
                     @for (class, text) in [
-                        ("water", "arrow: water"), ("food", "arrow: food"), ("danger", "arrow: a hunter is after you"),
+                        ("water", "arrow: water"), ("food", "arrow: food"), ("danger", "arrow: danger"),
                         ("plant", "a plant; Sense rings it and grazers in green, and hunters in red"), ("poison", "a poisonous plant, which costs health"),
                         ("carrion", "carrion; Sense rings it in amber"), ("pickup", "a pickup: walk over it when hurt, to heal quickly"),
                     ] { li.(class) { (text) } }
