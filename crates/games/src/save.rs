@@ -227,7 +227,7 @@ fn admit(path: &Path, game: &Game) -> Result<()> {
     if !header.starts_with(b"SQLite format 3\0") || header[68..] != APPLICATION {
         return unusable(
             format!("`{shown}` is not a Tiltyard save"),
-            format!("it was left as it is; {start} under another name"),
+            format!("it was left as it is; move it away, or {start} under another name"),
         );
     }
     match u32::from_be_bytes([header[60], header[61], header[62], header[63]]) {

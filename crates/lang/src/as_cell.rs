@@ -11,7 +11,8 @@ impl Program {
     pub fn cell_value(&self, text: &str, ty: &Type) -> Option<Value> {
         match ty {
             Type::List(list) => {
-                let items = sheet::items(text.trim(), list, ALONE).ok()?;
+                let bare = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+                let items = sheet::items(bare.trim(), list, ALONE).ok()?;
                 let items = items.into_iter().map(|item| self.cell_value(item, &list.item));
                 Some(Value::List(items.collect::<Option<Vec<_>>>()?.into()))
             }

@@ -165,7 +165,7 @@ impl Program {
         let mut scope = self.scope.restarted(&self.written);
         let settings = values.iter().map(|(dial, value)| {
             let setting = format!("{}={}", dial.name, self.argument(value));
-            scope.turn(dial, value.clone(), &setting);
+            scope.turn(&self.scope, dial, value.clone(), &setting);
             setting
         });
         let settings = settings.collect();

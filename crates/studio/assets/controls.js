@@ -7,12 +7,14 @@ import { setAll, view } from "./view.js";
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /**
- * In a field that shows a percentage, a bare number is one too.
- * @param {Element} field
- * @param {string} text
+ * In a field that shows a percentage, a bare number is read as a spreadsheet reads it: 85 and 0.85 are both 85%.
+ * @param {Control} control
  */
-function withUnit(field, text) {
-  return text.trim() + (field.closest("[data-percent]") && /^\s*-?[\d.,]+\s*$/.test(text) ? "%" : "");
+function withUnit(control) {
+  const text = control.value.trim();
+  if (!control.closest("[data-percent]") || !/^-?\d*[.,]?\d*$/.test(text) || !/\d/.test(text)) return text;
+  const number = Number(text.replace(",", "."));
+  return `${control.type !== "range" && Math.abs(number) < 1 ? Number((100 * number).toPrecision(12)) : text}%`;
 }
 
 /**
@@ -21,34 +23,21 @@ function withUnit(field, text) {
  */
 function turn(dial, control) {
   const { dial: name = "", untried } = dial.dataset;
-  const value = withUnit(dial, control.value);
+  const value = withUnit(control);
   const isUntried = value === untried || Number(value) === Number(untried);
   for (const twin of all(dial, "input", HTMLInputElement).filter((twin) => twin !== control)) {
     if (twin.type !== "range") twin.value = value;
     else if (Number.isFinite(parseFloat(value))) twin.valueAsNumber = parseFloat(value);
   }
   dial.classList.toggle("changed", !isUntried);
-  setAll(view, "set", withTrial(name, isUntried ? null : value));
-}
-
-/**
- * Trials apply in order. One keeps its place, unless a later one that has no control may cover it. It always comes before
- * any that holds deeper rows, or that one would go on holding them as they were.
- * @param {string} name
- * @param {string | null} value
- */
-function withTrial(name, value) {
-  const [dials, listed] = [all(document, "[data-dial]", HTMLElement), all(document, "[data-trial]", HTMLElement)];
-  const depths = new Map([...listed, ...dials].map(({ dataset }) => [dataset.dial ?? dataset.trial, Number(dataset.depth ?? 0)]));
+  // Trials apply in order. A slider's keeps its place, unless a later one that has no slider may cover it.
   const settings = view.getAll("set");
   const place = settings.findLastIndex((setting) => nameIn(setting) === name);
+  const names = all(document, "[data-dial]", HTMLElement).map((other) => other.dataset.dial);
   const later = settings.slice(place + 1);
-  const stays = place >= 0 && later.every((setting) => dials.some((dial) => dial.dataset.dial === nameIn(setting)));
-  const others = settings.filter((setting) => nameIn(setting) !== name);
-  const isDeeper = (/** @type {string} */ setting) => (depths.get(nameIn(setting)) ?? 0) > (depths.get(name) ?? 0);
-  const before = others.slice(0, others.length - (stays ? later.length : 0));
-  const own = value === null ? [] : [`${name}=${value}`];
-  return [...before.filter((it) => !isDeeper(it)), ...own, ...before.filter(isDeeper), ...others.slice(before.length)];
+  const stays = place >= 0 && later.every((setting) => names.includes(nameIn(setting)));
+  const before = (stays ? settings.slice(0, place) : settings).filter((setting) => nameIn(setting) !== name);
+  setAll(view, "set", [...before, ...(isUntried ? [] : [`${name}=${value}`]), ...(stays ? later : [])]);
 }
 
 /**
@@ -59,7 +48,7 @@ function withTrial(name, value) {
 function compose(row, control) {
   const [box, low, high] = all(row, "input", HTMLInputElement);
   if (!box || !low || !high) return;
-  box.value = `${row.dataset.range}=${withUnit(row, low.value)}..${withUnit(row, high.value)}`;
+  box.value = `${row.dataset.range}=${withUnit(low)}..${withUnit(high)}`;
   box.checked ||= control !== box;
 }
 
@@ -85,7 +74,7 @@ export function read(form, source) {
   const isSent = (/** @type {Control} */ it) => !(it instanceof HTMLInputElement && ["checkbox", "radio"].includes(it.type)) || it.checked;
   for (const name of new Set(controls.map((it) => it.name))) {
     const sent = controls.filter((it) => it.name === name && isSent(it));
-    setAll(view, name, sent.map((it) => (it.type === "text" ? withUnit(it, it.value) : it.value)));
+    setAll(view, name, sent.map((it) => (it.type === "text" ? withUnit(it) : it.value)));
   }
   for (const around of all(document, "[data-clears]", HTMLElement).filter((around) => around.contains(source))) {
     around.dataset.clears?.split(" ").forEach((name) => view.delete(name));

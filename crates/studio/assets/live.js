@@ -60,6 +60,7 @@ function show({ version, view: settled, parts = {}, progress: report }, asked) {
   // Controls that were drawn for an earlier view would undo what the user has done since.
   const isCurrent = asked.changes === changes;
   asked.view = settled ?? asked.view;
+  const isChosen = asked.changes !== ("result" in parts ? resultFor : controlsFor);
   if (settled !== undefined && isCurrent) {
     [body.dataset.version, controlsFor] = [version, changes];
     adopt(settled);
@@ -67,6 +68,8 @@ function show({ version, view: settled, parts = {}, progress: report }, asked) {
   for (const [id, html] of Object.entries(parts).filter(([id]) => isCurrent || RESULTS.includes(id))) {
     replace(id, html, asked.view);
   }
+  // A move that the user has just chosen is no surprise, so it takes a click at once.
+  if (isChosen) all(document, ".move button", Element).flatMap((it) => it.getAnimations()).forEach((it) => it.finish());
   if ("result" in parts) resultFor = asked.changes;
   if (report) {
     Object.assign(one(progress, "progress", HTMLProgressElement), { max: report.total || 1, value: report.done });

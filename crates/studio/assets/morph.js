@@ -2,7 +2,7 @@
 
 /** These stand inside other parts, and are drawn by themselves. */
 const INNER_PARTS = ["fault", "result"];
-const KEYS = ["id", "data-key", "data-whole", "data-dial", "data-range", "data-name", "data-trial", "name"];
+const KEYS = ["id", "data-key", "data-whole", "data-dial", "data-range", "data-name", "name"];
 
 /**
  * Two nodes with the same one are the same thing, drawn twice.

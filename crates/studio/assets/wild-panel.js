@@ -10,7 +10,8 @@ import { all, fill, one } from "./dom.js";
  */
 
 const TIDING_MS = 5000;
-const MOST_TIDINGS = 3;
+const MOST_TIDINGS = 4;
+const THIRST = "You are thirsty. Follow the blue arrow, and drink.";
 /** @type {Record<string, string>} */
 const DEATHS = { killed: "You were killed.", hunger: "You starved.", thirst: "You died of thirst.", poison: "You died of poison." };
 
@@ -31,14 +32,15 @@ function say(element, text) {
  */
 function hint(player, { danger, progress, diet, food, prey, adult, is_hungry, is_thirsty, is_winded }) {
   const menu = prey.map(({ species, level }) => (level < adult ? `${species} up to level ${level}` : species)).join(", ");
-  const hunting = menu ? `You can hunt ${menu}.` : "You are too small to hunt.";
+  const hunting = menu ? `Safe to hunt: ${menu}.` : "You are too small to hunt.";
   if (danger) return "An animal is after you. Run from the red arrow, or fight.";
   if (progress !== null) return `${player.doing === "drinking" ? "Drinking" : "Eating"}: ${Math.floor(100 * progress)}%`;
   if (is_winded) return "You are out of breath. Stand still to get it back.";
-  if (is_thirsty) return "You are thirsty. Follow the blue arrow, and drink.";
+  if (is_thirsty && player.water <= player.food) return THIRST;
   if (is_hungry && diet !== "meat") return food ? "You are hungry. The amber arrow points to food: eat." : "You are hungry. Walk on to find food.";
   const carrion = food ? "Follow the amber arrow to carrion, and eat." : "You smell no carrion here, so walk on.";
   if (is_hungry) return `${player.level === 0 ? "A newborn hunter lives on carrion." : "You are hungry."} ${carrion} ${hunting}`;
+  if (is_thirsty) return THIRST;
   return player.level < adult ? `Eat to gain EXP, and grow up to level ${adult}. A higher speed passes the time.` : "You have grown up. See how long you can last.";
 }
 
@@ -88,7 +90,7 @@ export function report(panel, moment, tidings) {
   showBars(panel, player, senses);
   say(one(panel, ".hint", HTMLElement), senses ? hint(player, senses) : "");
   for (const { topic, text } of tidings) {
-    [...list.children].filter((other) => other.textContent === text).forEach((other) => other.remove());
+    if (topic === "refusal") all(list, ".refusal", Element).forEach((other) => other.remove());
     const line = list.appendChild(Object.assign(document.createElement("li"), { className: topic, textContent: text }));
     setTimeout(() => line.remove(), topic === "level" ? 2 * TIDING_MS : TIDING_MS);
   }

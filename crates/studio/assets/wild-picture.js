@@ -132,7 +132,7 @@ export class Picture {
     if (scene.player && scene.senses?.progress) this.ring(middle, this.sizeOf(scene.player) + 8 * this.pixel, "#fff", [], scene.senses.progress);
     for (const [sense, colour] of ARROWS) {
       const goal = scene.senses?.[sense];
-      if (goal) this.arrow(middle, goal, colour);
+      if (goal) this.arrow(middle, goal, colour, sense === "danger");
     }
   }
 
@@ -280,10 +280,11 @@ export class Picture {
    * @param {Point} middle
    * @param {Point} goal
    * @param {string} colour
+   * @param {boolean} isUrgent Whether to draw it however near the goal is.
    */
-  arrow([x, y], [goalX, goalY], colour) {
+  arrow([x, y], [goalX, goalY], colour, isUrgent) {
     const { pen, pixel } = this;
-    const length = Math.min(Math.hypot(goalX - x, goalY - y) / pixel - 12, 90);
+    const length = isUrgent ? 70 : Math.min(Math.hypot(goalX - x, goalY - y) / pixel - 12, 90);
     if (length < 36) return;
     pen.save();
     pen.translate(x, y);

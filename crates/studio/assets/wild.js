@@ -33,7 +33,7 @@ class WildScreen extends HTMLElement {
     this.addEventListener("click", ({ target }) => target instanceof Element && this.obey(target.closest("button")?.dataset ?? {}));
     this.addEventListener("input", () => (this.followed = null));
     addEventListener("keydown", (event) => {
-      const selector = /^\d$/.test(event.key) ? `[data-digit="${event.key}"]` : SHORTCUTS[event.key.toLowerCase()];
+      const selector = SHORTCUTS[event.key.toLowerCase()] ?? (/^(Digit|Numpad)\d$/.test(event.code) && `[data-digit="${event.code.at(-1)}"]`);
       const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target instanceof HTMLSelectElement);
       if (selector && isPlain) all(this, selector, HTMLButtonElement)[0]?.click();
     }, { signal });

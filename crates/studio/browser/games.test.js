@@ -32,7 +32,7 @@ studio("a trainer fights, and spends stamina", "duel", async ({ page, open, show
   await page.locator(".enemy.best").waitFor();
   assert.equal(await page.locator(".enemy").count(), 4);
   await page.locator(".enemy.best").getByRole("button").click();
-  await shows(".rolls .ending", /You (win|lose)/);
+  await shows(".rolls .ending", /you (win|lose)/);
   const rolls = (await page.locator(".range b").allInnerTexts()).map(Number);
   const [fight] = JSON.parse(command("trainer", "battles", "--json")).battles;
   assert.equal(rolls.length, 2);

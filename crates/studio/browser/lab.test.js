@@ -149,7 +149,7 @@ studio("a field never changes what is typed into it", join(ROOT, "examples/monst
   await open("/battle");
   const [wake, bonus] = ["wake_chance", "same_element_bonus"].map((name) => page.getByLabel(`${name}, typed`));
   assert.equal(await wake.inputValue(), "50%");
-  for (const [typed, shown] of [["25%", "50% → 25%"], ["30", "50% → 30%"]]) {
+  for (const [typed, shown] of [["25%", "50% → 25%"], ["0.85", "50% → 85%"], ["30", "50% → 30%"]]) {
     await wake.fill(typed);
     await shows(".trials li", shown);
   }

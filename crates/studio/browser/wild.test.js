@@ -111,7 +111,7 @@ studio("an attack closes in, and is drawn true to size", "wild", async ({ page, 
   await shows(".tidings", "You kill the rabbit");
   await page.keyboard.up("Space");
   await page.keyboard.press("e");
-  await shows(".tidings", "You ate");
+  await shows(".tidings", "You finish a meal");
 });
 
 studio("a hidden window stops the world, and saves it", "duel", async ({ page, open, go, shows, setHidden, command }) => {

@@ -107,12 +107,21 @@ impl Studio {
 #[cfg(unix)]
 async fn stop_signal() -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
+    let outlives_its_terminal = ignores_hangups();
     let (mut terminated, mut hung_up) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
     tokio::select! {
         interrupted = tokio::signal::ctrl_c() => interrupted,
         _ = terminated.recv() => Ok(()),
-        _ = hung_up.recv() => Ok(()),
+        _ = hung_up.recv(), if !outlives_its_terminal => Ok(()),
     }
+}
+
+/// Whether it was started with `nohup`, which leaves SIGHUP ignored. That is the lowest bit of the mask, where Linux shows it.
+#[cfg(unix)]
+fn ignores_hangups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & 1 == 1)
 }
 
 #[cfg(windows)]

@@ -33,8 +33,8 @@ pub struct Visit {
     pub files: Files,
     /// Changes whenever the same address could show something else.
     pub version: String,
-    /// The trainer that this browser last chose to be.
-    pub usual_trainer: Option<String>,
+    /// The trainer that this browser has chosen to be: before, for a page, and just now, for an action.
+    pub trainer: OnceLock<String>,
     /// What an action has to say.
     pub notice: OnceLock<Markup>,
 }
@@ -57,7 +57,7 @@ impl Visit {
         let files = locked(&studio.watched).files();
         let version = format!("{} {}", files.version, games::version(&studio, page));
         let address = Address::of(page.path, query).without(&[notices::TICKET]);
-        Visit { studio, page, address, files, version, usual_trainer: None, notice: OnceLock::new() }
+        Visit { studio, page, address, files, version, trainer: OnceLock::new(), notice: OnceLock::new() }
     }
 
     pub fn settled(mut self) -> Visit {

@@ -76,7 +76,8 @@ async fn page(
     aside(move || {
         let notice =
             Address::of(page.path, &query).get(notices::TICKET).and_then(|it| locked(&studio.notices).collect(it));
-        let visit = Visit { usual_trainer: usual_trainer(&headers), ..Visit::new(studio, page, &query) };
+        let visit = Visit::new(studio, page, &query);
+        usual_trainer(&headers).into_iter().for_each(|name| _ = visit.trainer.set(name));
         Html(layout::whole(&visit.settled(), notice).into_string())
     })
     .await
@@ -113,9 +114,7 @@ async fn act(
         let _acting = studio.acting.read();
         let visit = Visit::new(studio.clone(), page, &query.unwrap_or_default());
         let done = action(&visit, &Address::of(page.path, &form));
-        let trainer =
-            done.as_ref().ok().and_then(|next| next.get("as")).filter(|name| visit.address.get("as") != Some(name));
-        let cookie = trainer.map(|name| {
+        let cookie = visit.trainer.get().map(|name| {
             let value = Address::of("", "").with("as", name).view();
             [(
                 header::SET_COOKIE,

@@ -9,7 +9,7 @@ fn label(term: Term) -> &'static str {
         Term::Setting => "trial change",
         Term::Battle => "Battle",
         Term::Metric => "Measure",
-        Term::Condition => "Until",
+        Term::Condition => "Find one that is",
         Term::Vary => "Vary",
         Term::Stat => "stat",
         Term::Step => "step",

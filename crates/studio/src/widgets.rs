@@ -5,7 +5,7 @@ use std::fmt::Display;
 use maud::{Markup, html};
 use tiltyard::tools::words::counted;
 use tiltyard::{Method, Pack};
-use tiltyard_lab::chart::{Chart, svg};
+use tiltyard_lab::chart::{Chart, Plot, svg};
 use tiltyard_lab::digits;
 pub use tiltyard_lab::with_code as sentence;
 
@@ -42,7 +42,9 @@ pub fn heading(title: &str, about: &str) -> Markup {
 }
 
 pub fn chart(charts: &[Chart]) -> Markup {
-    html! { .card.chart tabindex="0" role="group" aria-label="Chart" { (svg(charts)) } }
+    // On a narrow screen a heat map scrolls, but bars or lines that were cut off would mislead.
+    let is_grid = charts.iter().any(|chart| matches!(chart.plot, Plot::Heat(_)));
+    html! { .card.chart.grid[is_grid] tabindex="0" role="group" aria-label="Chart" { (svg(charts)) } }
 }
 
 pub fn method(method: &Method, run: &str) -> Markup {

@@ -73,7 +73,8 @@ impl Call {
             test.function.reads_argument(|at| ENDINGS.get(at).is_some_and(|(_, it)| *it == Outcome::Unfinished));
         let not_found =
             |label: String| Diagnostic::error("no such battle was found").at(test.function.body.span, label);
-        let (mut battles, mut steps, mut has_asked) = (0, 0u64, false);
+        // The solver has no step limit, so it cannot say how many battles are only too long.
+        let (mut battles, mut steps, mut has_asked) = (0, 0u64, wants_unfinished);
         while battles < MOST_BATTLES && steps < MOST_STEPS {
             options.go_on()?;
             if !has_asked && (battles >= BEFORE_ASKING.0 || steps >= BEFORE_ASKING.1) {
@@ -117,19 +118,21 @@ impl Call {
 
     /// The most that the chance of a condition can be, judged by the endings that it could hold of.
     fn highest_chance(&self, test: &Query, options: &OddsOptions) -> Option<f64> {
-        // The solver has no step limit, so it cannot say how many battles are only too long.
-        if test.function.reads_argument(|at| ENDINGS.get(at).is_some_and(|(name, _)| *name == "unfinished")) {
-            return None;
-        }
         let reads_tracks = test.function.reads_argument(|at| at >= ENDINGS.len());
         let may_hold = |ended: Outcome| {
-            let ended = if ended == Outcome::Stalemate { Outcome::Unfinished } else { ended };
             let endings = ENDINGS.iter().map(|(_, outcome)| Value::Bool(ended == *outcome));
             let tracks = &test.function.locals[ENDINGS.len()..test.function.arguments];
             let values = endings.chain(tracks.iter().map(|track| Value::from_word(0, &track.ty))).collect();
             !Evaluator::new(MAX_STEPS, None).run(&test.function, values).is_ok_and(|holds| holds.word() == 0)
         };
         let intervals = (!reads_tracks).then(|| self.intervals_if_cheap(options))??;
-        Some(intervals.each().iter().filter(|(outcome, _)| may_hold(*outcome)).map(|(_, (_, most))| most).sum())
+        Some(
+            intervals
+                .each()
+                .iter()
+                .filter(|(outcome, _)| Outcome::RETURNED.contains(outcome) && may_hold(*outcome))
+                .map(|(_, (_, most))| most)
+                .sum(),
+        )
     }
 }

@@ -83,7 +83,7 @@ pub struct Attack {
     pub played: Played,
 }
 
-pub(super) const BATTLERS: usize = 3;
+pub const BATTLERS: usize = 3;
 pub(super) const SUPPORTERS: usize = 3;
 
 impl Team {

@@ -19,7 +19,7 @@ use crate::error::refuse;
 use crate::save::{Game, Save, Turn};
 use crate::{Currency, Ledger, Money, Replayed, Result};
 pub use advice::Forecast;
-pub use hills::{Attack, Castle, Hill, Prospects, Tally, Team};
+pub use hills::{Attack, BATTLERS, Castle, Hill, Prospects, Tally, Team};
 pub use market::{Offer, Terms};
 pub use monsters::{Card, Monster, STATS, Species};
 pub use news::News;

@@ -258,8 +258,13 @@ impl<'c> Camp<'c> {
     }
 
     pub fn bunicorns(self) -> Result<Vec<Bunicorn>> {
-        let (trainer, rows) =
-            (self.trainer()?.fighter(), self.turn.all("SELECT id, traits FROM bunicorns ORDER BY id", ())?);
+        self.bunicorns_numbered(None)
+    }
+
+    /// The one with this number, or all.
+    fn bunicorns_numbered(self, id: Option<i64>) -> Result<Vec<Bunicorn>> {
+        let sql = "SELECT id, traits FROM bunicorns WHERE ?1 IS NULL OR id = ?1 ORDER BY id";
+        let (trainer, rows) = (self.trainer()?.fighter(), self.turn.all(sql, [id])?);
         let bunicorns = rows.into_iter().map(|(id, traits): (i64, String)| {
             let traits: Traits = from_json(&traits)?;
             Ok(Bunicorn { id, base_power: self.turn.rules.call("base_power", (&trainer, &traits))?, traits })
@@ -269,13 +274,12 @@ impl<'c> Camp<'c> {
 
     /// The one with this number, or else the one with the most stars and then the most power.
     pub fn bunicorn(self, id: Option<i64>) -> Result<Bunicorn> {
-        let all = self.bunicorns()?;
-        let fitting = all.iter().filter(|it| id.is_none_or(|id| it.id == id));
+        let fitting = self.bunicorns_numbered(id)?.into_iter();
         match fitting.max_by(|a, b| a.traits.stars.cmp(&b.traits.stars).then(a.base_power.total_cmp(&b.base_power))) {
-            Some(bunicorn) => Ok(bunicorn.clone()),
+            Some(bunicorn) => Ok(bunicorn),
             None => refuse(
                 format!("there is no bunicorn #{}", id.unwrap_or(1)),
-                format!("yours run from 1 to {}", all.len()),
+                format!("yours run from 1 to {}", self.bunicorns()?.len()),
             ),
         }
     }

@@ -35,7 +35,9 @@ impl World {
         let fed = self.nature.fed(animal.species, before, kg, is_harmful)?;
         animal.vitals = if is_harmful { fed } else { Vitals { level: fed.level, exp: fed.exp, ..before } };
         self.count_meal(place, before.level);
-        self.tell(place, Topic::Gain, |_| format!("You ate {kg:.1} kg, for {:.1} EXP.", fed.exp - before.exp));
+        self.tell(place, Topic::Gain, |_| {
+            format!("You finish a meal of {kg:.1} kg, for {:.1} EXP.", fed.exp - before.exp)
+        });
         if fed.level > before.level {
             let is_grown = (before.level + 1..=fed.level).contains(&self.nature.adult);
             let more = if is_grown { " You have grown up, which is the game's goal." } else { "" };
@@ -112,7 +114,8 @@ impl World {
         let range = self.nature.numbers.pond_radius + self.body(place).size + AT_HAND;
         let is_there = self.grids.ponds.near(self.state.animals[place].at, range).next().is_some();
         if is_there {
-            self.set_task(place, Task::Drink, self.nature.numbers.drink_seconds);
+            let room = 1.0 - self.state.animals[place].vitals.water / self.body(place).water;
+            self.set_task(place, Task::Drink, room * self.nature.numbers.drink_seconds);
         }
         is_there
     }

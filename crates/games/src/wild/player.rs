@@ -117,12 +117,12 @@ impl World {
             let others = self.state.animals.iter().enumerate().filter(|(other, it)| *other != place && it.is_alive());
             let ahead = others
                 .map(|(other, it)| (other, it.at - own.at))
-                .filter(|(_, line)| line.dot(own.heading) > 0.0 && line.length() <= AIM);
+                .filter(|(_, line)| line.dot(own.heading) > 0.0 && line.length() <= AIM && !input.close_in);
             let target =
                 ahead.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(other, _)| self.state.who(other));
             self.state.animals[place].swing = Some(Swing { began: self.state.tick, target });
             if target.is_none() {
-                self.tell(place, Topic::Miss, |_| "You swing at nothing. Get nearer to an animal.".into());
+                self.tell(place, Topic::Miss, |_| "You swing at nothing. Get nearer to some prey.".into());
             }
         }
         Ok(())
@@ -146,7 +146,7 @@ impl World {
         let why_not = match () {
             _ if errand.is_some() => return errand,
             _ if input.eat && self.is_full(place) => "Your stomach is full. It empties as the day goes by.",
-            _ if input.eat => "There is nothing here that you can eat.",
+            _ if input.eat => "There is no food within reach now.",
             _ if input.drink && is_quenched => "You have drunk your fill.",
             _ if input.drink => "There is no water here.",
             _ => return None,

@@ -58,7 +58,7 @@ impl World {
         if self.lookout.of.replace((id, level)) != Some((id, level)) {
             self.lookout.prey.clear();
             for other in
-                (0..self.nature.species.len() as u16).filter(|_| self.diet(place) == Diet::Meat).collect::<Vec<_>>()
+                (0..self.nature.species.len() as u16).filter(|other| self.nature.count(*other) > 0).collect::<Vec<_>>()
             {
                 let mut highest = None;
                 for theirs in 0..=self.nature.adult {
@@ -74,19 +74,19 @@ impl World {
         Ok(())
     }
 
-    /// The one that it is chasing, or else the nearest that it would hunt, or that it can hurt, or any.
+    /// The one that it is chasing or touching, or else the nearest that it would hunt, or that it can hurt, or any. It
+    /// leaves its own kind alone, unless one attacks it.
     fn quarry(&mut self, place: usize) -> Result<Option<Who>> {
         let (own, mut best) = (&self.state.animals[place], None);
         // The grid is up to a second old.
         for (other, _) in self.grids.animals.near(own.at, 2.0 * NEARBY).filter(|(other, _)| *other != place) {
             let (theirs, who) = (&self.state.animals[other], self.state.who(other));
             let distance = theirs.at.distance(own.at);
-            if theirs.is_alive() && distance <= NEARBY {
+            let is_friend = theirs.species == own.species && theirs.task != Task::Fight(self.state.who(place));
+            if theirs.is_alive() && distance <= NEARBY && !is_friend {
                 let judgement = self.nature.judge(own.look(), theirs.look())?;
                 let is_touching = distance <= AT_HAND + self.body(place).reach + self.body(other).size;
-                let is_kin = theirs.species == own.species;
-                let flaws =
-                    [own.task != Task::Chase(who), is_kin, !is_touching, !judgement.would_hunt, judgement.wound == 0.0];
+                let flaws = [own.task != Task::Chase(who), !is_touching, !judgement.would_hunt, judgement.wound == 0.0];
                 if best.is_none_or(|(least, _)| (flaws, distance) < least) {
                     best = Some(((flaws, distance), who));
                 }

@@ -151,6 +151,7 @@ fn an_attack_that_closes_in_lands_from_any_side_and_each_blow_is_told() {
     attack("lion", 0, "rabbit", EAST * -2.0, false).assert_told("You miss the rabbit");
     attack("fox", 6, "zebra", EAST * 3.0, true).assert_told("the zebra is too tough for you");
     attack("fox", 6, "zebra", EAST * 30.0, true).assert_told("You swing at nothing");
+    attack("fox", 0, "fox", EAST * -0.2, true).assert_told("You swing at nothing");
 }
 
 #[test]
@@ -180,7 +181,7 @@ fn a_plant_weighs_2_kg_takes_time_and_regrows_and_a_harmful_one_still_gives_exp(
         let so_far = *world.vitals(deer);
         assert!((so_far.food - if is_harmful { 0.0 } else { 1.2 }).abs() < 1e-9 && so_far.exp == 32.0, "{so_far:?}");
         world.hold(19.0, eat);
-        world.assert_told(if is_harmful { "The poison costs you 10% of your health" } else { "You ate 2.0 kg" });
+        world.assert_told(if is_harmful { "The poison costs you 10% of your health" } else { "a meal of 2.0 kg" });
         let (vitals, is_gone) = (*world.vitals(deer), world.scene(MIDDLE, 9.0, false).plants.is_empty());
         world.wait(600.0);
         assert!((vitals.food - 2.0).abs() < 1e-9 && is_gone && world.scene(MIDDLE, 9.0, false).plants.len() == 1);

@@ -198,7 +198,11 @@ impl<'s> Scout<'s> {
             }
             let middle = number(from.midpoint(to), false);
             let values: Vec<Value> = [middle].into_iter().chain(found.when.clone().map(|when| when.value)).collect();
-            let (lead, _) = lead(&lab.answer(&self.plan.pack_at(&values)?, &self.plan.question)?);
+            // The rules may have no meaning between two of the values that were asked for.
+            let Ok(bout) = self.plan.pack_at(&values).and_then(|pack| lab.answer(&pack, &self.plan.question)) else {
+                return lab.go_on().map(|()| None);
+            };
+            let (lead, _) = lead(&bout);
             if !lead.is_tight() {
                 return Ok(None);
             }

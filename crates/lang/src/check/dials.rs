@@ -56,9 +56,11 @@ impl Dial {
 }
 
 impl Scope {
-    pub fn turn(&mut self, dial: &Dial, value: Value, setting: &str) {
+    /// `before` is the scope that the dial and the value come from.
+    pub fn turn(&mut self, before: &Scope, dial: &Dial, value: Value, setting: &str) {
         let span = self.sources.add_given(Term::Setting, setting);
-        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, span });
+        let rows = before.rows_named_by(&value);
+        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, rows, span });
     }
 }
 

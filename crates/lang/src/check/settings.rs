@@ -4,18 +4,47 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::remade::Making;
-use super::{Checker, Id};
+use super::{Checker, Id, Scope};
 use crate::stored::is_as_first_released;
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::tree::{Effects, Expr};
-use crate::{Setting, Span, Term, Type, Value, limits, suggest};
+use crate::{Given, Setting, Span, Term, Type, Value, limits, suggest};
 
 /// A setting that has been worked out, for one of its targets.
 #[derive(Clone, Debug)]
 pub struct Applied {
     pub target: Target,
     pub value: Value,
+    /// The table and the position of each row, if the value only names rows. Like a cell, it then follows their changes.
+    pub rows: Option<Vec<(Id, usize)>>,
     pub span: Span,
+}
+
+impl Scope {
+    /// The rows that a value is, or is a list of.
+    pub(super) fn rows_named_by(&self, value: &Value) -> Option<Vec<(Id, usize)>> {
+        let row = |value: &Value| {
+            let name = matches!(value, Value::Record(..)).then(|| value.to_string())?;
+            let rows =
+                self.row_names.keys().filter_map(|id| Some((*id, *self.row_names(*id)?.positions.get(name.as_str())?)));
+            rows.filter(|(id, row)| self.constant(*id).is_some_and(|(all, _)| all.parts()[*row] == *value)).min()
+        };
+        match value {
+            _ if is_as_first_released() => None,
+            Value::List(items) => items.iter().map(row).collect(),
+            _ => Some(vec![row(value)?]),
+        }
+    }
+}
+
+/// Whether it has no record of its own making, which could be equal to a row by chance. `text` is how it was written.
+fn makes_no_record(given: &Given, text: &str) -> bool {
+    match given {
+        Given::Written => !text.split('"').step_by(2).any(|unquoted| unquoted.contains('(')),
+        Given::List(items) => items.iter().all(|item| makes_no_record(item, text)),
+        Given::Record(_) | Given::Remade { .. } => false,
+        _ => true,
+    }
 }
 
 /// By constant and path. One that lies inside another was given after it.
@@ -97,7 +126,20 @@ impl Checker<'_> {
         let written = self.given_value(&setting.value, span, &targets.first()?.ty)?;
         let value = self.work_out(&written, "a setting")?;
         let is_plain = !written.effects.has(Effects::TUNABLE) && !targets[0].may_move;
-        Some((targets.into_iter().map(|target| Applied { value: value.clone(), target, span }).collect(), is_plain))
+        let rows = self.scope.rows_named_by(&value).filter(|_| makes_no_record(&setting.value, self.source(span)));
+        let applied =
+            targets.into_iter().map(|target| Applied { value: value.clone(), rows: rows.clone(), target, span });
+        Some((applied.collect(), is_plain))
+    }
+
+    /// With any rows that it names as they are now.
+    fn value_of_setting(&mut self, Applied { value, rows, span, .. }: &Applied) -> Value {
+        let now = rows.iter().flatten().map(|row| Some(self.row_value(*row, *span)?.value)).collect::<Option<Vec<_>>>();
+        match (now.filter(|now| !now.is_empty()), value) {
+            (Some(rows), Value::List(_)) => Value::list(rows),
+            (Some(mut rows), _) => rows.remove(0),
+            (None, _) => value.clone(),
+        }
     }
 
     /// The one param or cell that is named at `span`, or each cell of a column such as `fighters.hp`.
@@ -238,10 +280,10 @@ impl Checker<'_> {
     }
 
     /// The fields of a table's row that are set, with their values.
-    pub(super) fn changed_cells(&self, table: Id, row: usize) -> Vec<(usize, Value)> {
-        let row = [row];
-        let cells = self.scope.settings.within(table, &row).filter(|setting| setting.target.path.len() == 2);
-        cells.map(|setting| (setting.target.path[1], setting.value.clone())).collect()
+    pub(super) fn changed_cells(&mut self, table: Id, row: usize) -> Vec<(usize, Value)> {
+        let (row, settings) = ([row], self.scope.settings.clone());
+        let cells = settings.within(table, &row).filter(|setting| setting.target.path.len() == 2);
+        cells.map(|setting| (setting.target.path[1], self.value_of_setting(setting))).collect()
     }
 
     pub(super) fn has_settings_inside_cells(&self, table: Id, row: usize) -> bool {
@@ -280,7 +322,7 @@ impl Checker<'_> {
     fn change(&mut self, value: &mut Value, mut settings: &[&Applied], depth: usize, mut written: Option<&ast::Expr>) {
         self.spend(settings.len());
         if let Some((whole, inside)) = settings.split_first().filter(|(first, _)| first.target.path.len() == depth) {
-            (*value, settings, written) = (whole.value.clone(), inside, None);
+            (*value, settings, written) = (self.value_of_setting(whole), inside, None);
         }
         let mut changed = Vec::new();
         for settings in settings.chunk_by(|a, b| a.target.path[depth] == b.target.path[depth]) {
@@ -310,7 +352,7 @@ impl Checker<'_> {
 
     /// Comes last, because a range may itself depend on a param that was set.
     pub(super) fn admit_settings(&mut self) {
-        for Applied { target: Target { limited_by: (id, field, ty), .. }, value, span } in
+        for Applied { target: Target { limited_by: (id, field, ty), .. }, value, span, .. } in
             self.scope.settings.clone().0.values()
         {
             if let Some(limit) = self.limit(*id, *field, ty) {

@@ -53,9 +53,9 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
         } @else {
             p {
                 "You win " (chance(Outcome::Win)) " of the time, and lose " (chance(Outcome::Loss)) "."
-                @if odds.outcomes.draw > 0.0 { " " (chance(Outcome::Draw)) " are draws." }
-                @if odds.outcomes.stalemate > 0.0 { " " (chance(Outcome::Stalemate)) " are stalemates, which never end." }
-                @if odds.outcomes.unfinished > 0.0 { " " (chance(Outcome::Unfinished)) " go on too long to finish." }
+                @if odds.outcomes.draw > 0.0 { " You draw " (chance(Outcome::Draw)) "." }
+                @if odds.outcomes.stalemate > 0.0 { " Another " (chance(Outcome::Stalemate)) " are stalemates, which never end." }
+                @if odds.outcomes.unfinished > 0.0 { " Another " (chance(Outcome::Unfinished)) " go on too long to finish." }
             }
         }
         (method(&odds.method, "battle"))

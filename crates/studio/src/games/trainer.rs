@@ -107,12 +107,11 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
         let last = camp.fights(REMEMBERED)?.into_iter().find(|fight| Some(fight.battle) == battle);
         let (price, until_wanted) = (camp.bunicorn_price()?, span(camp.seconds_until(wanted)?));
         Ok(html! {
-            (title) (outdated(visit, camp.pack(), trainer::fits)) (standing(address, &trainer))
+            @if last.is_none() { (title) (outdated(visit, camp.pack(), trainer::fits)) } (standing(address, &trainer))
             @if let Some(fight) = last {
                 .card.rolls data-key=(fight.battle) {
-                    h2 { "Fight " (fight.battle) }
+                    h2.ending { "Fight " (fight.battle) ": " @if fight.won { "you win " (fight.xp) " XP and " (fight.bur) "." } @else { "you lose." } }
                     (rolls(&camp.replay(fight.battle)?.played.events))
-                    p.ending { strong { @if fight.won { "You win " (fight.xp) " XP and " (fight.bur) "." } @else { "You lose." } } }
                 }
             }
             @if trainer.stamina < wanted {
@@ -140,7 +139,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 fn starting(visit: &Visit) -> Result<Markup> {
     let rules = Rules::of(visit, "bunicorn", trainer::fits)?;
     Ok(html! {
-        form.card method="post" action=(visit.address.action("start")) {
+        form.card.starting method="post" action=(visit.address.action("start")) {
             .fields { label.field { span { "Your name" } input name="name" required maxlength="40"; } }
             fieldset.picks {
                 legend { "Your element" }
@@ -188,7 +187,7 @@ fn enemies(address: &Address, offer: &Offer, is_rested: bool, mark: Mark) -> Mar
                 (meter("for", choice.win))
                 p { (choice.xp) " XP · " (format!("{:.2}", choice.bur.coins())) " BUR" }
                 button.primary[is_best] name="enemy" value=(number) disabled[!is_rested] aria-label={"Fight enemy " (number)} {
-                    @if is_rested { "Fight for " (offer.stamina) } @else { "Too tired" }
+                    @if is_rested { "Fight for " (offer.stamina) " stamina" } @else { "Too tired" }
                 }
             }
         } }

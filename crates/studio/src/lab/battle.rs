@@ -47,6 +47,10 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     } else if let Some(until) = address.get("until").filter(|_| !has_a_person) {
         let mut search = job.options();
         search.seed = seed;
+        if until == "stalemate" && tools::intervals_if_cheap(&call, &search).is_some_and(|it| it.stalemate.1 == 0.0) {
+            let advice = "Its exact chance is 0%. To look for a battle that is only very long, ask for `unfinished`.";
+            return Err(Problem::new("These sides never reach a stalemate", advice));
+        }
         number = call.find(until, number, &search).map_err(|error| sides.blame(&pack, error))?;
         options.dice = Dice::Seeded { seed, number };
     }

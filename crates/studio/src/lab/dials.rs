@@ -10,7 +10,6 @@ use tiltyard::tools::words::Term;
 use tiltyard_lab::round_step;
 
 use super::sides::Sides;
-use super::spelling::depth;
 use crate::page::Visit;
 use crate::problem::Problem;
 use crate::widgets::{choices, select};
@@ -129,7 +128,9 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let mut holders: Vec<String> = all.iter().filter_map(|dial| dial.holder.clone()).collect();
     holders.dedup();
 
-    let rows = Sides::of(files, &visit.address).map(|sides| rows_in(program, sides.values(files))).unwrap_or_default();
+    let rows = Sides::of(files, &visit.address)
+        .map(|sides| rows_in(tried.program(), sides.values(&tried)))
+        .unwrap_or_default();
     let called_up = visit.address.get("show").filter(|holder| rows.iter().all(|row| row != holder));
     let shown = called_up.map(|holder| (Some(holder), true)).into_iter();
     let shown = shown.chain(rows.iter().enumerate().map(|(at, row)| (Some(row.as_str()), at < UNFOLDED_ROWS)));
@@ -201,7 +202,7 @@ fn control(knob: &Knob) -> Markup {
         _ => Vec::new(),
     };
     html! {
-        .dial.changed[*is_changed] data-dial=(name) data-depth=(depth(&dial.ty)) data-untried=(untried) data-percent[*is_percent] {
+        .dial.changed[*is_changed] data-dial=(name) data-untried=(untried) data-percent[*is_percent] {
             span title=(name) { (label) }
             @if let Some(Reach { low, high, step }) = reach {
                 input type="range" aria-label=(name) min=(scaled(*low)) max=(scaled(*high)) step=(scaled(*step)) value=(text.trim_end_matches('%')) autocomplete="off";

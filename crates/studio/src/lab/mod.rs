@@ -46,6 +46,10 @@ pub static PAGES: [Page; 9] = [
 /// Names the battle and the sides, since a new row or battle would change which are the first.
 fn settle(visit: &mut Visit) {
     visit.address = visit.address.with_all("set", spelling::settings(visit));
+    // The only battle is the same one under a new name.
+    if visit.files.pack.battles().len() == 1 {
+        visit.address = visit.address.with("battle", &visit.files.pack.battles()[0].name);
+    }
     if let Ok(sides) = sides::Sides::of(&visit.files.pack, &visit.address) {
         visit.address = visit.address.with("battle", &sides.battle).with_all("arg", sides.arguments());
     }

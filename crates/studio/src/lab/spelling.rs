@@ -30,15 +30,3 @@ pub fn settings(visit: &Visit) -> Vec<String> {
     };
     visit.address.all("set").into_iter().map(|setting| spelt(&setting).unwrap_or(setting)).collect()
 }
-
-/// How deeply rows lie within a value. A trial that names rows takes them as they are then, so it must come after those
-/// that change them.
-pub fn depth(ty: &Type) -> usize {
-    match ty {
-        Type::List(list) => depth(&list.item),
-        Type::Record(record) if !record.is_dice() => {
-            1 + record.fields.iter().map(|it| depth(&it.ty)).max().unwrap_or(0)
-        }
-        _ => 0,
-    }
-}

@@ -7,7 +7,7 @@ use tiltyard::tools::words::Term;
 use tiltyard::tools::words::listed;
 
 use super::dials::{is_percent, written};
-use super::spelling::{self, depth};
+use super::spelling;
 use crate::address::Address;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
@@ -32,7 +32,7 @@ pub fn draw(visit: &Visit) -> Markup {
                     @for setting in &settings {
                         @let (name, value) = split_setting(setting).unwrap_or((setting, ""));
                         @let others = visit.address.with_all("set", settings.iter().filter(|other| *other != setting));
-                        li data-trial=(name) data-depth=[dials(name).first().map(|dial| depth(&dial.ty))] {
+                        li data-key=(name) {
                             code { (name) }
                             span { del { (in_files(name).unwrap_or("?".into())) } " → " ins { (value) } }
                             a href={(others) "#dials"} aria-label={"Undo " (name)} { "Undo" }

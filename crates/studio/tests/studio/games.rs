@@ -90,7 +90,7 @@ fn a_browser_is_nobody_until_it_says_who_it_is() {
     let page = served.get("/castle");
     assert!(page.contains("Join the world") && page.contains("Play as Bo") && !page.contains("Purse"));
     assert_has(&served.post("/castle/capture", "species=Mizumi"), "none of this world");
-    let (_, _, head) = served.ask("POST /castle/play-as", &served.host(), "as=Bo");
+    let (_, _, head) = served.ask("POST /castle/play-as?as=Bo", &served.host(), "as=Bo");
     let cookie = head.lines().find_map(|line| line.strip_prefix("set-cookie: ")).unwrap().split(';').next().unwrap();
     let page =
         |path: &str| served.ask(&format!("GET {path}"), &format!("{}Cookie: a=b; {cookie}\r\n", served.host()), "").1;
@@ -126,7 +126,7 @@ fn a_trainer_fights_only_the_enemy_that_was_seen_on_either_screen() {
 #[test]
 fn a_duel_names_its_draws_and_a_stalemate() {
     let served = Served::duel();
-    assert_has(&served.job("/duel"), "<strong>0.0512%</strong> are draws");
+    assert_has(&served.job("/duel"), "You draw <strong>0.0512%</strong>");
     assert_has(&served.job("/duel?set=rules%3Dexample"), "You win <strong>0%</strong>");
     assert_has(&served.job("/duel?you=Warrior&foe=Warrior"), "This is a stalemate");
     let fight = served.get("/duel?you=Warrior&foe=Warrior&seed=1");

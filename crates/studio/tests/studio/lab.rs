@@ -103,6 +103,8 @@ fn a_sweep_reaches_its_ends_and_finds_what_the_command_does() {
     for ends in ["", "&x0=5%25&x1=30%25", "&x0=0.05&x1=0,3", "&xstep=1%25"] {
         assert_has(&served.job(&format!("/sweep?battle=toss&x=bias{ends}")), "bias = 16.6667%");
     }
+    fs::write(served.file("toss.tilt"), rules.replace("bias * 3", "0.5 + 0.01 / bias")).unwrap();
+    assert_has(&served.job("/sweep?battle=toss&x=bias&x0=-3&x1=3&xstep=2"), "bias between -100% and 100%");
     assert!(!example("monsters").job("/sweep?players=rated&x=Cindercub.stats[defence]&xstep=20").contains("problem"));
 }
 
@@ -125,6 +127,15 @@ fn a_field_takes_and_shows_a_sheet_s_spelling() {
 }
 
 #[test]
+fn a_sweep_and_the_sliders_see_through_a_list_that_is_on_trial() {
+    let (served, view) = (example("monsters"), "players=rated&set=Brookfin.moves%3DThorn+Lash");
+    assert_has(&served.get(&format!("/odds?{view}")), "<summary>Thorn Lash</summary>");
+    let sweep = served.job(&format!("/sweep?{view}&x=moves[%22Thorn+Lash%22].power&x0=10&x1=410&xstep=200"));
+    assert_has(&sweep, "power between 10 and 210");
+    assert_has(&served.get("/sweep?x=Mossback.hp"), "<code>Mossback.hp</code> is not among");
+}
+
+#[test]
 fn the_tuner_offers_only_what_can_be_written() {
     let served = Served::duel();
     fs::write(served.file("more.tilt"), "param twice = 2 * dodge_scale").unwrap();
@@ -143,6 +154,7 @@ fn a_battle_s_bars_are_in_teams_tell_namesakes_apart_and_end_as_the_battle_does(
     fs::write(served.file("burn.tilt"), rules).unwrap();
     assert_has(&served.job("/battle?battle=burn"), "Warrior ends with 0 HP");
     assert_has(&served.job("/battle?set=rules%3Dexample&until=win"), "the exact chance of this is 0%");
+    assert_has(&served.job("/battle?until=stalemate"), "never reach a stalemate");
 }
 
 #[test]

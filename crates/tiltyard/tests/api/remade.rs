@@ -67,6 +67,27 @@ fn settings_apply_in_order() {
 }
 
 #[test]
+fn a_setting_that_names_rows_follows_their_later_changes_as_a_cell_does() {
+    let teams = "record Team { name: text, units: [Unit; ..3], hp: int = units.map(it => it.hp).sum() }
+        table teams: Team = [Team(name: \"Red\", units: [Boss])]";
+    let rules = pack(&format!("{UNITS}\n{teams}"));
+    let hp = |pack: Pack, of: &str| {
+        let later = pack.with_settings(&["Imp.level=5"]).unwrap();
+        later.expression(of).unwrap().play(&PlayOptions::seeded(1)).unwrap().value.unwrap().number().unwrap()
+    };
+    for (setting, of, expected) in [
+        ("Red.units=[Imp, units[\"Twin\"], Imp]", "Red.hp", 130.0),
+        ("Red.units[0]=Imp", "Red.hp", 50.0),
+        ("hero=Imp", "hero.hp", 50.0),
+        ("Red.units=[Imp.with(hp: 30, guard: 15)]", "Red.hp", 30.0),
+        ("a=Imp.hp", "a", 30.0),
+    ] {
+        assert_eq!(hp(rules.with_settings(&[setting]).unwrap(), of), expected, "{setting}");
+    }
+    assert_eq!(hp(rules.with_values([("hero", "Imp")]).unwrap(), "hero.hp"), 50.0);
+}
+
+#[test]
 fn a_setting_s_name_may_hold_an_equals_sign() {
     let foes = pack("record Foe { name: text, hp: int }\ntable foes: Foe = [Foe(name: \"Lv=5]\", hp: 9)]");
     assert_is(&foes.with_settings(&["foes[\"Lv=5]\"].hp=3"]).unwrap(), "foes[0].hp", "3");

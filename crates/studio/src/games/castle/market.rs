@@ -1,7 +1,7 @@
 //! Trading: the offers that stand, and making one.
 
 use maud::{Markup, html};
-use tiltyard_games::castle::{Monster, Offer, Realm, Terms, Trainer};
+use tiltyard_games::castle::{BATTLERS, Monster, Offer, Realm, Terms, Trainer};
 
 use super::monsters::card;
 use super::{act, currency, currency_field, done, paying};
@@ -73,8 +73,10 @@ fn offering(realm: Realm, address: &Address, player: &Trainer) -> Result<Markup>
 
 fn terms(fields: &Address) -> Result<Terms> {
     let price = fields.get("price").map(|text| {
-        let advice =
-            format!("Write just the number, such as 2.5, with up to {} decimals.", currency(fields).decimals());
+        let advice = format!(
+            "Write just a number such as 2.5, up to a million and with up to {} decimals.",
+            currency(fields).decimals()
+        );
         let price = format!("{text} {}", currency(fields).name()).parse();
         price.map_err(|_| Problem::new(format!("A price cannot be `{text}`"), advice))
     });
@@ -98,6 +100,9 @@ fn proposal(realm: Realm, address: &Address, player: &Trainer, id: i64) -> Resul
             Some(computer) if is_at_once => { (computer.name) " will take it at once, and that cannot be undone." },
             _ => { (offer.buyer.as_deref().unwrap_or("Anyone")) " can then take it at any time, until you withdraw it." },
         } }
+        @if offer.wanted.is_none() && realm.monsters(player)?.len() <= BATTLERS {
+            p.warning { "A team needs " (BATTLERS) " battlers, so you could neither attack nor build until you have another." }
+        }
         (Mark::of(realm.seed(), &offer).button(address, "offer", &fields, "primary", label))
     })
 }

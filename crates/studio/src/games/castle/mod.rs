@@ -99,7 +99,7 @@ fn paying(realm: Realm, player: &Trainer, price: Money, label: &str) -> Result<M
 /// Names the trainer and the hill, and drops what the world no longer has.
 pub fn settle(visit: &mut Visit) {
     let settled = look(visit, |realm| {
-        let named = visit.address.get("as").or(visit.usual_trainer.as_deref());
+        let named = visit.address.get("as").or(visit.trainer.get().map(String::as_str));
         let player = player(realm, &visit.address.with_all("as", named))?;
         let battle =
             visit.address.number("match").ok().flatten().filter(|it| realm.match_of(*it).is_ok_and(|it| it.is_some()));

@@ -14,7 +14,7 @@ pub fn draw(realm: Realm, address: &Address, player: &Trainer) -> Result<Markup>
     Ok(html! { .columns {
         section.card.scrolls {
             h2 { "Ranking" }
-            table {
+            table.ranking {
                 tr { th {} th {} @for name in ["attacks won", "defences won", "earned"] { th.number.wraps { (name) } } }
                 @for (place, rank) in (1..).zip(&ranking).filter(|(place, rank)| *place <= LISTED || !rank.trainer.computer) {
                     tr.own[rank.trainer == *player] {

@@ -19,7 +19,7 @@ pub fn title() -> Markup {
 
 fn joining(address: &Address, note: Markup) -> Markup {
     html! {
-        form.card data-key="join" method="post" action=(address.action("join")) {
+        form.card.starting data-key="join" method="post" action=(address.action("join")) {
             .parade { @for element in ["water", "leaf", "fire", "mystic"] { (art::monster(element, &[element])) } }
             .fields { label.field { span { "Your name" } input name="name" required maxlength="40"; } button.primary { "Join the world" } }
             (note)
@@ -48,6 +48,11 @@ pub fn draw(realm: Realm, address: &Address) -> Result<Markup> {
     })
 }
 
+/// In this tab, and in any that this browser opens from now on.
+fn become_trainer(visit: &Visit, name: String) -> Address {
+    visit.address.at(visit.page.path).with("as", visit.trainer.get_or_init(|| name))
+}
+
 pub fn join(visit: &Visit, form: &Address) -> Result<Address> {
     let start = || -> Result<World> {
         let pack = Rules::of(visit, "etheremon", castle::fits)?.pack;
@@ -59,10 +64,10 @@ pub fn join(visit: &Visit, form: &Address) -> Result<Address> {
         _ => World::open(&save(visit))?,
     };
     let trainer = world.act(|realm| realm.join(form.get("name").unwrap_or_default()))?;
-    Ok(visit.address.at(visit.page.path).with("as", trainer.name))
+    Ok(become_trainer(visit, trainer.name))
 }
 
 pub fn play_as(visit: &Visit, form: &Address) -> Result<Address> {
     let trainer = look(visit, |realm| Ok(player(realm, form)?))?;
-    Ok(visit.address.at(visit.page.path).with("as", trainer.name))
+    Ok(become_trainer(visit, trainer.name))
 }

@@ -122,7 +122,7 @@ fn screen(world: &World) -> Markup {
             @if player.is_some() {
                 p.quiet {
                     "Move with the arrows or W, A, S and D, or hold a finger where you want to go. Attack runs at the ringed animal and strikes. "
-                    "Eat and Drink walk to what is near, and go on until you move. The world saves itself, and slows down when you are hunted."
+                    "Eat and Drink walk to what is near, and go on until you move. The world saves itself, and slows down when you are in danger."
                 }
                 ul.legend {
                     @for (class, text) in [

@@ -16,6 +16,7 @@ use crate::{Studio, locked};
 const BETWEEN_SAVES: Duration = Duration::from_secs(15);
 /// A player who has been away for so long comes back to a pause.
 const AWAY: Duration = Duration::from_secs(5);
+const LOW_HEALTH: f64 = 0.5;
 /// In metres.
 const FURTHEST: f64 = 500.0;
 
@@ -75,11 +76,11 @@ impl Running {
         clock.is_paused = step.paused.unwrap_or(clock.is_paused || (is_living && clock.unwatched(now) > AWAY));
         clock.speed = step.speed.filter(|speed| SPEEDS.contains(speed)).unwrap_or(clock.speed);
         let (due, input) = clock.look_in(step.window, step.input, now);
-        let is_hurried = clock.speed > 1 && world.danger_to_player().is_none();
+        let is_hurried = clock.speed > 1 && !needs_attention(world);
         for _ in 0..due {
             world.step(&input)?;
-            // Nobody could get away at that speed.
-            if is_hurried && world.danger_to_player().is_some() {
+            // Nobody could save themselves at that speed.
+            if is_hurried && needs_attention(world) {
                 clock.speed = 1;
                 break;
             }
@@ -90,6 +91,10 @@ impl Running {
         }
         Ok(())
     }
+}
+
+fn needs_attention(world: &World) -> bool {
+    world.player().is_some_and(|player| player.beast.health < LOW_HEALTH) || world.danger_to_player().is_some()
 }
 
 /// Keeps the play since the last save, as the studio stops.

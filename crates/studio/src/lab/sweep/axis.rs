@@ -69,6 +69,10 @@ impl Axis {
         let [from, to, step] = self.given(address, program, &knob.dial.ty)?;
         let usual = usual(knob, reach, step, most_steps);
         let (low, high, is_whole) = (from.unwrap_or(usual[0]), to.unwrap_or(usual[1]), knob.dial.ty == Type::Int);
+        if low > high {
+            let title = format!("This would run from {} down to {}", knob.number(low), knob.number(high));
+            return Err(Problem::new(title, "Fill in both “from” and “to”, with the lower in “from”."));
+        }
         let step = match step {
             None if from.is_none() && to.is_none() => Some(usual[2]),
             None if is_whole && high - low > most_steps => {

@@ -33,13 +33,15 @@ fn chosen<'k>(visit: &Visit, knobs: &'k [Knob]) -> Vec<&'k Knob> {
         .collect()
 }
 
-/// A number of a side that is no longer chosen gives way to the first, and its ends go with it.
+/// A number of a side that is no longer chosen gives way to the first, and its ends go with it. The page says which it was.
 pub fn settle(visit: &mut Visit) {
     super::settle(visit);
     let knobs = knobs(visit);
     for (count, axis) in AXES.iter().enumerate() {
         if !knobs.is_empty() && chosen(visit, &knobs).len() <= count {
             let first = knobs.iter().find(|knob| count == 0 && knob.reach.is_some());
+            let was = visit.address.get(axis.name).or(visit.address.get("was")).map(String::from);
+            visit.address = visit.address.with_all("was", was);
             visit.address = visit.address.without(&axis.fields).with_all(axis.name, first.map(|knob| &knob.dial.name));
         }
     }
@@ -50,11 +52,14 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     let chosen = chosen(visit, &knobs);
     Ok(html! {
         (heading("Sweep", "What does this number do?"))
-        form.fields data-view { (sides.question_fields(address)) }
+        @if let Some(was) = address.get("was") {
+            p.note { code { (was) } " is not among the sliders of these sides, so it is no longer varied." }
+        }
+        form.fields data-view data-clears="was" { (sides.question_fields(address)) }
         @for (count, axis) in AXES.iter().enumerate() {
             @let names = knobs.iter().map(|knob| (knob.dial.name.as_str(), knob.dial.name.as_str()));
             @let names = choices((count == 1).then_some(("", "nothing else")).into_iter().chain(names));
-            form.fields data-view data-key=(axis.name) {
+            form.fields data-view data-clears="was" data-key=(axis.name) {
                 div data-clears=(axis.fields.join(" ")) { (select(axis.name, axis.label, address.get(axis.name).unwrap_or_default(), &names)) }
                 @if let Some((knob, reach)) = chosen.get(count).and_then(|knob| Some((knob, knob.reach?))) {
                     @let [low, high, _] = axis::usual(knob, reach, None, STEPS[chosen.len() - 1]).map(|it| knob.number(it));
@@ -96,19 +101,19 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
 }
 
 fn result(sweep: &Sweep, seed: u64) -> Markup {
-    let lists = [
-        ("Break-even", format!("Where {}.", sweep.landmarks.meaning), sweep.break_even_lines()),
-        ("Breakpoints", "Where one step changes the fight.".into(), sweep.breakpoint_lines()),
-    ];
+    let list = |title: &str, about: &str, lines: Vec<String>| {
+        html! { @if !lines.is_empty() { .card {
+            h2 { (title) " " small { (about) } }
+            ul { @for line in lines.iter().take(MOST_LANDMARKS) { li { (line) } } }
+            @if lines.len() > MOST_LANDMARKS { p.quiet { "and " (lines.len() - MOST_LANDMARKS) " more" } }
+        } } }
+    };
+    let break_even = list("Break-even", &format!("where {}", sweep.landmarks.meaning), sweep.break_even_lines());
+    // A grid has one for each row, which would push its chart out of sight.
+    let (above, below) = if sweep.names.len() == 1 { (break_even, html! {}) } else { (html! {}, break_even) };
     html! {
-        (chart(&[sweep.chart(seed)]))
+        (above) (chart(&[sweep.chart(seed)])) (below)
         @if let Some(words) = sweep.without_break_even() { p.quiet { (words) } }
-        @for (title, about, lines) in lists.iter().filter(|(.., lines)| !lines.is_empty()) {
-            .card {
-                h2 { (title) } p.quiet { (about) }
-                ul { @for line in lines.iter().take(MOST_LANDMARKS) { li { (line) } } }
-                @if lines.len() > MOST_LANDMARKS { p.quiet { "and " (lines.len() - MOST_LANDMARKS) " more" } }
-            }
-        }
+        (list("Breakpoints", "where one step changes the fight", sweep.breakpoint_lines()))
     }
 }
