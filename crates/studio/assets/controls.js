@@ -81,6 +81,16 @@ export function read(form, source) {
   }
 }
 
+/** Those that no longer stand as they were drawn. A slider is left out, since it snaps to its steps by itself. */
+export function touched() {
+  const fields = all(document, "input:not([type=range])", HTMLInputElement);
+  const menus = all(document, "select", HTMLSelectElement);
+  return [
+    ...fields.filter((it) => it.value !== it.defaultValue || it.checked !== it.defaultChecked),
+    ...menus.filter((it) => [...it.options].some((option) => option.defaultSelected && !option.selected)),
+  ];
+}
+
 /**
  * Says whether the control is one of the view's.
  * @param {Control} control

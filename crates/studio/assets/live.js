@@ -1,6 +1,6 @@
 // Keeps the page in step with its view, the pack's files and a game's save. The server draws every part.
 
-import { read, take } from "./controls.js";
+import { read, take, touched } from "./controls.js";
 import { all, one } from "./dom.js";
 import { nameIn, noteDrawn, update } from "./links.js";
 import { morph } from "./morph.js";
@@ -154,12 +154,15 @@ async function watch() {
   watching = setTimeout(watch, WATCHING_MS);
 }
 
-document.addEventListener("input", ({ target }) => {
+/** @param {EventTarget | null} target */
+function follow(target) {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   const isTyped = target.type === "text";
   held = target instanceof HTMLInputElement && (isTyped || target.type === "range") ? target : null;
   if (take(target)) refreshSoon(isTyped ? TYPING_MS : held ? SLIDING_MS : 0);
-});
+}
+
+document.addEventListener("input", ({ target }) => follow(target));
 
 // A field that is left empty goes back to its value without the trial. Any other now shows the server's spelling.
 document.addEventListener("focusout", ({ target }) => {
@@ -205,3 +208,6 @@ if (body.hasAttribute("data-works")) {
   });
 }
 watching = setTimeout(watch, WATCHING_MS);
+// A quick hand can get to a control before this script does.
+touched().forEach(follow);
+held = held === document.activeElement ? held : null;

@@ -1,22 +1,26 @@
 // The view: all that the page shows follows from it, and the address bar holds it.
 
-/** A browser refuses to change its address much more often. */
-const BETWEEN_ADDRESSES_MS = 150;
+/** A browser refuses to change its address more than about a hundred times in ten seconds. */
+const BURST = { count: 6, ms: 900 };
 
 export const view = new URLSearchParams(document.body.dataset.address);
-let [remembered, remembering] = [-Infinity, 0];
+/** When the address was last changed, oldest first. */
+const remembered = Array(BURST.count).fill(-Infinity);
+let remembering = 0;
 
 /** @returns {string} */
 export function query() {
   return view.size ? `?${view}` : "";
 }
 
-/** Puts the view into the address bar, at once or very soon. */
+/** Puts the view into the address bar, at once unless a slider is being dragged. */
 export function remember() {
   clearTimeout(remembering);
-  const wait = remembered + BETWEEN_ADDRESSES_MS - performance.now();
+  if (location.search === query()) return;
+  const wait = remembered[0] + BURST.ms - performance.now();
   if (wait > 0) return void (remembering = setTimeout(remember, wait));
-  remembered = performance.now();
+  remembered.push(performance.now());
+  remembered.shift();
   history.replaceState(null, "", location.pathname + query() + location.hash);
 }
 

@@ -56,6 +56,7 @@ studio("the tuner's answer is previewed and then written", "duel", async ({ page
   await page.getByRole("link", { name: "Find numbers that make them hold" }).click();
   await page.getByLabel("Warrior.atk to").fill("40");
   await page.getByLabel("Vary Warrior.evasion").check();
+  await page.waitForURL(/vary=Warrior.evasion/);
   await page.getByRole("button", { name: "Search" }).click();
   await shows(".preview", "makes the claims hold");
   assert.match(read("fighters.csv"), /Warrior,100,10,25,,,100\n/);

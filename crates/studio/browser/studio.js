@@ -99,7 +99,7 @@ async function look(page, name) {
     assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${name} is too wide`);
     if (process.env.TILTYARD_SHOTS) {
       await page.waitForTimeout(300);
-      await page.screenshot({ path: join(process.env.TILTYARD_SHOTS, `${name}-${width}-${colorScheme}.png`), fullPage: true });
+      await page.screenshot({ path: join(process.env.TILTYARD_SHOTS, `${name}-${width}-${colorScheme}.png`), fullPage: true, caret: "initial" });
     }
   }
 }

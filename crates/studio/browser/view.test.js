@@ -47,6 +47,17 @@ studio("a field that is tabbed into is typed over, however long the pause", "due
   await type(page.getByLabel("Warrior.atk from"), 1, page.getByLabel("Warrior.atk to"));
 });
 
+studio("what is typed before the scripts have come counts", "duel", async ({ page, open, shows }) => {
+  await open("/rules");
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/live.js", (route) => released.then(() => route.continue()));
+  await page.goto(new URL("/odds", page.url()).href, { waitUntil: "commit" });
+  await page.getByLabel("Warrior.atk, typed").fill("27");
+  release();
+  await shows(".trials li", "10 → 27");
+});
+
 studio("the sheet is saved in the middle of typing", "duel", async ({ page, open, shows, settled, edit, look }) => {
   await open("/odds");
   const atk = page.getByLabel("Warrior.atk, typed");
@@ -66,6 +77,7 @@ studio("the sheet is saved in the middle of typing", "duel", async ({ page, open
 
   await page.reload();
   await shows(".outcome.win", "Warrior wins");
+  assert.deepEqual(trials(page), ["Warrior.atk=12"]);
   edit("fighters.csv", (text) => text.replace("atk", "attack"));
   await shows("#warnings", "attack");
   await look("warning");

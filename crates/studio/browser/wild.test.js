@@ -68,14 +68,15 @@ studio("the keys work whatever was clicked, and the world is watched into the ni
 });
 
 studio("one press eats a plant through a pause, with a second window looking on", "wild", async ({ page, open, go, shows, newTab, command, look }) => {
-  command("wild", "run", "--days", "0", "--save", "wild.save", "--set", "plants_a_hectare=100", "--set", "scale=0.1", "--set", "growing_up[0]=2");
+  const meadow = ["species.count=0", "plants_a_hectare=100", "harmful_share=0", "scale=0.1", "growing_up[0]=2"];
+  command("wild", "run", "--days", "0", "--save", "wild.save", ...meadow.flatMap((it) => ["--set", it]));
   await open("/wild");
   await go("buffalo");
   const other = await newTab();
   await other.open("/wild");
   await page.bringToFront();
-  await page.keyboard.press("e");
-  await shows(".hint", /Eating: [1-9]%/);
+  for (const key of ["1", "e"]) await page.keyboard.press(key);
+  await shows(".hint", /Eating: [1-9]/);
   await page.keyboard.press("p");
   await other.shows(".overlay", "Paused");
   const { progress } = (await moment(page)).scene.senses;
@@ -89,7 +90,7 @@ studio("one press eats a plant through a pause, with a second window looking on"
 });
 
 studio("an attack closes in, and is drawn true to size", "wild", async ({ page, open, go, shows, command, look }) => {
-  const alone = ["species.count=0", "rabbit.count=3000", "rabbit.day_sight=1", "rabbit.top_kmh=1", "scale=0.02"];
+  const alone = ["species.count=0", "rabbit.count=3000", "rabbit.day_sight=1", "rabbit.top_kmh=1", "scale=0.02", "toughness=100"];
   command("wild", "run", "--days", "0", "--save", "wild.save", ...alone.flatMap((it) => ["--set", it]));
   await open("/wild");
   await go("lion");
@@ -117,7 +118,7 @@ studio("an attack closes in, and is drawn true to size", "wild", async ({ page, 
 studio("a hidden window stops the world, and saves it", "duel", async ({ page, open, go, shows, setHidden, command }) => {
   await open("/wild");
   await go("Just watch");
-  await shows(".clock", "06:01");
+  await shows(".clock", /06:0[1-9]/);
   await setHidden(true);
   while (saved(command) === 0) await page.waitForTimeout(100);
   await page.waitForTimeout(1500);

@@ -34,3 +34,7 @@ pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
     };
     FILES.iter().find(|(own, _)| *own == name).map(|(_, text)| (kind, *text))
 }
+
+pub fn scripts() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|(name, _)| *name).filter(|name| name.ends_with(".js"))
+}

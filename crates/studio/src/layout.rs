@@ -7,7 +7,7 @@ use crate::address::{Address, CARRIED};
 use crate::page::{Page, Visit};
 use crate::problem::{Problem, Result};
 use crate::widgets::warnings;
-use crate::{games, lab};
+use crate::{assets, games, lab};
 
 /// `controls` is what the page itself has drawn.
 pub fn parts(visit: &Visit, controls: Result<Markup>) -> Vec<(&'static str, Markup)> {
@@ -59,6 +59,7 @@ fn document(title: &str, body: Markup) -> Markup {
                 title { (title) " · Tiltyard" }
                 link rel="icon" href="/assets/icon.svg";
                 @for name in ["base", "lab", "games", "wild"] { link rel="stylesheet" href={"/assets/" (name) ".css"}; }
+                @for name in assets::scripts() { link rel="modulepreload" href={"/assets/" (name)}; }
             }
             (body)
         }

@@ -42,7 +42,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
                         fieldset {
                             legend { "Ticked earlier" }
                             @for vary in varied.iter().filter(|vary| !is_listed(vary)) {
-                                .vary { label { input type="checkbox" name="vary" value=(vary) checked; (vary) } }
+                                .vary { label { input type="checkbox" name="vary" value=(vary) checked autocomplete="off"; (vary) } }
                             }
                         }
                     }
@@ -64,7 +64,7 @@ fn choice(knob: &Knob, varied: &[String]) -> Markup {
     let [low, high] = given.map_or([reach.low, reach.high].map(|it| knob.number(it)), |(a, b)| [a.into(), b.into()]);
     html! {
         .vary data-range=(name) data-percent[knob.is_percent] {
-            label { input type="checkbox" name="vary" aria-label={"Vary " (name)} value={(name) "=" (low) ".." (high)} checked[given.is_some()]; (knob.label) }
+            label { input type="checkbox" name="vary" aria-label={"Vary " (name)} value={(name) "=" (low) ".." (high)} checked[given.is_some()] autocomplete="off"; (knob.label) }
             input.end autocomplete="off" aria-label={(name) " from"} value=(low);
             span.quiet { "to" }
             input.end autocomplete="off" aria-label={(name) " to"} value=(high);

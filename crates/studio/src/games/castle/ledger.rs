@@ -36,7 +36,7 @@ pub fn draw(realm: Realm, address: &Address, player: &Trainer) -> Result<Markup>
         section.card.scrolls {
             h2 { "The whole world" }
             table {
-                tr { @for name in ["Paid out by the game", "Paid back", "Held by trainers"] { th.number { (name) } } }
+                tr { @for name in ["Paid out by the game", "Paid back", "Held by trainers"] { th.number.wraps { (name) } } }
                 @for total in &ledger.totals { tr { @for money in [total.made, total.spent, total.held] { td.number { (money) } } } }
             }
             @if ledger.balanced { p.quiet { "The books balance." } } @else { p.setback { "The books do not balance: the save was changed by something else." } }
