@@ -70,7 +70,8 @@ def test_a_battle_is_played_choice_by_choice(monsters):
     whole = monsters.play("Cindercub", "Brookfin", seed=7, players="rated")
     assert (battle.outcome, events, battle.choices) == (whole.outcome, whole.events, whole.choices)
     assert battle.state["b" if battle.outcome == "win" else "a"]["hp"] == 0
-    assert next(event for event in events if event["kind"] == "hit")["values"].keys() == {"user", "move", "amount"}
+    hit = next(event for event in events if event["kind"] == "hit")
+    assert hit["values"].keys() == {"user", "move", "amount", "target"}
 
 
 def test_a_wrong_option_changes_nothing(monsters):
