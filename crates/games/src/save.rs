@@ -314,7 +314,8 @@ impl Turn<'_> {
             return Ok(Some(found));
         }
         let all: Vec<(i64, String, bool)> = self.all("SELECT id, name, is_computer FROM trainers ORDER BY id", ())?;
-        Ok(all.into_iter().find(|(_, own, _)| folded(own) == folded(name)))
+        let wanted = folded(name);
+        Ok(all.into_iter().find(|(_, own, _)| folded(own) == wanted))
     }
 
     /// Adds a trainer, and gives the id of their account.

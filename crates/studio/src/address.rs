@@ -61,7 +61,8 @@ impl Address {
 
     /// Another page, with the same sides, players, trial changes and trainer.
     pub fn at(&self, path: &'static str) -> Address {
-        let carried = self.pairs.iter().filter(|(name, _)| CARRIED.concat().contains(&name.as_str()));
+        let names = CARRIED.concat();
+        let carried = self.pairs.iter().filter(|(name, _)| names.contains(&name.as_str()));
         Address { path, pairs: carried.cloned().collect() }
     }
 

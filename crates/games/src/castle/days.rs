@@ -93,9 +93,12 @@ impl Realm<'_> {
     }
 
     fn within_reach(self, newcomer: &[Monster]) -> Result<Vec<Castle>> {
+        if newcomer.len() < BATTLERS {
+            return Ok(Vec::new());
+        }
         let (mut castles, mut easy) = (self.castles_of(true)?, Vec::new());
         castles.sort_by_key(|castle| castle.team.power());
-        for castle in castles.into_iter().take(WEAKEST).filter(|_| newcomer.len() >= BATTLERS) {
+        for castle in castles.into_iter().take(WEAKEST) {
             if easy.len() < KEPT_FOR_NEWCOMERS && self.best_of(newcomer, &castle)?.1 >= WITHIN_REACH {
                 easy.push(castle);
             }

@@ -47,8 +47,8 @@ pub static PAGES: [Page; 9] = [
 fn settle(visit: &mut Visit) {
     visit.address = visit.address.with_all("set", spelling::settings(visit));
     // The only battle is the same one under a new name.
-    if visit.files.pack.battles().len() == 1 {
-        visit.address = visit.address.with("battle", &visit.files.pack.battles()[0].name);
+    if let [only] = &visit.files.pack.battles()[..] {
+        visit.address = visit.address.with("battle", &only.name);
     }
     if let Ok(sides) = sides::Sides::of(&visit.files.pack, &visit.address) {
         visit.address = visit.address.with("battle", &sides.battle).with_all("arg", sides.arguments());

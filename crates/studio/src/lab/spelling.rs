@@ -8,8 +8,10 @@ use crate::page::Visit;
 
 /// What is neither is left as it is, for its message.
 pub fn in_tilt(program: &Program, text: &str, ty: &Type) -> String {
-    let is_tilt = program.fixed_value(None, &text.into(), ty).is_ok();
-    match program.cell_value(text, ty).filter(|_| !is_tilt) {
+    if program.fixed_value(None, &text.into(), ty).is_ok() {
+        return text.into();
+    }
+    match program.cell_value(text, ty) {
         Some(number @ Value::Float(_)) => number_literal(&number, text.contains('%')),
         Some(value) => program.argument(&value),
         None => text.into(),

@@ -174,7 +174,8 @@ fn play(screen: Screen, world: &mut World, name: Option<&str>, command: Option<&
         }
         Command::News => {
             let news = world.act(|realm| {
-                let (player, news) = realm.player(name).and_then(|it| realm.news(&it).map(|news| (it, news)))?;
+                let player = realm.player(name)?;
+                let news = realm.news(&player)?;
                 realm.read_news(&player, i64::MAX).map(|()| news)
             })?;
             screen.show(&json!({"news": news}), || screens::news(&news))

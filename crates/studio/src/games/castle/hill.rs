@@ -136,9 +136,9 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     look(visit, |realm| {
         let Ok(player) = player(realm, address) else { return Ok(()) };
         let hill = chosen(realm, address)?;
-        // If there is no team to be had, the page has said why.
-        let Ok([battlers, supporters]) = team::picked(realm, address, &player, &hill) else { return Ok(()) };
         if is_open(realm, &player, &hill)? {
+            // If there is no team to be had, the page has said why.
+            let Ok([battlers, supporters]) = team::picked(realm, address, &player, &hill) else { return Ok(()) };
             let team = realm.team(&player, &battlers, &supporters)?;
             let mut fields = team::fields(&team);
             fields.push(("hill", hill.hill.to_string()));
