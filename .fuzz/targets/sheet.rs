@@ -26,8 +26,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 _ => continue,
             };
             let Ok(edits) = program.edits(&[(dial, value.clone())]) else { continue };
+            // Other digits may make a file in a code page look like one in another, and the write is then refused.
+            let Some(new) = edited("u.csv", bytes, &edits) else {
+                assert!(str::from_utf8(bytes).is_err(), "{}", dial.name);
+                continue;
+            };
             // A change may leave another cell in doubt or make a row a total, for which the lab refuses it.
-            let again = load(&edited("u.csv", bytes, &edits).unwrap()).map(|pack| pack.program().all_dials());
+            let again = load(&new).map(|pack| pack.program().all_dials());
             let again = again.ok().filter(|dials| dials.len() == program.all_dials().len());
             assert!(again.is_none_or(|dials| dials[at].value == value), "{}", dial.name);
         }
