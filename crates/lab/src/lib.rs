@@ -56,7 +56,7 @@ pub use report::{Report, with_code};
 pub use rivalry::Rivalry;
 pub use stats::Stats;
 pub use sureness::Sureness;
-pub use tune::{Change, Onlooker, Tuned, Tuning, write_settings};
+pub use tune::{BY_HAND, Change, Onlooker, Tuned, Tuning, write_settings};
 pub use vary::{DialValue, Vary, round_step};
 pub use weights::{Next, Weight, Weights};
 

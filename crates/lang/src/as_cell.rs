@@ -3,16 +3,13 @@
 use crate::sheet::number::Habit;
 use crate::{Program, Type, Value, sheet};
 
-/// A field has no column around it to show what a comma means.
-const ALONE: Habit = Habit { mark: None, elsewhere: None, separator: None };
-
 impl Program {
-    /// What this text would be in a cell, if it can mean only one thing.
+    /// What this text would be in a cell, if it can mean only one thing with no column around it.
     pub fn cell_value(&self, text: &str, ty: &Type) -> Option<Value> {
         match ty {
             Type::List(list) => {
                 let bare = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
-                let items = sheet::items(bare.trim(), list, ALONE).ok()?;
+                let items = sheet::items(bare.trim(), list, Habit::default()).ok()?;
                 let items = items.into_iter().map(|item| self.cell_value(item, &list.item));
                 Some(Value::List(items.collect::<Option<Vec<_>>>()?.into()))
             }
@@ -21,7 +18,7 @@ impl Program {
                 let mut rows = tables.filter_map(|table| Some(table.rows[table.names.meant_by(text.trim())?].clone()));
                 rows.next().filter(|_| rows.next().is_none())
             }
-            _ => sheet::value(text.trim(), ty, ALONE).ok(),
+            _ => sheet::value(text.trim(), ty, Habit::default()).ok(),
         }
     }
 

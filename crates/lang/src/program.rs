@@ -300,7 +300,7 @@ impl Program {
 
     /// The file of each table and chart that has one, and its cells as they were understood: the headings, then the rows.
     pub fn sheets(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Vec<&str>>)> {
-        (0..self.written.declarations.len()).filter_map(|id| self.written.sheets.get(&id)).map(|sheet| {
+        self.written.all_sheets().map(|sheet| {
             let rows = [&sheet.headings].into_iter().chain(&sheet.rows);
             (self.sources().name(sheet.headings[0].span), rows.map(|row| row.iter().map(|cell| &*cell.text).collect()))
         })

@@ -6,7 +6,7 @@ use encoding_rs::WINDOWS_1252;
 use rustc_hash::FxHashMap;
 
 use crate::encoding::{Undecodable, decode, unicode, with_newlines};
-use crate::sheet::{Dialect, Holds, Left, Shape, Sheet, Wanted, lay_out};
+use crate::sheet::{Dialect, Format, Holds, Left, Shape, Sheet, Wanted, json, lay_out};
 use crate::stored::{Contents, Origin};
 use crate::syntax::ast::{Declaration, DeclarationKind, SheetName, TypeName};
 use crate::syntax::parse_file;
@@ -35,6 +35,7 @@ type Page = (Option<String>, Arc<str>);
 
 struct Reader<'r> {
     read_file: ReadFile<'r>,
+    #[cfg(feature = "workbooks")]
     origin: Origin,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
@@ -53,9 +54,9 @@ pub(crate) fn read(rules: &[&str], origin: Origin, read_file: ReadFile) -> Resul
 
 pub(crate) fn read_contents(contents: &Contents, origin: Origin) -> Result<(Written, Sources), Report> {
     let rules: Vec<&str> = contents.rules.keys().map(String::as_str).collect();
-    read_with(&rules, origin, &mut |name| Ok(contents.rules[name].clone().into()), |reader, name, table, _| {
-        let columns = contents.sheets.get(table).ok_or("it is not there");
-        let sheet = columns.and_then(|columns| Sheet::stored(columns, name.file.span, &mut reader.left));
+    read_with(&rules, origin, &mut |name| Ok(contents.rules[name].clone().into()), |reader, name, table, shape| {
+        let (columns, shape) = (contents.sheets.get(table).ok_or("it is not there"), shape?);
+        let sheet = columns.and_then(|columns| Sheet::stored(columns, &shape, &mut reader.left));
         let damaged =
             |why| Diagnostic::error(format!("the stored sheet of `{table}` is damaged")).at(name.file.span, why);
         sheet.map_err(|why| reader.diagnostics.push(damaged(why))).ok()
@@ -70,6 +71,7 @@ fn read_with(
 ) -> Result<(Written, Sources), Report> {
     let mut reader = Reader {
         read_file,
+        #[cfg(feature = "workbooks")]
         origin,
         sources: Sources::default(),
         diagnostics: Vec::new(),
@@ -85,6 +87,7 @@ fn read_with(
     let may_read_sheets = too_many.is_none();
     reader.diagnostics.extend(too_many);
     written.index();
+    written.origin = origin;
     let mut sheets = FxHashMap::default();
     for (id, declaration) in written.declarations.iter().enumerate().filter(|_| may_read_sheets) {
         let name = declaration.sheet().filter(|_| reader.diagnostics.len() < limits::MISTAKES);
@@ -93,7 +96,7 @@ fn read_with(
                 .map(|it| (id, it)),
         );
     }
-    (written.origin, written.sheets) = (origin, sheets);
+    written.sheets = sheets;
     match reader.diagnostics.is_empty() {
         true => Ok((written, reader.sources)),
         false => Err(Report::new(&reader.sources, reader.diagnostics)),
@@ -155,17 +158,22 @@ impl Written {
     }
 
     fn holds(&self, ty: &TypeName) -> Holds<'_> {
-        let TypeName::Named(name) = ty else { return Holds::List };
-        match name.text.as_str() {
+        let name = match ty {
+            TypeName::Named(name) => name.text.as_str(),
+            TypeName::List { item, .. } => return Holds::List(Box::new(self.holds(item))),
+        };
+        match name {
             "int" => Holds::Int,
             "float" => Holds::Float,
             "bool" => Holds::Bool,
-            name => self.enum_values(name).map_or(Holds::Other, |values| Holds::Enum(values.into())),
+            "text" => Holds::Text,
+            "Dice" if !self.by_name.contains_key(name) => Holds::Other,
+            name => self.enum_values(name).map_or(Holds::Name, |values| Holds::Enum(values.into())),
         }
     }
 
     fn shape<'w>(&'w self, declaration: &'w Declaration) -> Option<Shape<'w>> {
-        let keep = &declaration.sheet()?.keep;
+        let (sheet, origin) = (declaration.sheet()?, self.origin);
         match &declaration.kind {
             DeclarationKind::Table { row: TypeName::Named(row), .. } => {
                 let DeclarationKind::Record(fields) = &self.declarations[*self.by_name.get(&row.text)?].kind else {
@@ -173,19 +181,26 @@ impl Written {
                 };
                 let columns = fields.iter().map(|field| Wanted {
                     name: &field.name.text,
+                    span: field.name.span,
+                    column: field.column.as_ref(),
                     holds: self.holds(&field.ty),
                     is_required: field.default.is_none(),
                 });
-                Some(Shape { columns: columns.collect(), rows: None, keep })
+                Some(Shape { record: &row.text, columns: columns.collect(), rows: None, sheet, origin })
             }
             DeclarationKind::Chart { rows, columns, cell, .. } => {
-                let holds = self.holds(cell);
-                let wanted = |name| Wanted { name, holds: holds.clone(), is_required: true };
+                let (holds, span) = (self.holds(cell), columns.span);
+                let wanted = |name| Wanted { name, span, column: None, holds: holds.clone(), is_required: true };
                 let columns = self.enum_values(&columns.text)?.into_iter().map(wanted).collect();
-                Some(Shape { columns, rows: Some(self.enum_values(&rows.text)?), keep })
+                Some(Shape { record: "", columns, rows: Some(self.enum_values(&rows.text)?), sheet, origin })
             }
             _ => None,
         }
+    }
+
+    /// In the order declared.
+    pub fn all_sheets(&self) -> impl Iterator<Item = &Sheet> {
+        (0..self.declarations.len()).filter_map(|id| self.sheets.get(&id))
     }
 }
 
@@ -239,7 +254,7 @@ impl Reader<'_> {
 
     fn pages(&mut self, file: &str) -> Result<Option<Vec<Page>>, String> {
         match extension(file).as_str() {
-            "csv" | "tsv" | "txt" => match self.bytes(file)? {
+            "csv" | "tsv" | "txt" | "json" => match self.bytes(file)? {
                 bytes if bytes.starts_with(b"PK\x03\x04") => {
                     Err("it is a workbook; rename it, or save it as CSV".into())
                 }
@@ -254,7 +269,7 @@ impl Reader<'_> {
             _ if is_workbook(file) => {
                 Err("this build lacks the feature `workbooks`; save the sheet as a .csv file".into())
             }
-            _ => Err("save the sheet as a .csv, .tsv, .xlsx or .ods file".into()),
+            _ => Err("save the sheet as a .csv, .tsv, .xlsx, .ods or .json file".into()),
         }
     }
 
@@ -265,17 +280,24 @@ impl Reader<'_> {
             let pages = self.pages(file).map_err(|why| self.diagnostics.push(cannot_read(name.file.span, why)));
             self.files.insert(file.clone(), pages.ok().flatten());
         }
-        let page = chosen_page(self.files[file].as_ref()?, name, table).cloned().and_then(|page| {
+        let (pages, is_json) = (self.files[file].as_ref()?, extension(file) == "json");
+        let page = if is_json { Ok(&pages[0]) } else { chosen_page(pages, name, table) };
+        let page = page.cloned().and_then(|page| {
             let left = std::mem::take(&mut self.text_left).checked_sub(page.1.len());
             self.text_left = left.ok_or_else(|| too_large("the text of all of a pack's tables", limits::PACK))?;
             Ok(page)
         });
         let span = name.tab.as_ref().unwrap_or(&name.file).span;
         let (tab, text) = page.map_err(|why| self.diagnostics.push(cannot_read(span, why))).ok()?;
-        let usual =
-            Dialect { separator: if extension(file) == "tsv" { b'\t' } else { b',' }, is_workbook: tab.is_some() };
-        let (dialect, sheet) =
-            lay_out(&text, self.sources.next_span(&text), usual, (&shape?, self.origin), &mut self.left);
+        let (whole, shape) = (self.sources.next_span(&text), shape?);
+        let usual = Dialect {
+            separator: if extension(file) == "tsv" { b'\t' } else { b',' },
+            format: if tab.is_some() { Format::Workbook } else { Format::Text },
+        };
+        let (dialect, sheet) = match is_json {
+            true => (json::DIALECT, json::read(&text, whole, &shape, table, &mut self.left)),
+            false => lay_out(&text, whole, usual, &shape, &mut self.left),
+        };
         self.sources.add_sheet(tab.map_or(file.clone(), |tab| format!("{file}[{tab}]")), text, dialect);
         sheet.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
     }

@@ -1,7 +1,8 @@
 //! Finds where a param or a cell is written, and what to write there to give it a new value.
 
 use crate::encoding::decode;
-use crate::sheet::{self, Cell, Sheet, number, plain_value};
+use crate::sheet::number::Habit;
+use crate::sheet::{self, Cell, Format, Sheet, json, notation, plain_value};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind, Rows};
 use crate::syntax::number_literal;
 use crate::{Diagnostic, Dial, Program, Report, Span, Type, Value};
@@ -12,8 +13,8 @@ pub struct Edit {
     pub file: String,
     /// Which of the changes it makes.
     pub change: usize,
-    /// Then it cannot be made, and a person must make it.
-    pub is_in_workbook: bool,
+    /// Whether a person must make it, because it is in a workbook, or needs a new key in a JSON file.
+    pub is_by_hand: bool,
     span: Span,
     beyond: usize,
     pub text: String,
@@ -24,12 +25,17 @@ struct Found {
     text: String,
     /// For a cell past the end of a short row: how far past, and what separates cells.
     beyond: Option<(usize, char)>,
-    is_in_workbook: bool,
+    is_by_hand: bool,
 }
 
 impl Found {
     fn in_rules(span: Span, text: String) -> Found {
-        Found { span, text, beyond: None, is_in_workbook: false }
+        Found { span, text, beyond: None, is_by_hand: false }
+    }
+
+    /// For the JSON object that `span` lies in.
+    fn new_key(span: Span, value: &Value) -> Found {
+        Found { is_by_hand: true, ..Found::in_rules(span, value.to_string()) }
     }
 }
 
@@ -68,7 +74,7 @@ impl Program {
             return Err(Report::new(self.sources(), refusals));
         }
         found.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end, edit.beyond));
-        let edits = found.iter().enumerate().map(|(count, (change, Found { span, text, beyond, is_in_workbook }))| {
+        let edits = found.iter().enumerate().map(|(count, (change, Found { span, text, beyond, is_by_hand }))| {
             let earlier = found[..count]
                 .iter()
                 .rev()
@@ -80,7 +86,7 @@ impl Program {
             Edit {
                 file,
                 change: *change,
-                is_in_workbook: *is_in_workbook,
+                is_by_hand: *is_by_hand,
                 span: *span,
                 beyond: beyond.map_or(0, |(cells, _)| cells),
                 text,
@@ -118,11 +124,17 @@ impl Program {
                 [row, field, rest @ ..],
                 Some(Type::Record(record)),
             ) => {
-                let (sheet, field) = (&self.written().sheets[&dial.constant()], &record.fields[*field]);
-                let column = sheet.column(&field.name).ok_or_else(|| {
-                    (name.file.span, format!("add a column `{}` to this sheet; its cells may be blank", field.name))
-                })?;
-                self.in_cell(sheet, (*row, column), (&field.ty, rest), value)
+                let sheet = &self.written().sheets[&dial.constant()];
+                match (sheet.fields[*field], &record.fields[*field]) {
+                    (Some(column), field) => self.in_cell(sheet, (*row, column), (&field.ty, rest), value),
+                    (None, _) if sheet.dialect.format == Format::Json => {
+                        Ok(Found::new_key(sheet.rows[*row][0].span, value))
+                    }
+                    (None, field) => Err((
+                        name.file.span,
+                        format!("add a column for `{}` to this sheet; its cells may be blank", field.name),
+                    )),
+                }
             }
             (DeclarationKind::Chart { rows, columns, .. }, [row, column, rest @ ..], Some(item)) => {
                 let sheet = &self.written().sheets[&dial.constant()];
@@ -181,42 +193,52 @@ impl Program {
         (ty, path): (&Type, &[usize]),
         value: &Value,
     ) -> Result<Found, Refusal> {
-        let cell = &sheet.rows[row][column];
-        let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, cell));
+        let (mut cell, mut ty, mut path) = (sheet.rows[row][column].clone(), ty, path);
+        let (whole, is_json) = (cell.span, sheet.dialect.format == Format::Json);
+        let by_hand = || (whole, "it is only a part of what this cell holds; change it by hand".to_owned());
+        while let (true, Type::List(list), [at, rest @ ..]) = (is_json, ty, path)
+            && let Some(Ok(items)) = json::items(&cell, false)
+        {
+            (cell, ty, path) = (items.get(*at).ok_or_else(by_hand)?.clone(), &list.item, rest);
+        }
+        let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, &cell));
+        if is_json && raw == "{" {
+            return Ok(Found::new_key(cell.span, value));
+        }
         let is_quoted = raw.starts_with('"');
         let inner = if is_quoted { cell.span.part(1, raw.len() - 1) } else { cell.span };
         let content = self.sources().text(inner);
         let part = match (ty, path) {
             (_, []) => Some(self.sources().trimmed(inner)),
-            (Type::List(list), [at]) => sheet::items(content, list, habit).ok().and_then(|items| {
+            (Type::List(list), [at]) if !cell.is_blank => sheet::items(content, list, habit).ok().and_then(|items| {
                 let start = items.get(*at)?.as_ptr().addr() - content.as_ptr().addr();
                 Some(inner.part(start, start + items[*at].len()))
             }),
             _ => None,
         };
-        let span =
-            part.ok_or((cell.span, "it is only a part of what this cell holds; change it by hand".to_owned()))?;
-        let old = self.sources().text(span);
-        let mut others = sheet
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| *at != row && path.is_empty())
-            .map(|(_, row)| &*row[column].text);
+        let span = part.ok_or_else(by_hand)?;
+        let old = if cell.is_blank { "" } else { self.sources().text(span) };
+        let others = sheet.rows.iter().enumerate().filter(|(at, _)| *at != row && path.is_empty());
+        let others: Vec<&str> = others.map(|(_, row)| &*row[column].text).take(MOST_MODELS).collect();
+        let is_bare_json = is_json && !is_quoted;
         let text = match value {
-            Value::Int(_) | Value::Float(_) => {
-                number::write(value, old, others.take(MOST_MODELS), habit, sheet.marks.are_needed)
+            Value::Int(_) | Value::Float(_) if is_bare_json => {
+                let habit = Habit { mark: Some('.'), ..habit };
+                let text = notation::write(value, if old.contains(['e', 'E']) { "" } else { old }, &[], habit, false);
+                if text.ends_with('%') { format!("\"{text}\"") } else { text }
             }
-            Value::Bool(truth) => sheet::truth_like(
-                *truth,
-                [old].into_iter().chain(&mut others).find(|it| !it.is_empty()).unwrap_or_default(),
-            ),
+            Value::Int(_) | Value::Float(_) => notation::write(value, old, &others, habit, sheet.marks.are_needed),
+            Value::Bool(truth) => {
+                let mut models = [old].into_iter().chain(others.into_iter().filter(|_| !is_json));
+                sheet::truth_like(*truth, models.find(|it| !it.is_empty()).unwrap_or_default())
+            }
+            _ if is_bare_json => format!("\"{value}\""),
             _ => value.to_string(),
         };
         let separator = char::from(sheet.dialect.separator);
-        let text = if text.contains(separator) && !is_quoted { format!("\"{text}\"") } else { text };
+        let text = if text.contains(separator) && !is_quoted && !is_json { format!("\"{text}\"") } else { text };
         let beyond = (cell.beyond > 0).then_some((cell.beyond.into(), separator));
-        Ok(Found { span, text, beyond, is_in_workbook: sheet.dialect.is_workbook })
+        Ok(Found { span, text, beyond, is_by_hand: sheet.dialect.is_workbook() })
     }
 }
 

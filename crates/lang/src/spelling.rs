@@ -11,8 +11,9 @@ pub fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{ad}')
 }
 
-/// With each accent joined to its letter, as a keyboard writes it.
-pub fn composed(text: &str) -> Cow<'_, str> {
+/// Without the blanks at its ends, and with each accent joined to its letter, as a keyboard writes it.
+pub fn tidied(text: &str) -> Cow<'_, str> {
+    let text = text.trim_matches(|letter: char| letter.is_whitespace() || is_invisible(letter));
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
@@ -47,6 +48,13 @@ pub fn simplified(text: &str) -> String {
     }
     simplified.retain(|letter| letter != '_');
     simplified
+}
+
+/// The same without any punctuation, so that `Sp. Atk` matches `sp_atk`.
+pub fn unpunctuated(text: &str) -> String {
+    let mut letters = folded(text);
+    letters.retain(|letter| letter.is_alphanumeric() || unicode_normalization::char::is_combining_mark(letter));
+    letters
 }
 
 /// The names of a table's rows, or of an enum's values.

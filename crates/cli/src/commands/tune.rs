@@ -63,7 +63,7 @@ fn text(tuned: &Tuned, writes: bool) -> String {
     let written = match &tuned.written[..] {
         [] if writes && !tuned.solved => "Nothing was written.\n".into(),
         [] if writes && !is_unchanged => {
-            "Nothing was written, because Tiltyard leaves a workbook as it is. Make these changes yourself.\n".into()
+            format!("Nothing was written, because {}. Make these changes yourself.\n", tiltyard_lab::BY_HAND)
         }
         [] => String::new(),
         files => printable(&format!("Wrote {}.", listed(files.iter().map(String::as_str)).replace('`', ""))) + "\n",

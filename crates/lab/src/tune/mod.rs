@@ -18,7 +18,7 @@ use crate::claims::{Hearing, chosen_claims};
 use crate::judge::Memory;
 use crate::vary::{Varied, Vary};
 use crate::{Checked, DialValue, Error, Lab, Result, Verdict};
-pub use patch::write_settings;
+pub use patch::{BY_HAND, write_settings};
 use search::{Search, Tried, Trier};
 use space::{Point, Space};
 

@@ -10,6 +10,9 @@ use tiltyard_lang::{Dial, Term, edited};
 use super::{Change, Tuned};
 use crate::{DialValue, Error, Result};
 
+/// Why some changes are only listed.
+pub const BY_HAND: &str = "Tiltyard rewrites no workbook, and adds no key to a JSON file";
+
 /// The pack's folder, if these dials can be written back there. It is asked before the search, so that none is wasted.
 pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial>) -> Result<PathBuf> {
     let Some(folder) = tools::files::folder(path) else {
@@ -38,15 +41,16 @@ pub fn write_settings(path: &Path, pack: &Pack, settings: &[String]) -> Result<V
     }
     let folder = folder(path, pack, changes.iter().map(|change| &change.dial))?;
     if find_by_hand(pack, &mut changes)? {
-        let places = changes.iter().map(|it| format!("{}: {}", it.place.as_deref().unwrap_or_default(), it.to));
+        let places =
+            changes.iter().map(|it| format!("{}: {} = {}", it.place.as_deref().unwrap_or_default(), it.name, it.to));
         let advice = format!("change these yourself:\n{}", places.collect::<Vec<_>>().join("\n"));
-        return Err(Error::plain("nothing was written, because Tiltyard leaves a workbook as it is", advice));
+        return Err(Error::plain(format!("nothing was written, because {BY_HAND}"), advice));
     }
     write(&folder, pack, &tried, &changes)
 }
 
 impl Tuned {
-    /// Writes an answer into the files that the pack at `path` was read from. If any of it goes into a workbook, nothing
+    /// Writes an answer into the files that the pack at `path` was read from. If any of it must be made by hand, nothing
     /// is written, and each change gets its place instead.
     pub fn write(&mut self, path: &Path, pack: &Pack) -> Result<()> {
         let folder = folder(path, pack, self.changes.iter().map(|change| &change.dial))?;
@@ -66,7 +70,7 @@ fn values(changes: &[Change]) -> Vec<(&Dial, tiltyard_lang::Value)> {
 /// values stale.
 fn find_by_hand(pack: &Pack, changes: &mut [Change]) -> Result<bool> {
     let edits = pack.program().edits(&values(changes))?;
-    let is_by_hand = edits.iter().any(|edit| edit.is_in_workbook);
+    let is_by_hand = edits.iter().any(|edit| edit.is_by_hand);
     for edit in edits.iter().filter(|_| is_by_hand) {
         changes[edit.change].place = Some(pack.program().place_of(edit));
     }

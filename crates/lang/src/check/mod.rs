@@ -220,6 +220,8 @@ impl<'a> Checker<'a> {
         }
         self.uncalled_functions();
         self.admit_settings();
+        let sheets: Vec<_> = self.written.all_sheets().collect();
+        crate::sheet::unused_columns(&sheets, &self.scope.sources).into_iter().for_each(|it| self.report(it));
     }
 
     fn declaration(&self, id: Id) -> &'a Declaration {

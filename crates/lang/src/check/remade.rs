@@ -208,14 +208,14 @@ impl Checker<'_> {
         owners
     }
 
-    fn rows_that_give(&self, table: Id, rows: &Rows, record: &RecordType, field: usize) -> Vec<bool> {
+    fn rows_that_give(&mut self, table: Id, rows: &Rows, record: &RecordType, field: usize) -> Vec<bool> {
         let mut gives: Vec<bool> = match (rows, self.written.sheets.get(&table)) {
             (Rows::Written(rows), _) => {
                 rows.iter().map(|row| Making::of(row, record).gives(&record.fields[field].name)).collect()
             }
             (_, Some(sheet)) => {
-                let column = sheet.columns(record.names())[field];
-                sheet.rows.iter().map(|row| column.is_some_and(|column| !row[column].text.is_empty())).collect()
+                let column = sheet.fields[field];
+                sheet.rows.iter().map(|row| column.is_some_and(|at| !self.is_blank(&row[at], record, field))).collect()
             }
             (_, None) => Vec::new(),
         };

@@ -27,7 +27,7 @@ impl Checker<'_> {
                     (Type::Unknown, _) => return None,
                     (Type::Record(record), Rows::Sheet(_)) if record.name_field().is_some() => {
                         let sheet = checker.written.sheets.get(&id)?;
-                        let Some(column) = sheet.column("name") else {
+                        let Some(column) = sheet.fields[record.name_field()?] else {
                             return record.fields[record.name_field()?].has_default.then(Arc::default);
                         };
                         sheet

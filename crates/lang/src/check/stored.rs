@@ -57,13 +57,13 @@ impl Checker<'_> {
             );
         }
         let Type::Record(record) = self.scope.constant(id)?.1.as_list()?.item.clone() else { return None };
-        let given =
-            record.fields.iter().zip(sheet.columns(record.names())).filter_map(|(field, at)| Some((field, at?)));
-        let columns = given.map(|(field, at)| {
-            let cells = sheet.rows.iter().enumerate().map(|(row, cells)| match cells[at].text.is_empty() {
-                true if field.has_default => Some(Datum::Blank),
-                _ => self.cell(sheet, (row, at), &field.ty, &field.name).map(|value| self.datum(&value)),
-            });
+        let given = record.fields.iter().enumerate().filter_map(|(field, it)| Some((field, it, sheet.fields[field]?)));
+        let columns = given.map(|(position, field, at)| {
+            let cells =
+                sheet.rows.iter().enumerate().map(|(row, cells)| match self.is_blank(&cells[at], &record, position) {
+                    true if field.has_default => Some(Datum::Blank),
+                    is_blank => self.field_cell(sheet, (row, at), field, is_blank).map(|value| self.datum(&value)),
+                });
             Some((field.name.clone(), cells.collect::<Option<_>>()?))
         });
         let mut columns: Columns = columns.collect::<Option<_>>()?;

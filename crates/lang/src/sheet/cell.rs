@@ -1,6 +1,7 @@
 //! What a cell's text means as a number, a bool, a text, an enum value or dice.
 
 use super::number::{self, Habit};
+use super::{Format, notation};
 use crate::draws::Draw;
 use crate::spelling::folded;
 use crate::types::ListType;
@@ -143,25 +144,35 @@ pub fn shortened(text: &str) -> String {
 }
 
 impl super::Cell {
+    /// Whether it is how a printed table says that there is nothing here.
+    pub fn is_dash(&self) -> bool {
+        matches!(&*self.text, "-" | "--" | "–" | "—" | "−") || self.text.eq_ignore_ascii_case("n/a")
+    }
+
+    pub fn blanked(self) -> Self {
+        Self { text: "".into(), is_blank: true, ..self }
+    }
+
     /// Whether a workbook holds it as a date or a time.
     pub fn is_date(&self) -> bool {
         self.is_typed && !number::is_number(&self.text) && is_like_a_date(&self.text)
     }
 
     /// What the spreadsheet has done wrong to it.
-    pub fn flaw(&self, ty: &Type) -> Option<Misread> {
+    pub fn flaw(&self, ty: &Type, format: Format) -> Option<Misread> {
+        let is_of_a_workbook = self.is_typed && format == Format::Workbook;
         let has_thousands = || self.text.parse::<f64>().is_ok_and(|number| number.abs() >= 1000.0);
         let (title, hint) = if error_code(&self.text) {
             (
                 format!("this cell holds the spreadsheet's error `{}`", self.text),
                 "mend it in the spreadsheet, and save again",
             )
-        } else if self.is_typed && self.text.starts_with('=') {
+        } else if is_of_a_workbook && self.text.starts_with('=') {
             (
                 "this formula has no saved value".into(),
                 "open the workbook in a spreadsheet program, recalculate it, and save it",
             )
-        } else if self.is_typed && ty.as_list().is_some_and(|list| list.capacity > 1) && has_thousands() {
+        } else if is_of_a_workbook && ty.as_list().is_some_and(|list| list.capacity > 1) && has_thousands() {
             (
                 format!("the spreadsheet may have run a list's items together into `{}`", self.text),
                 "put `;` after each item, as in `100; 200;` or `1500;`",
@@ -175,12 +186,12 @@ impl super::Cell {
 
 /// For a host's text, which has no sheet around it.
 pub fn plain_value(text: &str, ty: &Type) -> Result<Value, String> {
-    value(text, ty, Habit { mark: Some('.'), elsewhere: None, separator: None }).map_err(|misread| misread.hint)
+    value(text, ty, Habit { mark: Some('.'), ..Habit::default() }).map_err(|misread| misread.hint)
 }
 
 pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
     let value = match ty {
-        Type::Int | Type::Float => number::read(text, *ty == Type::Int, habit),
+        Type::Int | Type::Float => notation::read(text, *ty == Type::Int, habit),
         Type::Bool => truth(text).map(Value::Bool).ok_or("write `true` or `false`".into()),
         Type::Text => Ok(Value::Text(text.into())),
         Type::Enum(of) => {
@@ -191,13 +202,15 @@ pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
         _ => Err("a cell cannot hold a list of lists".into()),
     };
     value.map_err(|misread| match text {
-        _ if misread.title.is_some() || number::is_number(text) => misread,
+        _ if misread.title.is_some() || (ty.is_number() && notation::is_number(text)) || number::is_number(text) => {
+            misread
+        }
         _ if text.starts_with('=') || (matches!(ty, Type::Int | Type::Float) && is_like_a_formula(text)) => {
             "a formula is not worked out here; write its value, or make it the field's default in the rules".into()
         }
         _ if !is_like_a_date(text) => misread,
         _ if text.matches('/').count() == 1 => {
-            "for a fraction, write a number such as 0.5; if it has become a date, format the cell as a number".into()
+            "a fraction looks like `1/8`; if this has become a date, format the cell as a number".into()
         }
         _ => {
             "the spreadsheet has turned it into a date or a time; format the cell as a number, and type it again".into()

@@ -3,20 +3,28 @@
 use std::rc::Rc;
 
 use super::cell::{is_unticked, truth};
-use super::{Cell, number};
+use super::{Cell, notation};
+use crate::Span;
 use crate::spelling::simplified;
-use crate::syntax::ast::Keep;
+use crate::stored::Origin;
+use crate::syntax::ast::{Name, SheetName};
 
 pub struct Shape<'w> {
+    /// The name of the record that a table's rows are.
+    pub record: &'w str,
     pub columns: Vec<Wanted<'w>>,
     /// The headings of a chart's rows.
     pub rows: Option<Vec<&'w str>>,
-    pub keep: &'w Keep,
+    pub sheet: &'w SheetName,
+    pub origin: Origin,
 }
 
 /// A field, or a value of a chart's enum.
 pub struct Wanted<'w> {
     pub name: &'w str,
+    pub span: Span,
+    /// What its `from` says.
+    pub column: Option<&'w Name>,
     pub holds: Holds<'w>,
     /// Whether it has no default.
     pub is_required: bool,
@@ -30,26 +38,44 @@ pub enum Holds<'w> {
     Bool,
     /// With its values.
     Enum(Rc<[&'w str]>),
-    List,
+    List(Box<Holds<'w>>),
+    Text,
+    /// The name of a row, which could be anything.
+    Name,
+    /// Dice or a formula.
     Other,
 }
 
+impl Holds<'_> {
+    /// Whether a `-` can be nothing but a blank.
+    pub fn has_no_dash(&self) -> bool {
+        match self {
+            Holds::List(item) => item.has_no_dash(),
+            other => !matches!(other, Holds::Text | Holds::Name),
+        }
+    }
+}
+
 impl Wanted<'_> {
+    pub fn heading(&self) -> &str {
+        self.column.map_or(self.name, |column| &column.text)
+    }
+
     /// A blank is a list with no items.
     pub fn refuses_blank(&self) -> bool {
-        self.is_required && self.holds != Holds::List
+        self.is_required && !matches!(self.holds, Holds::List(_))
     }
 
     /// Whether a text is of its type, or `None` if nearly any is.
     pub fn takes(&self, text: &str) -> Option<bool> {
         match &self.holds {
-            Holds::Int | Holds::Float => Some(number::is_number(text)),
+            Holds::Int | Holds::Float => Some(notation::is_number(text)),
             Holds::Bool => Some(truth(text).is_some()),
             Holds::Enum(values) => {
                 let text = simplified(text);
                 Some(values.iter().any(|value| simplified(value) == text))
             }
-            Holds::List | Holds::Other => None,
+            _ => None,
         }
     }
 }
@@ -62,9 +88,16 @@ pub struct Column<'w> {
     pub wanted: Option<&'w Wanted<'w>>,
     /// Whether it is wanted, or holds the headings of a chart's rows.
     pub is_used: bool,
+    /// Whether a `-` or an `N/A` in it is a blank.
+    pub drops_dashes: bool,
 }
 
 impl Column<'_> {
+    /// One of its cells, as the rules take it.
+    pub fn read(&self, cell: Cell) -> Cell {
+        if self.drops_dashes && cell.is_dash() { cell.blanked() } else { cell }
+    }
+
     pub fn is_number(&self) -> bool {
         self.wanted.is_some_and(|wanted| matches!(wanted.holds, Holds::Int | Holds::Float))
     }
@@ -79,6 +112,13 @@ impl Column<'_> {
 
     pub fn is_enum(&self) -> bool {
         self.wanted.is_some_and(|wanted| matches!(wanted.holds, Holds::Enum(_)))
+    }
+
+    /// Whether its heading says that its numbers are percentages, as `Crit %` does and `At 50% HP` does not.
+    pub fn is_in_percent(&self) -> bool {
+        let text = &self.heading.text;
+        let is_a_unit = |(at, _)| !text[..at].trim_end().ends_with(|it: char| it.is_ascii_digit());
+        self.wanted.is_some() && text.match_indices(['%', '％']).any(is_a_unit)
     }
 
     pub fn is_name(&self) -> bool {

@@ -3,15 +3,28 @@
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::Cell;
-use crate::spelling::{composed, is_invisible};
+use crate::spelling::tidied;
 use crate::suggest::grouped;
 use crate::{Diagnostic, Span, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     pub separator: u8,
-    /// Then every text is in quotes, and nothing else is.
-    pub is_workbook: bool,
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Text,
+    /// Written out as text, in which every text is in quotes, and nothing else is.
+    Workbook,
+    Json,
+}
+
+impl Dialect {
+    pub fn is_workbook(self) -> bool {
+        self.format == Format::Workbook
+    }
 }
 
 pub struct Row {
@@ -45,7 +58,7 @@ pub fn declared_separator(text: &str) -> Option<(u8, usize)> {
 impl<'t> Rows<'t> {
     pub fn new(text: &'t str, span: Span, dialect: Dialect) -> Self {
         let reader = ReaderBuilder::new().delimiter(dialect.separator).build();
-        let at = declared_separator(text).filter(|_| !dialect.is_workbook).map_or(0, |(_, end)| end);
+        let at = declared_separator(text).filter(|_| !dialect.is_workbook()).map_or(0, |(_, end)| end);
         Rows { text, span, dialect, reader, content: vec![0; 256], at, number: 1 }
     }
 
@@ -92,24 +105,21 @@ impl<'t> Rows<'t> {
                 let (start, end) = (inner.trim_start_matches([' ', '\r']), inner.trim_end_matches(' '));
                 start.starts_with([separator, '\n']) && end.ends_with([separator, '\n']) && inner.contains(separator)
             };
-            if !self.dialect.is_workbook && inner.is_some_and(|inner| inner.contains('\n') && is_between_dittos(inner))
+            if !self.dialect.is_workbook()
+                && inner.is_some_and(|inner| inner.contains('\n') && is_between_dittos(inner))
             {
                 return Some(Err(misquoted(span)));
             } else if filled > limits::CELL {
-                let label = format!("the limit is {} KB", limits::CELL >> 10);
-                return Some(Err(Diagnostic::error("this cell is too long").at(span, label)));
+                return Some(Err(too_long(span)));
             }
             // The reader leaves the quotes on a cell that has a blank before them.
             let content = match inner.filter(|_| lead > 0) {
                 Some(inner) => inner.replace("\"\"", "\"").into(),
                 None => String::from_utf8_lossy(&self.content[..filled]),
             };
-            let text = composed(content.trim_matches(|letter: char| letter.is_whitespace() || is_invisible(letter)));
             row.cells.push(Cell {
-                text: text.into(),
-                span,
-                beyond: 0,
-                is_typed: self.dialect.is_workbook && !is_quoted,
+                is_typed: self.dialect.is_workbook() && !is_quoted,
+                ..Cell::new(&tidied(&content), span)
             });
             if row.cells.len() > limits::COLUMNS {
                 let label = format!("the limit is {} columns", grouped(limits::COLUMNS as u64));
@@ -150,9 +160,13 @@ impl Row {
     pub fn cell(&self, column: usize) -> Cell {
         self.cells.get(column).cloned().unwrap_or_else(|| {
             let (whole, beyond) = (self.span(), (column + 1 - self.cells.len()) as u16);
-            Cell { text: "".into(), span: Span { start: whole.end, ..whole }, beyond, is_typed: false }
+            Cell { beyond, ..Cell::new("", Span { start: whole.end, ..whole }) }
         })
     }
+}
+
+pub fn too_long(cell: Span) -> Diagnostic {
+    Diagnostic::error("this cell is too long").at(cell, format!("the limit is {} KB", limits::CELL >> 10))
 }
 
 pub fn misquoted(span: Span) -> Diagnostic {
@@ -174,7 +188,7 @@ pub fn position(text: &str, dialect: Dialect, span: Span, beyond: usize) -> Opti
     })
 }
 
-fn letters(column: usize) -> String {
+pub fn letters(column: usize) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }

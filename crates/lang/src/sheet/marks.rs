@@ -1,4 +1,4 @@
-//! The decimal marks that a sheet's numbers show.
+//! The decimal marks that a sheet's numbers show, and the percent signs that its headings do.
 
 use super::columns::Column;
 use super::{Cell, number};
@@ -11,6 +11,8 @@ pub struct Marks {
     pub common: Option<char>,
     /// Whether a number such as `1,200` depends on them.
     pub are_needed: bool,
+    /// For each column, whether its heading has the `%` of its numbers.
+    pub in_percent: Vec<bool>,
 }
 
 impl Marks {
@@ -34,6 +36,6 @@ impl Marks {
         }
         let shown = || by_column.iter().flatten().copied();
         let common = shown().next().filter(|first| shown().all(|mark| mark == *first));
-        Ok(Marks { by_column, common, are_needed })
+        Ok(Marks { by_column, common, are_needed, in_percent: columns.iter().map(Column::is_in_percent).collect() })
     }
 }

@@ -9,7 +9,7 @@ use super::Misread;
 use crate::Value;
 
 /// What is known of how a cell's numbers are written.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Habit {
     /// The decimal mark that its column shows.
     pub mark: Option<char>,
@@ -17,6 +17,8 @@ pub struct Habit {
     pub elsewhere: Option<char>,
     /// That of the cells, if it is a text file.
     pub separator: Option<u8>,
+    /// Whether its heading says that a plain number is a percentage.
+    pub is_in_percent: bool,
 }
 
 /// A number's parts, for one choice of decimal mark.

@@ -2,7 +2,8 @@
 
 use super::columns::{Column, Holds, Line};
 use super::csv::Row;
-use super::{Cell, number, totals};
+use super::number::{self, Habit};
+use super::{Cell, notation, totals};
 use crate::{Diagnostic, Value};
 
 /// Fails for a whole row whose `#` stands in a column that is not read, where it may as well start a note.
@@ -38,7 +39,8 @@ pub fn above(above: &[Row], columns: &[Column]) -> Vec<Diagnostic> {
         let filled = || wanted().filter(|(at, _)| !row.text(*at).is_empty());
         let fits = wanted().all(|(at, wanted)| match row.text(at) {
             "" => !wanted.refuses_blank(),
-            text => !matches!(wanted.holds, Holds::Int | Holds::Float) || number::is_number(text),
+            _ if row.cell(at).is_dash() => !wanted.is_required,
+            text => !matches!(wanted.holds, Holds::Int | Holds::Float) || wanted.takes(text) == Some(true),
         });
         // A title is a text, and fits any column of texts.
         let has_value = filled().any(|(at, wanted)| wanted.takes(row.text(at)) == Some(true));
@@ -52,10 +54,36 @@ pub fn above(above: &[Row], columns: &[Column]) -> Vec<Diagnostic> {
 /// A table's cells are held against their column, and a chart's against all the others.
 pub fn lost_percent_signs(lines: &[Line], columns: &[Column], is_table: bool) -> Vec<Diagnostic> {
     let numbers = (0..columns.len()).filter(|at| columns[*at].is_float());
+    let in_column = |at: usize| {
+        let cells = lines.iter().map(move |line| &line.cells[at]);
+        match columns[at].is_in_percent() {
+            true => shares_under_a_percent_sign(&columns[at].heading, cells).into_iter().collect(),
+            false => bare_among_percentages(cells),
+        }
+    };
     match is_table {
-        true => numbers.flat_map(|at| bare_among_percentages(lines.iter().map(move |line| &line.cells[at]))).collect(),
+        true => numbers.flat_map(in_column).collect(),
         false => bare_among_percentages(lines.iter().flat_map(|line| numbers.clone().map(|at| &line.cells[at]))),
     }
+}
+
+/// Under `Crit %`, a `0.15` is 0.15% beside a `20`. With nothing over 1 in its column, it could as well be 15%.
+fn shares_under_a_percent_sign<'c>(
+    heading: &Cell,
+    cells: impl Iterator<Item = &'c Cell> + Clone,
+) -> Option<Diagnostic> {
+    let size = |cell: &Cell| {
+        let habit = Habit { mark: Some('.'), ..Habit::default() };
+        notation::read(&cell.text, false, habit).ok()?.number().map(f64::abs)
+    };
+    let mut plain = cells.filter(|cell| !cell.text.ends_with(['%', '％'])).filter_map(|it| Some((it, size(it)?)));
+    let is_unsettled = plain.clone().all(|(_, size)| size <= 1.0);
+    let (cell, size) = plain.find(|(_, size)| size.fract() != 0.0).filter(|_| is_unsettled)?;
+    let [small, large] = [size / 100.0, size].map(|share| format!("{}%", Value::Float(100.0 * share)));
+    let title = format!("under `{}`, `{}` could be {small} or {large}", heading.text, cell.text);
+    let advice =
+        "write each number of this column with its `%`, or if they are shares, take the `%` out of the heading";
+    Some(Diagnostic::error(title).at(cell.span, advice))
 }
 
 /// A `15` among `5%` and `20%` could be 15% or 1500%. A `2` among `50%` and `150%` can hardly be 2%.

@@ -48,6 +48,9 @@ pub struct SheetName {
     /// The sheet inside a workbook.
     pub tab: Option<Name>,
     pub keep: Keep,
+    pub ignore: Ignore,
+    /// The fields that are meant to have no column.
+    pub without: Vec<Name>,
 }
 
 /// The lines of a sheet that are rows, though they look like totals or labels.
@@ -57,12 +60,21 @@ pub enum Keep {
     Named(Vec<Name>),
 }
 
+/// The columns of a sheet that are meant to go unused.
+#[derive(Debug, Default)]
+pub struct Ignore {
+    pub named: Vec<Name>,
+    pub others: bool,
+}
+
 #[derive(Debug)]
 pub struct FieldDeclaration {
     pub name: Name,
     pub ty: TypeName,
     /// A range, or the name of a table.
     pub limit: Option<Expr>,
+    /// Its column's heading or letter, or its path in a JSON object, if that is not its name.
+    pub column: Option<Name>,
     pub default: Option<Expr>,
 }
 

@@ -86,12 +86,12 @@ impl Parser<'_, '_> {
     fn field(&mut self) -> Parsed<FieldDeclaration> {
         let name = self.word("a field's name")?;
         let ty = self.typed(&name)?;
-        Ok(FieldDeclaration {
-            name,
-            ty,
-            limit: self.after("in", Self::range)?,
-            default: self.after("=", Self::expression)?,
-        })
+        let mut limit = self.after("in", Self::range)?;
+        let column = self.after("from", |parser| parser.text("the column's heading or letter, in quotes"))?;
+        if limit.is_none() {
+            limit = self.after("in", Self::range)?;
+        }
+        Ok(FieldDeclaration { name, ty, limit, column, default: self.after("=", Self::expression)? })
     }
 
     fn parameter(&mut self) -> Parsed<Parameter> {
@@ -104,10 +104,7 @@ impl Parser<'_, '_> {
         self.expect(":")?;
         let row = self.type_name()?;
         let rows = match self.peek().text {
-            "from" => {
-                let sheet = self.sheet_name()?;
-                Rows::Sheet(SheetName { keep: self.after("keep", Self::kept)?.unwrap_or(sheet.keep), ..sheet })
-            }
+            "from" => Rows::Sheet(self.table_sheet()?),
             _ if self.eat("=") => Rows::Written(self.bracketed("[", "]", Self::expression)?),
             _ => return self.expected("`from \"file.csv\"` or `= [ ... ]`"),
         };
@@ -128,19 +125,42 @@ impl Parser<'_, '_> {
         self.expect("from")?;
         let file = self.text("a file's name in quotes")?;
         let tab = self.after("sheet", |parser| parser.text("the sheet's name in quotes"))?;
-        Ok(SheetName { file, tab, keep: Keep::Named(Vec::new()) })
+        Ok(SheetName { file, tab, keep: Keep::Named(Vec::new()), ignore: Ignore::default(), without: Vec::new() })
     }
 
-    fn kept(&mut self) -> Parsed<Keep> {
-        if self.eat("all") {
-            return Ok(Keep::All);
+    /// With what the table says of its sheet's lines and columns, in any order.
+    fn table_sheet(&mut self) -> Parsed<SheetName> {
+        let mut sheet = self.sheet_name()?;
+        loop {
+            if self.eat("keep") {
+                let named = |parser: &mut Self| parser.listed(|parser| parser.text("a row's name in quotes, or `all`"));
+                match (if self.eat("all") { None } else { Some(named(self)?) }, &mut sheet.keep) {
+                    (Some(more), Keep::Named(names)) => names.extend(more),
+                    _ => sheet.keep = Keep::All,
+                }
+            } else if self.eat("ignore") {
+                let columns = self.listed(|parser| match parser.eat("others") {
+                    true => Ok(None),
+                    false => parser.text("a column's heading in quotes, or `others`").map(Some),
+                })?;
+                sheet.ignore.others |= columns.iter().any(Option::is_none);
+                sheet.ignore.named.extend(columns.into_iter().flatten());
+            } else if self.eat("without") {
+                sheet.without.extend(self.listed(|parser| parser.word("a field's name"))?);
+            } else {
+                return Ok(sheet);
+            }
         }
-        let mut names = vec![self.text("a row's name in quotes, or `all`")?];
+    }
+
+    /// One item or more, with commas between them. A line may end after a comma.
+    fn listed<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
         while self.eat(",") {
             self.skip_line_ends();
-            names.push(self.text("a row's name in quotes")?);
+            items.push(item(self)?);
         }
-        Ok(Keep::Named(names))
+        Ok(items)
     }
 
     pub fn type_name(&mut self) -> Parsed<TypeName> {

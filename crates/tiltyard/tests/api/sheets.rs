@@ -57,7 +57,7 @@ fn what_surrounds_a_table_is_passed_over() {
         ),
         (
             "name,max_hp,crit,element,flies,notes\nImp,\"1,200.00\",1.25E-01,éclair,y\n,,,,,to do\nZoë ,\u{a0}８０,50 %,water,n,x",
-            "`notes` matches no field",
+            "do not use the column `notes`",
         ),
         ("# Version,3\nname,Stats,,element,flies\n,max_hp,crit,,\nImp,1 200,0.125,éclair,1\nZoë,80,0.5,water,0", ""),
         (&format!("{CLEAN}name,max_hp,crit,element,flies\n# Total,1280,0.63,,\n,,,,FALSE"), ""),
@@ -124,7 +124,7 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
         ("name,max_hp,crit\nA,1,05-Jan", "into a date", "row 2, column C"),
         ("name;max_hp;crit\nA;1;01.05.2026", "into a date", "row 2, column C"),
         ("title\nname,max_hp,Cirt\nA,1,2", "did you mean `crit`?", "row 2, column C"),
-        ("name,max_hp,Crit (%)\nA,1,2", "did you mean `crit`?", "row 1, column C"),
+        ("name,max_hp,Crit (base)\nA,1,2", "did you mean `crit`?", "row 1, column C"),
         ("name,max_hp,Max HP\nA,1,2", "two named `Max HP`", "row 1, column C"),
         ("Imp,5\nname,max_hp\nOrc,7", "above the headings", "row 1"),
         ("name,max_hp,crit\nA,1,200,\nB,2,", "has 4 cells", "row 2"),
