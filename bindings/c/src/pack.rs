@@ -67,9 +67,6 @@ pub extern "C" fn tiltyard_pack_with_values(
 ) -> TiltyardStatus {
     give_handle(out, || {
         let (pack, values) = (&needed(pack, "pack")?.0, &needed(values, "values")?.json);
-        if let Some((name, _)) = values.as_object().into_iter().flatten().find(|(_, value)| value.is_null()) {
-            return Err(Failure::input(format!("`{name}` cannot be null")));
-        }
         let Value::Record(values) = Value::of(values)? else {
             return Err(Failure::input("`values` must be a record, such as {\"Warrior.atk\": 30}".into()));
         };

@@ -34,10 +34,20 @@ impl Pack {
     }
 
     fn battle(&self, name: Option<String>, arguments: &[Bound<PyAny>]) -> Result<Subject> {
-        let (_, parameters) = self.0.program().parameters(name.as_deref())?;
-        let arguments =
-            arguments.iter().enumerate().map(|(at, given)| argument(&self.0, parameters.get(at), None, given));
-        Ok(Subject::Battle(name, arguments.collect::<Result<_>>()?))
+        let given = |name: Option<&str>| -> Result<Vec<_>> {
+            let (_, parameters) = self.0.program().parameters(name)?;
+            arguments.iter().enumerate().map(|(at, given)| argument(&self.0, parameters.get(at), None, given)).collect()
+        };
+        let fits = |name: &str| given(Some(name)).is_ok_and(|arguments| self.0.call(Some(name), &arguments).is_ok());
+        let program = self.0.program();
+        let name = match name {
+            None if program.first_battles().len() > 1 => {
+                program.default_battle(fits)?.filter(|it| fits(it)).map(String::from)
+            }
+            name => name,
+        };
+        let arguments = given(name.as_deref())?;
+        Ok(Subject::Battle(name, arguments))
     }
 
     fn analyse(

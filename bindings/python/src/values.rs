@@ -61,7 +61,9 @@ fn convert(thing: &Bound<PyAny>, depth: usize, room: &mut usize) -> std::result:
         return refuse("this is too large, or holds itself".into());
     }
     *room -= 1;
-    if let Ok(truth) = thing.cast::<PyBool>() {
+    if thing.is_none() {
+        return Ok(Value::None);
+    } else if let Ok(truth) = thing.cast::<PyBool>() {
         return Ok(Value::Bool(truth.is_true()));
     } else if thing.is_exact_instance_of::<PyInt>() {
         // One too large for an `int` is refused, with its field's name, if an `int` is wanted.
@@ -76,7 +78,7 @@ fn convert(thing: &Bound<PyAny>, depth: usize, room: &mut usize) -> std::result:
             .iter()
             .map(|pair| pair.extract())
             .collect::<PyResult<Vec<(Bound<PyAny>, Bound<PyAny>)>>>()?;
-        let fields = fields.into_iter().filter(|(_, field)| !field.is_none()).map(|(name, field)| {
+        let fields = fields.into_iter().map(|(name, field)| {
             let name = name.str()?.to_string();
             let field = convert(&field, depth - 1, room).map_err(|unfit| unfit.within(format!(".{name}")))?;
             Ok((name, field))
@@ -109,6 +111,7 @@ pub fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>
             fields.iter().try_for_each(|(name, field)| dict.set_item(name, object(py, field)?))?;
             Ok(dict.into_any())
         }
+        Value::None => Ok(py.None().into_bound(py)),
         text => text.to_string().into_bound_py_any(py),
     }
 }

@@ -9,7 +9,7 @@ mod progress;
 mod show;
 mod vocabulary;
 
-use std::io::{BufReader, ErrorKind, Read, Seek, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
@@ -62,11 +62,7 @@ fn print(done: Done) -> Result<ExitCode, Failure> {
     let write = || {
         // Data goes out untouched, since taking the colours out of it could change a name.
         if let Some(mut data) = done.data {
-            // Excel takes a CSV file for UTF-8 only if it starts with this mark. Plain ASCII is the same either way.
-            data.rewind()?;
-            if BufReader::new(&mut data).bytes().any(|byte| byte.is_ok_and(|byte| !byte.is_ascii())) {
-                std::io::stdout().write_all("\u{feff}".as_bytes())?;
-            }
+            std::io::stdout().write_all(done.mark.as_bytes())?;
             data.rewind()?;
             std::io::copy(&mut data, &mut std::io::stdout().lock())?;
         }

@@ -66,9 +66,12 @@ impl Lineup {
         self.seating_of(pack, self.battle.as_deref(), Breadth::Grid)
     }
 
-    /// The same, if it is within the limit.
+    /// The same, if it is within the limit, and it is clear which battle is meant.
     pub(crate) fn seating(&self, pack: &Pack) -> Result<Seating> {
         let seating = self.grid(pack)?;
+        if self.battle.is_none() {
+            pack.program().default_battle(|battle| self.seating_of(pack, Some(battle), Breadth::Grid).is_ok())?;
+        }
         if seating.len() > MOST_MATCHUPS {
             let advice = format!(
                 "the limit is {}; choose some with {}",
@@ -80,7 +83,21 @@ impl Lineup {
         Ok(seating)
     }
 
+    /// With no battle named, it is of the first battle in any file that it fits.
     pub(crate) fn seating_of(&self, pack: &Pack, battle: Option<&str>, breadth: Breadth) -> Result<Seating> {
+        let (program, first) = (pack.program(), self.seating_in(pack, battle, breadth));
+        first.or_else(|error| {
+            let later = program.first_battles().into_iter().skip(1).filter(|_| battle.is_none());
+            let note = program.other_battles().filter(|_| battle.is_none());
+            let mut later = later.filter_map(|battle| self.seating_in(pack, Some(battle), breadth).ok());
+            later.next().ok_or_else(|| match note {
+                Some(note) => tiltyard::tools::words::with_note(*error.cause, note).into(),
+                None => error,
+            })
+        })
+    }
+
+    fn seating_in(&self, pack: &Pack, battle: Option<&str>, breadth: Breadth) -> Result<Seating> {
         let program = pack.program();
         let (battle, parameters) = program.parameters(battle)?;
         let places = self.places(program, &parameters, breadth);
@@ -146,22 +163,32 @@ impl Lineup {
         [those(|place| matches!(place, Place::Given(_))), those(is_open)]
     }
 
+    /// A table with no names, such as a curve of levels, fills a seat only if the arguments are too few without it.
     fn places(&self, program: &Program, parameters: &[Parameter], breadth: Breadth) -> Vec<Place> {
+        let by_name = self.places_by(parameters, breadth, &|ty| tables_of(program, ty).any(Table::has_names));
+        match by_name.len() == parameters.len() {
+            true => by_name,
+            false => self.places_by(parameters, breadth, &|ty| tables_of(program, ty).next().is_some()),
+        }
+    }
+
+    fn places_by(&self, parameters: &[Parameter], breadth: Breadth, has_table: &dyn Fn(&Type) -> bool) -> Vec<Place> {
+        let has_choices = |ty: &Type| has_values(ty) || has_table(ty);
         let mut given = self.arguments.iter().cloned().map(Place::Given);
         if self.arguments.len() >= parameters.len() || self.arguments.iter().any(is_seat) {
             return given.collect();
         }
-        let unfilled = parameters.iter().filter(|parameter| !has_choices(program, &parameter.ty)).count();
+        let unfilled = parameters.iter().filter(|parameter| !has_choices(&parameter.ty)).count();
         if breadth != Breadth::Grid && unfilled == self.arguments.len() {
-            let place = |it: &Parameter| if has_choices(program, &it.ty) { Some(Place::Seat) } else { given.next() };
+            let place = |it: &Parameter| if has_choices(&it.ty) { Some(Place::Seat) } else { given.next() };
             let has_lists = !self.rows.is_empty() || !self.columns.is_empty();
-            let tabled = parameters.iter().filter(|it| tables_of(program, &it.ty).next().is_some()).count();
+            let tabled = parameters.iter().filter(|it| has_table(&it.ty)).count();
             // Only where the tables alone are too few do an enum's values take turns too.
             if !has_lists && tabled + self.arguments.len() < parameters.len() {
                 return parameters.iter().filter_map(place).collect();
             }
         }
-        let is_tabled = |at: &usize| tables_of(program, &parameters[*at].ty).next().is_some();
+        let is_tabled = |at: &usize| has_table(&parameters[*at].ty);
         let tabled: Vec<usize> = (0..parameters.len()).filter(is_tabled).collect();
         let (seats, others) = tabled.split_at(tabled.len().min(2));
         let missing = parameters.len() - self.arguments.len();
@@ -210,12 +237,16 @@ fn written(program: &Program, parameters: &[Parameter], places: &[Place], breadt
 }
 
 pub(crate) fn tables_of<'p>(program: &'p Program, ty: &Type) -> impl Iterator<Item = &'p Table> {
-    program.tables().iter().filter(move |table| Type::Record(table.record.clone()) == *ty)
+    program.all_tables().iter().filter(move |table| table.can_fill(ty))
+}
+
+fn has_values(ty: &Type) -> bool {
+    matches!(ty, Type::Enum(_) | Type::Bool)
 }
 
 /// Whether there are rows or values that can take turns in an argument of this type.
 pub(crate) fn has_choices(program: &Program, ty: &Type) -> bool {
-    matches!(ty, Type::Enum(_) | Type::Bool) || tables_of(program, ty).next().is_some()
+    has_values(ty) || tables_of(program, ty).next().is_some()
 }
 
 /// As `heroes` is to `hero`, and `enemies` to `enemy`.
@@ -250,8 +281,7 @@ fn seat(
     breadth: Breadth,
 ) -> Result<Seat> {
     let rows = |table: &Table| {
-        let row = |(at, row): (usize, &Value)| (row.to_string(), program.row_argument(table, at));
-        table.rows.iter().enumerate().map(row).collect::<Vec<_>>()
+        (0..table.rows.len()).map(|at| (table.label(at), program.row_argument(table, at))).collect::<Vec<_>>()
     };
     let plain = |value: Value| (value.to_string(), Argument::plain(&value));
     let (mut entrants, mut other_tables, list) = (Vec::new(), Vec::new(), program.vocabulary().name(term));
@@ -262,7 +292,7 @@ fn seat(
     for given in words.iter().flat_map(split) {
         let text = given.as_written().unwrap_or_default();
         let range = text.split_once("..").and_then(|(a, b)| a.trim().parse::<i64>().ok().zip(b.trim().parse().ok()));
-        match (program.tables().iter().find(|table| table.names.table == text), range) {
+        match (program.all_tables().iter().find(|table| table.names.table == text), range) {
             (Some(table), _) => entrants.extend(rows(table)),
             (_, Some((low, high))) => entrants.extend((low..=high).take(MOST_MATCHUPS + 1).map(Value::Int).map(plain)),
             _ => entrants.push((entrant_name(program, &parameter.ty, &given), given)),
@@ -278,11 +308,15 @@ fn seat(
         entrants = match &parameter.ty {
             Type::Enum(of) => (0..of.values.len()).map(|at| plain(Value::Enum(of.clone(), at))).collect(),
             Type::Bool => [false, true].map(Value::Bool).map(plain).into(),
+            Type::Int if let Some(bounds) = &parameter.bounds => {
+                let numbers = (bounds.low.word()..=bounds.high.word()).map(Value::Int).filter(|it| bounds.contains(it));
+                numbers.take(MOST_MATCHUPS + 1).map(plain).collect()
+            }
             _ => tables.into_iter().flat_map(rows).collect(),
         };
     }
     if entrants.is_empty() {
-        let tables = suggest::listed(program.tables().iter().map(|table| table.names.table.as_str()));
+        let tables = suggest::listed(program.all_tables().iter().map(|table| table.names.table.as_str()));
         let known = if tables.is_empty() { String::new() } else { format!("; the tables are {tables}") };
         let title = format!("there is nothing to take the place of `{}: {}`", parameter.name, parameter.ty);
         return Err(Error::plain(title, format!("list some values with {list}{known}")));

@@ -7,7 +7,7 @@
 use tiltyard::Pack;
 use tiltyard::tools::PackTools;
 use tiltyard_lang::suggest::listed;
-use tiltyard_lang::{Parameter, Program, Term, Type, Value};
+use tiltyard_lang::{Parameter, Program, Term, Value};
 
 use crate::coverage::{Coverage, LeftOut, Omission};
 use crate::lineup::{Breadth, Question};
@@ -110,12 +110,12 @@ pub(crate) fn may_reach(old: &Pack, new: &Pack, battle: &str) -> bool {
     let [old, new] = [old, new].map(Pack::program);
     let rules = |program: &Program| {
         let lengths = vec![1; program.open_lists(battle).ok()?.len()];
-        Some(program.function(battle, &lengths).ok()?.fingerprint())
+        Some(program.function(battle, &lengths, &[]).ok()?.fingerprint())
     };
     let rows_may_differ = |parameter: &Parameter| {
-        let item = parameter.ty.as_list().map_or(&parameter.ty, |list| &list.item);
+        let item = parameter.ty.as_list().map_or(&parameter.ty, |list| &list.item).present();
         let [old, new] = [old, new].map(|program| {
-            let tables = program.tables().iter().filter(|table| Type::Record(table.record.clone()) == *item);
+            let tables = program.all_tables().iter().filter(|it| it.can_fill(item) || it.can_fill(&parameter.ty));
             tables.flat_map(|table| &table.rows).collect::<Vec<_>>()
         });
         // What has no table is made for the occasion, out of anything.

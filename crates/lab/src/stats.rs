@@ -9,7 +9,7 @@
 
 use tiltyard::Pack;
 use tiltyard::tools::PackTools;
-use tiltyard_lang::{Argument, Dial, Parameter, Program, RecordType, Term, Type, Value, limits, suggest};
+use tiltyard_lang::{Argument, Dial, Optional, Parameter, Program, RecordType, Term, Type, Value, limits, suggest};
 
 use crate::lineup::Question;
 use crate::seating::Seating;
@@ -72,14 +72,15 @@ const LEAST_WITH_A_TENTH: f64 = 7.0;
 
 /// Adds each number inside a value, with its name and the positions that lead to it.
 fn numbers_in(value: &Value, ty: &Type, name: &str, path: &[usize], found: &mut Vec<(String, Vec<usize>)>) {
+    if let Some(inner) = ty.inside() {
+        let path = [path, &[Optional::VALUE]].concat();
+        return value.present().into_iter().for_each(|value| numbers_in(value, inner, name, &path, found));
+    }
     found.extend(value.number().map(|_| (name.trim_start_matches('.').into(), path.to_vec())));
     for (at, part) in value.parts().iter().enumerate().filter(|_| !ty.is_dice()) {
         let (name, ty) = match ty {
             Type::Record(record) => (format!("{name}.{}", record.fields[at].name), &record.fields[at].ty),
-            Type::List(list) => (
-                format!("{name}[{}]", list.keys.as_ref().map_or(at.to_string(), |keys| keys.values[at].clone())),
-                &list.item,
-            ),
+            Type::List(list) => (format!("{name}[{}]", list.key(at)), &list.item),
             _ => continue,
         };
         numbers_in(part, ty, &name, &[path, &[at]].concat(), found);
@@ -120,7 +121,7 @@ impl<'u> Unit<'u> {
     fn stat(&self, (name, path): &(String, Vec<usize>)) -> Option<Stat> {
         let row = (0..path.len()).rev().find_map(|depth| {
             let copy @ Value::Record(record, _) = part_at(&self.value, &path[..depth])? else { return None };
-            let is_compared = self.compares(record);
+            let is_compared = record.has_own_fields().then(|| self.compares(record))?;
             let cell = self.program.dial_in(copy, &path[depth..], is_compared)?;
             let name = record.name_field().map_or(record.name.clone(), |_| copy.to_string());
             Some(Row { name, cell, is_inside: depth > 0, is_compared })

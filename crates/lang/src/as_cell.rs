@@ -7,6 +7,10 @@ impl Program {
     /// What this text would be in a cell, if it can mean only one thing with no column around it.
     pub fn cell_value(&self, text: &str, ty: &Type) -> Option<Value> {
         match ty {
+            _ if let Some(inner) = ty.inside() => match text.trim() {
+                "" | "none" => ty.none(),
+                text => self.cell_value(text, inner).map(|value| ty.holding(value)),
+            },
             Type::List(list) => {
                 let bare = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
                 let items = sheet::items(bare.trim(), list, Habit::default()).ok()?;
@@ -14,7 +18,7 @@ impl Program {
                 Some(Value::List(items.collect::<Option<Vec<_>>>()?.into()))
             }
             Type::Record(record) if !record.is_dice() => {
-                let tables = self.tables().iter().filter(|table| table.record == *record);
+                let tables = self.tables().iter().filter(|table| table.item == *ty && !table.is_computed);
                 let mut rows = tables.filter_map(|table| Some(table.rows[table.names.meant_by(text.trim())?].clone()));
                 rows.next().filter(|_| rows.next().is_none())
             }

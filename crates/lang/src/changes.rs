@@ -52,10 +52,9 @@ impl Program {
     /// Whether it is a table's row, of a kind that the rules never change. So one that is wounded in one round and not in
     /// another is a row in neither, and a host always gets the same shape.
     pub fn is_fixed_row(&self, value: &Value) -> bool {
-        let Value::Record(record, fields) = value else { return false };
-        let Some(Value::Text(name)) = record.name_field().map(|at| &fields[at]) else { return false };
-        let has_it =
-            |table: &crate::Table| table.names.positions.get(name).is_some_and(|row| table.rows[*row] == *value);
-        self.changed_fields(record).is_none() && self.tables().iter().any(has_it)
+        let Value::Record(record, _) = value else { return false };
+        let has_own_name =
+            |(table, row): (&crate::Table, usize)| table.names.positions.contains_key(&table.names.names[row]);
+        self.row_equal_to(value).is_some_and(has_own_name) && self.changed_fields(record).is_none()
     }
 }

@@ -145,6 +145,10 @@ impl<'a> Files<'a> for Sources {
         Ok(self.whole_text(file).bytes().take(byte).filter(|&byte| byte == b'\n').count())
     }
 
+    fn line_number(&'a self, file: Span, line: usize) -> Result<usize, FilesError> {
+        Ok(self.lines_before(file) + line + 1)
+    }
+
     fn line_range(&'a self, file: Span, line: usize) -> Result<Range<usize>, FilesError> {
         let mut lengths = self.whole_text(file).split_inclusive('\n').map(str::len);
         let start: usize = lengths.by_ref().take(line).sum();

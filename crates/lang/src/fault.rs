@@ -3,7 +3,7 @@
 use crate::draws::Draw;
 use crate::math::{Binary, Unary, Word, float};
 use crate::suggest::{counted, grouped};
-use crate::tree::Bounds;
+use crate::tree::{Bounds, RowNames};
 use crate::{Diagnostic, Span, Value, limits};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,8 +151,19 @@ impl Fault {
         fault("two `var` arguments are the same item", "their indices are equal; make sure that they differ")
     }
 
-    pub fn no_row(table: &str, name: &str) -> Fault {
-        fault(format!("`{table}` has no row named \"{name}\""), "names must match exactly")
+    pub fn no_row(rows: &RowNames, name: &str) -> Fault {
+        let table = &rows.table;
+        match rows.named(name) {
+            [first, second, more @ ..] => fault(
+                format!("`{table}` has {} rows named \"{name}\"", 2 + more.len()),
+                format!("rename one, or take one by its position, as in `{table}[{first}]` or `{table}[{second}]`"),
+            ),
+            _ => fault(format!("`{table}` has no row named \"{name}\""), "names must match exactly"),
+        }
+    }
+
+    pub fn none() -> Fault {
+        fault("this is `none`, so it has no value to use", "test it first, with `!= none`")
     }
 
     pub fn out_of_bounds(bounds: &Bounds, value: &Value) -> Fault {

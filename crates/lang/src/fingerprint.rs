@@ -120,7 +120,8 @@ impl Bytes {
             Track { track, adds, .. } => (track, adds).hash(self),
             Index(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..) | List(_) | Repeat(_) | Pick(..) => {}
             Block(_) | If(..) | While(..) | Break | Continue | Return(_) | Log(..) => {}
-            Shuffle { .. } | Expect(_) => {}
+            Watch { track, .. } => track.hash(self),
+            Shuffle { .. } | Expect(_) | Fail(_) => {}
             Choose(_, offers) => offers.iter().for_each(|Offer { options, rating, .. }| {
                 let inclusive = if let Options::Range { inclusive, .. } = options { Some(inclusive) } else { None };
                 (inclusive, rating.as_ref().map(|(option, _)| option)).hash(self);
@@ -155,8 +156,10 @@ impl Bytes {
 
     fn value(&mut self, value: &Value) {
         (discriminant(value), value.word(), value.parts().len()).hash(self);
-        if let Value::Text(text) = value {
-            text.hash(self);
+        match value {
+            Value::Text(text) => text.hash(self),
+            Value::Formula(formula) => formula.text.hash(self),
+            _ => {}
         }
         value.parts().iter().for_each(|part| self.value(part));
     }

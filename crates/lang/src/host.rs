@@ -5,47 +5,49 @@ use std::sync::Arc;
 use crate::evaluate::{Evaluator, Halt};
 use crate::fault::Fault;
 use crate::sheet::plain_value;
-use crate::{Argument, Given, Program, RecordType, Table, Type, Value, suggest};
+use crate::syntax::ast::DeclarationKind;
+use crate::{Argument, Formula, Given, Program, RecordType, Type, Value, suggest};
 
 const STEPS_FOR_A_DEFAULT: u64 = 1_000_000;
 
 impl Program {
-    /// What a text stands for as a value of this type: itself, an enum's value, dice, or a table's row.
+    /// What a text stands for as a value of this type: itself, an enum's value, dice, a formula, or a table's row.
     pub fn named_value(&self, text: &str, ty: &Type) -> Result<Value, Fault> {
         let fault = |hint| Fault { title: format!("\"{text}\" is not {}", ty.described()), hint };
         match ty {
             Type::Record(record) if !record.is_dice() => {
-                let tables = || self.tables().iter().filter(|table| table.record == *record);
-                let row = tables().find_map(|table| Some(table.rows[*table.names.positions.get(text)?].clone()));
-                let row =
-                    row.or_else(|| tables().find_map(|table| Some(table.rows[table.names.meant_by(text)?].clone())));
+                let tables = || self.tables().iter().filter(|table| table.item == *ty);
+                if let Some(table) = tables().find(|table| !table.names.named(text).is_empty()) {
+                    let row = table.names.positions.get(text).ok_or_else(|| Fault::no_row(&table.names, text))?;
+                    return Ok(table.rows[*row].clone());
+                }
+                let row = tables().find_map(|table| Some(table.rows[table.names.meant_by(text)?].clone()));
                 row.ok_or_else(|| fault(suggest::hint(text, tables().flat_map(|it| &it.names.names).map(|it| &**it))))
             }
-            Type::Text | Type::Enum(_) | Type::Record(_) => plain_value(text, ty).map_err(fault),
+            Type::Text | Type::Enum(_) | Type::Record(_) | Type::Formula(_) => plain_value(text, ty).map_err(fault),
             _ => Err(fault("give it as a value of that kind, and not as text".into())),
         }
     }
 
-    pub fn row_argument(&self, table: &Table, row: usize) -> Argument {
-        Argument::new(self.argument(&table.rows[row]), Given::Row { table: table.names.table.clone(), position: row })
+    /// The formulas in a value that the pack itself never puts where they are.
+    pub fn new_formulas(&self, value: &Value, ty: &Type) -> Vec<Formula> {
+        let mut new = Vec::new();
+        value.each_formula(ty, &mut |formula| new.extend((!self.scope().has_formula(&formula)).then_some(formula)));
+        new
     }
 
     pub fn fixed_argument(&self, value: &Value) -> Argument {
         Argument::new(self.argument(value), Given::fixed(value))
     }
 
-    /// The row that is this very record.
-    pub fn row_of(&self, record: &Value) -> Option<Given> {
-        let name: Arc<str> = record.to_string().into();
-        self.tables().iter().find_map(|table| {
-            let position = *table.names.positions.get(&name).filter(|row| table.rows[**row] == *record)?;
-            Some(Given::Row { table: table.names.table.clone(), position })
-        })
+    /// What is wrong with a value for a record's field or a function's argument, by its `in ...`.
+    pub fn fault_in(&self, record_or_function: &str, position: usize, value: &Value) -> Option<Fault> {
+        self.scope().fault_in(self.written().by_name[record_or_function], position, value)
     }
 
-    /// What is wrong with a value for a record's field, by its `in ...`.
-    pub fn fault_in_field(&self, record: &RecordType, field: usize, value: &Value) -> Option<Fault> {
-        self.scope().fault_in(self.written().by_name[&record.name], field, value)
+    pub fn has_limits(&self, function: &str) -> bool {
+        let declaration = &self.written().declarations[self.written().by_name[function]];
+        matches!(&declaration.kind, DeclarationKind::Function(it) if it.parameters.iter().any(|it| it.limit.is_some()))
     }
 
     /// A record with a value for some of its fields, in their order.

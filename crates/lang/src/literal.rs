@@ -1,7 +1,7 @@
 //! Values written back as Tilt, for commands that a user can run and for numbers that go into a file.
 
 use crate::syntax::{is_name, number_literal, text_literal};
-use crate::{Program, Table, Value};
+use crate::{Program, Table, Type, Value};
 
 impl Program {
     /// An expression that gives this value.
@@ -11,6 +11,8 @@ impl Program {
             Value::Text(text) => text_literal(text),
             Value::Enum(of, _) => format!("{}.{value}", of.name),
             Value::List(items) => format!("[{}]", joined(items.iter().map(|item| self.literal(item)).collect())),
+            Value::Formula(formula) => formula.text.to_string(),
+            _ if value.is_optional() => value.present().map_or("none".into(), |value| self.literal(value)),
             Value::Record(record, fields) if !record.is_dice() => {
                 let row = self.row_like(value);
                 let differs = |at: usize| row.is_none_or(|(table, row)| table.rows[row].parts()[at] != fields[at]);
@@ -32,36 +34,48 @@ impl Program {
 
     /// The same as a battle's argument, whose type is known, so that a row or an enum's value needs only its name.
     pub fn argument(&self, value: &Value) -> String {
+        let value = value.present().unwrap_or(value);
         let name = value.to_string();
         let is_words = name.starts_with(char::is_alphabetic)
             && name.chars().all(|letter| letter.is_alphanumeric() || " _-'".contains(letter));
         let is_named = match self.row_like(value) {
-            Some((table, row)) => table.rows[row] == *value && self.tables_with_row(&name) == 1,
+            Some((table, row)) => table.rows[row] == *value && self.rows_named(&name) == 1,
             None => matches!(value, Value::Enum(..)),
         };
         if is_named && is_words && !self.written().by_name.contains_key(&name) { name } else { self.literal(value) }
     }
 
-    /// The row that has this record's name.
+    /// The row that it is, or else the first that has its name.
     fn row_like(&self, value: &Value) -> Option<(&Table, usize)> {
-        let Value::Record(record, fields) = value else { return None };
-        let Value::Text(name) = &fields[record.name_field()?] else { return None };
-        let tables = self.tables().iter().filter(|table| table.record == *record);
-        let rows: Vec<_> = tables.filter_map(|table| Some((table, *table.names.positions.get(name)?))).collect();
-        rows.iter().find(|(table, row)| table.rows[*row] == *value).or(rows.first()).copied()
+        let (Value::Record(record, _), name) = (value, value.name()?) else { return None };
+        let mut tables = self.tables().iter().filter(|table| matches!(&table.item, Type::Record(own) if own == record));
+        self.row_equal_to(value).or_else(|| tables.find_map(|table| Some((table, *table.names.named(name).first()?))))
     }
 
-    fn tables_with_row(&self, name: &str) -> usize {
-        self.tables().iter().filter(|table| table.names.positions.contains_key(name)).count()
+    /// How many rows a bare name could mean. Those of computed tables count only if there is no other.
+    fn rows_named(&self, name: &str) -> usize {
+        let count = |is_computed| {
+            self.tables()
+                .iter()
+                .filter(move |it| it.is_computed == is_computed)
+                .map(|it| it.names.named(name).len())
+                .sum()
+        };
+        [false, true].map(count).into_iter().find(|count| *count > 0).unwrap_or(0)
     }
 
     /// An expression that gives a table's row.
     pub(crate) fn row_literal(&self, table: &Table, row: usize) -> String {
-        let name = &table.names.names[row];
-        if is_name(name) && self.tables_with_row(name) == 1 && !self.declares(name) {
-            name.to_string()
-        } else {
-            format!("{}[{}]", table.names.table, text_literal(name))
+        let is_hidden = |name: &str| {
+            self.declares(name)
+                || self.tables().iter().any(|it| {
+                    !std::ptr::eq(it, table) && it.is_computed <= table.is_computed && !it.names.named(name).is_empty()
+                })
+        };
+        match table.names.names.get(row).filter(|name| table.names.positions.contains_key(*name)) {
+            Some(name) if is_name(name) && !is_hidden(name) => name.to_string(),
+            Some(name) => format!("{}[{}]", table.names.table, text_literal(name)),
+            None => format!("{}[{row}]", table.names.table),
         }
     }
 }

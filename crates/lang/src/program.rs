@@ -8,9 +8,10 @@ use crate::check::{Checker, Dial, Scope};
 use crate::read::{ReadFile, Written, read, read_contents};
 use crate::stored::{Contents, Origin};
 use crate::syntax::ast::{Declaration, DeclarationKind};
-use crate::tree::{Effects, Function, RowNames};
+use crate::tree::{Bounds, Effects, Function};
 use crate::{
-    Argument, EnumType, RecordType, Report, Setting, Sources, Span, Term, Type, Value, Vocabulary, Wishes, stack,
+    Argument, Diagnostic, EnumType, Formula, Report, Setting, Sources, Span, Table, Term, Type, Value, Vocabulary,
+    Wishes, stack,
 };
 
 #[derive(Clone)]
@@ -20,14 +21,6 @@ pub struct Program {
     warnings: Report,
     tables: Vec<Table>,
     pub(crate) changes: OnceLock<Changes>,
-}
-
-/// A table whose rows have names.
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub names: Arc<RowNames>,
-    pub record: Arc<RecordType>,
-    pub rows: Vec<Value>,
 }
 
 /// A claim, whose text is its function's name.
@@ -44,6 +37,8 @@ pub struct Parameter {
     pub ty: Type,
     /// Whether it is written as `[int]`, in which case only the item of `ty` counts.
     pub any_length: bool,
+    /// Its declared range.
+    pub bounds: Option<Arc<Bounds>>,
 }
 
 /// Something to run: a battle with its arguments, or any other expression.
@@ -62,6 +57,8 @@ pub struct Track {
     pub ty: Type,
     /// The type of its keys, if it keeps a number for each.
     pub key: Option<Type>,
+    /// Whether anything writes to it with a plain `=`.
+    pub is_set: bool,
 }
 
 /// A battle, as it is offered to a user.
@@ -135,18 +132,19 @@ impl Program {
     }
 
     fn check_written(written: Arc<Written>, scope: Scope) -> Result<Program, Report> {
-        let mut checker = Checker::new(&written, scope);
-        stack::to_check(|| checker.everything());
+        let (checker, ()) = Checker::complete(&written, &scope, Checker::everything);
         let (scope, warnings) = checker.finish();
         if warnings.has_errors() {
             return Err(warnings);
         }
-        let tables = (0..written.declarations.len()).filter_map(|id| {
+        let tables = written.tables.iter().filter_map(|&id| {
             let (names, (rows, ty)) = (scope.row_names(id)?.clone(), scope.constant(id)?);
-            let Type::Record(record) = &ty.as_list()?.item else { return None };
-            Some(Table { names, record: record.clone(), rows: rows.parts().to_vec() })
+            let (item, is_computed) = (ty.as_list()?.item.clone(), written.is_computed(id));
+            Some(Table { names, item, rows: rows.parts().to_vec(), is_computed })
         });
-        Ok(Program { tables: tables.collect(), written, scope, warnings, changes: OnceLock::new() })
+        let mut tables: Vec<Table> = tables.collect();
+        tables.sort_by_key(|table| (!table.has_names(), table.is_computed));
+        Ok(Program { tables, written, scope, warnings, changes: OnceLock::new() })
     }
 
     /// The same pack with some numbers changed. The settings apply in order.
@@ -165,7 +163,7 @@ impl Program {
         let mut scope = self.scope.restarted(&self.written);
         let settings = values.iter().map(|(dial, value)| {
             let setting = format!("{}={}", dial.name, self.argument(value));
-            scope.turn(&self.scope, dial, value.clone(), &setting);
+            scope.turn(self, dial, value.clone(), &setting);
             setting
         });
         let settings = settings.collect();
@@ -175,6 +173,11 @@ impl Program {
     /// The param or the cell of this name, or each cell of a column. `term` says in messages where the name came from.
     pub fn dials(&self, term: Term, name: &str) -> Result<Vec<Dial>, Report> {
         Ok(self.ask(|checker| checker.dials(self, term, name))?.0)
+    }
+
+    /// The type of the values that a setting of this name takes.
+    pub fn type_of_setting(&self, name: &str) -> Result<Type, Report> {
+        Ok(self.ask(|checker| checker.type_of_setting(name))?.0)
     }
 
     /// The number at `path` in the named row that a record is a copy of, or with `looks_everywhere` in any constant.
@@ -207,21 +210,55 @@ impl Program {
         self.query(|checker| checker.metric_query(battle, text))
     }
 
-    fn ask<T>(&self, question: impl FnOnce(&mut Checker) -> Option<T>) -> Result<(T, Scope), Report> {
-        let mut checker = Checker::new(&self.written, self.scope.clone());
-        let answer = stack::to_check(|| question(&mut checker));
+    fn ask<T>(&self, question: impl Fn(&mut Checker) -> Option<T>) -> Result<(T, Scope), Report> {
+        let (checker, answer) = Checker::complete(&self.written, &self.scope, question);
         let (scope, report) = checker.finish();
         answer.filter(|_| !report.has_errors()).map(|answer| (answer, scope)).ok_or(report)
     }
 
-    fn query(&self, question: impl FnOnce(&mut Checker) -> Option<Function>) -> Result<Query, Report> {
+    fn query(&self, question: impl Fn(&mut Checker) -> Option<Function>) -> Result<Query, Report> {
         let (function, scope) = self.ask(question)?;
         Ok(Query::new(Arc::new(function), &scope))
     }
 
-    /// A call of the named battle, or of the first.
+    /// A call of the named battle, or of the [default](Self::default_battle).
     pub fn battle(&self, name: Option<&str>, arguments: &[Argument]) -> Result<Query, Report> {
-        self.query(|checker| checker.battle_query(name, arguments))
+        let call = |name: Option<&str>| self.query(|checker| checker.battle_query(name, arguments));
+        match name {
+            Some(_) => call(name),
+            None => call(self.default_battle(|name| call(Some(name)).is_ok())?).map_err(|mut report| {
+                report.diagnostics.iter_mut().take(1).for_each(|it| it.notes.extend(self.other_battles()));
+                report
+            }),
+        }
+    }
+
+    /// The first battle of each file that has one.
+    pub fn first_battles(&self) -> Vec<&str> {
+        let mut battles: Vec<_> = self.written.declarations.iter().filter(|it| it.is_battle()).collect();
+        battles.dedup_by_key(|battle| battle.name.span.file);
+        battles.into_iter().map(|battle| battle.name.text.as_str()).collect()
+    }
+
+    /// The battle that is meant where none is named. That is the first, but which file comes first is an accident of
+    /// their names. So of the first in each file, it is the only one that `fits` what was asked.
+    pub fn default_battle(&self, fits: impl Fn(&str) -> bool) -> Result<Option<&str>, Report> {
+        let all = self.first_battles();
+        let fitting: Vec<&str> = all.iter().copied().filter(|name| all.len() > 1 && fits(name)).collect();
+        let [first, second, ..] = fitting[..] else { return Ok(fitting.first().or(all.first()).copied()) };
+        let at = |name: &str| self.written.declarations[self.written.by_name[name]].name.span;
+        let error = Diagnostic::error(format!("this could mean the battle `{first}`, or `{second}`"))
+            .at(at(first), "this is the first in its file")
+            .at(at(second), "and so is this")
+            .note(format!("say which, as with {}", self.vocabulary().giving(Term::Battle, first)));
+        Err(Report::new(self.sources(), vec![error]))
+    }
+
+    /// A note for an error about a battle that was not named, if there are others.
+    pub fn other_battles(&self) -> Option<String> {
+        let names: Vec<String> = self.battles().into_iter().map(|battle| battle.name).collect();
+        let (all, example) = (crate::suggest::listed(names.iter().map(String::as_str)), names.get(1)?);
+        Some(format!("the battles are {all}; choose one as with {}", self.vocabulary().giving(Term::Battle, example)))
     }
 
     /// For each value, a number that stands for all that it is or does as one of a battle's arguments.
@@ -234,9 +271,10 @@ impl Program {
         Ok(self.ask(|checker| checker.open_lists(name))?.0)
     }
 
-    /// A function or a battle, whose arguments are still to be given, for these lengths of its open lists.
-    pub fn function(&self, name: &str, lengths: &[usize]) -> Result<Query, Report> {
-        let (function, scope) = self.ask(|checker| checker.declared_function(name, lengths))?;
+    /// A function or a battle, whose arguments are still to be given, for these lengths of its open lists. Besides the
+    /// pack's own formulas, it can be given these.
+    pub fn function(&self, name: &str, lengths: &[usize], formulas: &[Formula]) -> Result<Query, Report> {
+        let (function, scope) = self.ask(|checker| checker.declared_function(name, lengths, formulas))?;
         Ok(Query::new(function, &scope))
     }
 
@@ -265,7 +303,7 @@ impl Program {
                 arguments: function
                     .parameters
                     .iter()
-                    .map(|p| sources.text(p.name.span.to(p.ty.span())).into())
+                    .map(|p| sources.text(p.name.span.to(p.limit.as_ref().map_or(p.ty.span(), |it| it.span))).into())
                     .collect(),
                 help: sources.comment_above(declaration.name.span),
             }),
@@ -289,7 +327,8 @@ impl Program {
         self.scope.claims.iter().map(|(_, claim)| claim.name.as_str()).collect()
     }
 
-    pub fn tables(&self) -> &[Table] {
+    /// Those with named rows come first.
+    pub fn all_tables(&self) -> &[Table] {
         &self.tables
     }
 

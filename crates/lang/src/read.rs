@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::encoding::{Undecodable, decode, unicode, with_newlines};
 use crate::sheet::{Dialect, Format, Holds, Left, Shape, Sheet, Wanted, json, lay_out};
 use crate::stored::{Contents, Origin};
-use crate::syntax::ast::{Declaration, DeclarationKind, SheetName, TypeName};
+use crate::syntax::ast::{Declaration, DeclarationKind, Rows, SheetName, TypeName};
 use crate::syntax::parse_file;
 use crate::{Diagnostic, Report, Sources, Span, limits};
 
@@ -161,6 +161,8 @@ impl Written {
         let name = match ty {
             TypeName::Named(name) => name.text.as_str(),
             TypeName::List { item, .. } => return Holds::List(Box::new(self.holds(item))),
+            TypeName::Optional(inner, _) => return self.holds(inner),
+            TypeName::Formula { .. } => return Holds::Other,
         };
         match name {
             "int" => Holds::Int,
@@ -185,17 +187,29 @@ impl Written {
                     column: field.column.as_ref(),
                     holds: self.holds(&field.ty),
                     is_required: field.default.is_none(),
+                    is_optional: matches!(field.ty, TypeName::Optional(..)),
                 });
                 Some(Shape { record: &row.text, columns: columns.collect(), rows: None, sheet, origin })
             }
             DeclarationKind::Chart { rows, columns, cell, .. } => {
                 let (holds, span) = (self.holds(cell), columns.span);
-                let wanted = |name| Wanted { name, span, column: None, holds: holds.clone(), is_required: true };
+                let wanted = |name| Wanted {
+                    name,
+                    span,
+                    column: None,
+                    holds: holds.clone(),
+                    is_required: true,
+                    is_optional: false,
+                };
                 let columns = self.enum_values(&columns.text)?.into_iter().map(wanted).collect();
                 Some(Shape { record: "", columns, rows: Some(self.enum_values(&rows.text)?), sheet, origin })
             }
             _ => None,
         }
+    }
+
+    pub fn is_computed(&self, table: usize) -> bool {
+        matches!(self.declarations[table].kind, DeclarationKind::Table { rows: Rows::Computed(_), .. })
     }
 
     /// In the order declared.

@@ -25,8 +25,9 @@ pub enum Given {
     Int(i64),
     Float(f64),
     Bool(bool),
-    /// A text, or the name of an enum's value.
+    /// A text, a formula, or the name of an enum's value.
     Text(Arc<str>),
+    None,
     /// As it is in whichever version of the pack is asked.
     Row {
         table: String,
@@ -61,6 +62,8 @@ impl Given {
             Value::Float(number) => Given::Float(*number),
             Value::Bool(truth) => Given::Bool(*truth),
             Value::List(items) => Given::List(items.iter().map(Given::fixed).collect()),
+            Value::Formula(formula) => Given::Text(formula.text.clone()),
+            _ if value.is_optional() => value.present().map_or(Given::None, Given::fixed),
             Value::Record(record, fields) => {
                 Given::Record(record.names().map(String::from).zip(fields.iter().map(Given::fixed)).collect())
             }

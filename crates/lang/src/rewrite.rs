@@ -1,10 +1,11 @@
 //! Finds where a param or a cell is written, and what to write there to give it a new value.
 
 use crate::encoding::decode;
+use crate::formula::number_like;
 use crate::sheet::number::Habit;
 use crate::sheet::{self, Cell, Format, Sheet, json, notation, plain_value};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind, Rows};
-use crate::syntax::number_literal;
+use crate::syntax::{number_literal, numbers_in};
 use crate::{Diagnostic, Dial, Program, Report, Span, Type, Value};
 
 /// Text to replace in one of a pack's files.
@@ -107,15 +108,20 @@ impl Program {
         let elsewhere = || {
             (
                 declaration.name.span,
-                "only a number, dice, a bool or an enum's value can be; change this one by hand".to_owned(),
+                "only a number, dice, a formula, a bool, an enum's value or `none` can be; change this one by hand"
+                    .to_owned(),
             )
         };
-        if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Enum(..)) && !dial.ty.is_dice() {
+        let value = value.present().unwrap_or(value);
+        if matches!(value, Value::Text(_) | Value::List(_))
+            || matches!(value, Value::Record(record, _) if record.has_own_fields())
+        {
             return Err(elsewhere());
         }
         let item = ty.as_list().map(|list| &list.item);
         match (&declaration.kind, path, item) {
             (DeclarationKind::Constant { value: written, .. }, ..) => self.in_rules(written, ty, path, value),
+            (DeclarationKind::Table { rows: Rows::Computed(written), .. }, ..) => Err(worked_out(written)),
             (DeclarationKind::Table { rows: Rows::Written(rows), .. }, [row, rest @ ..], Some(item)) => {
                 self.in_rules(&rows[*row], item, rest, value)
             }
@@ -154,8 +160,13 @@ impl Program {
     }
 
     fn in_rules(&self, written: &ast::Expr, ty: &Type, path: &[usize], value: &Value) -> Result<Found, Refusal> {
-        let formula = || (written.span, "this is worked out, and would be lost; vary what it is made from".to_owned());
+        let (ty, path) = inside(ty, path);
         match (&written.kind, ty, path) {
+            (ExprKind::Lambda(..), _, []) => Ok(Found::in_rules(written.span, self.literal(value))),
+            (ExprKind::Lambda(..), _, [at]) => {
+                let number = self.number_in(written.span, self.sources().text(written.span), *at, value);
+                number.map(|(span, text)| Found::in_rules(span, text)).ok_or_else(|| worked_out(written))
+            }
             (_, _, []) if is_plain(written, ty) => {
                 let text = in_style(value, self.sources().text(written.span));
                 let is_qualified = matches!(written.kind, ExprKind::Field(..));
@@ -175,15 +186,32 @@ impl Program {
                 let (end, comma) = fields.last().map_or((written.span.end - 1, ""), |last| (last.value.span.end, ", "));
                 match given {
                     Some(given) => self.in_rules(&given.value, &field.ty, rest, value),
-                    None if rest.is_empty() => {
-                        let text = format!("{comma}{}: {}", field.name, number_literal(value, false));
+                    None if inside(&field.ty, rest).1.is_empty() => {
+                        let text = format!(
+                            "{comma}{}: {}",
+                            field.name,
+                            if let Value::Formula(it) = value {
+                                it.text.to_string()
+                            } else {
+                                number_literal(value, false)
+                            }
+                        );
                         Ok(Found::in_rules(Span { start: end, end, ..written.span }, text))
                     }
-                    None => Err(formula()),
+                    None => Err(worked_out(written)),
                 }
             }
-            _ => Err(formula()),
+            _ => Err(worked_out(written)),
         }
+    }
+
+    /// The place of one of a formula's numbers, and its new text. `within` may spell `formula` with escapes.
+    fn number_in(&self, within: Span, formula: &str, position: usize, new: &Value) -> Option<(Span, String)> {
+        let (place, old) = numbers_in(formula).into_iter().nth(position)?;
+        let text = &formula[place.clone()];
+        let earlier = formula.match_indices(text).take_while(|(start, _)| *start < place.start).count();
+        let (start, _) = self.sources().text(within).match_indices(text).nth(earlier)?;
+        Some((within.part(start, start + text.len()), number_like(new, (&old, text))))
     }
 
     fn in_cell(
@@ -200,6 +228,17 @@ impl Program {
             && let Some(Ok(items)) = json::items(&cell, false)
         {
             (cell, ty, path) = (items.get(*at).ok_or_else(by_hand)?.clone(), &list.item, rest);
+        }
+        let (ty, mut path) = inside(ty, path);
+        if let (Type::Formula(_), [at]) = (ty, path) {
+            // A formula that is just a number is written as a number is, with any decimal comma.
+            if !cell.text.contains(',') || !sheet::number::is_number(&cell.text) {
+                let number = self.number_in(cell.span, &cell.text, *at, value);
+                let (span, text) =
+                    number.ok_or((cell.span, "this has its field's default; write a formula here first".into()))?;
+                return Ok(Found { is_by_hand: sheet.dialect.is_workbook(), ..Found::in_rules(span, text) });
+            }
+            path = &[];
         }
         let (raw, habit) = (self.sources().text(cell.span), sheet.habit(column, &cell));
         if is_json && raw == "{" {
@@ -232,14 +271,27 @@ impl Program {
                 let mut models = [old].into_iter().chain(others.into_iter().filter(|_| !is_json));
                 sheet::truth_like(*truth, models.find(|it| !it.is_empty()).unwrap_or_default())
             }
-            _ if is_bare_json => format!("\"{value}\""),
-            _ => value.to_string(),
+            _ if is_json => {
+                let text = value.present().map(Value::to_string);
+                return Ok(Found::in_rules(cell.span, serde_json::json!(text).to_string()));
+            }
+            _ => value.to_string().replace('"', "\"\""),
         };
         let separator = char::from(sheet.dialect.separator);
-        let text = if text.contains(separator) && !is_quoted && !is_json { format!("\"{text}\"") } else { text };
+        let needs_quotes = text.contains([separator, '"', '\n']) && !is_quoted && !is_json;
+        let text = if needs_quotes { format!("\"{text}\"") } else { text };
         let beyond = (cell.beyond > 0).then_some((cell.beyond.into(), separator));
         Ok(Found { span, text, beyond, is_by_hand: sheet.dialect.is_workbook() })
     }
+}
+
+fn worked_out(written: &ast::Expr) -> Refusal {
+    (written.span, "this is worked out, and would be lost; vary what it is made from".into())
+}
+
+/// A type and a path into it, past any `?`.
+fn inside<'t, 'p>(ty: &'t Type, path: &'p [usize]) -> (&'t Type, &'p [usize]) {
+    ty.inside().map_or((ty, path), |inner| (inner, path.get(1..).unwrap_or_default()))
 }
 
 /// How many of a column's cells are looked at for its style.
@@ -248,6 +300,7 @@ const MOST_MODELS: usize = 200;
 fn is_plain(written: &ast::Expr, ty: &Type) -> bool {
     match (&written.kind, ty) {
         (ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Bool(_), _) => true,
+        (ExprKind::Name(name), _) if name == "none" => true,
         (ExprKind::Dice(..), _) => ty.is_dice(),
         (ExprKind::Binary(_, dice, bonus), _) if ty.is_dice() => is_plain(dice, ty) && is_plain(bonus, ty),
         (ExprKind::Negate(size), _) => is_plain(size, ty),

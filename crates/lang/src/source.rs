@@ -31,6 +31,8 @@ struct Source {
     text: Arc<str>,
     /// If it is a sheet.
     dialect: Option<Dialect>,
+    /// The cell or the setting that it stands for, if it is a formula that is not written there just as it is.
+    within: Option<Span>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,9 +44,31 @@ pub struct Sources {
 impl Sources {
     /// Adds a text and gives the span of all of it.
     pub fn add(&mut self, name: &str, text: &str) -> Span {
-        let span = self.next_span(text);
-        Arc::make_mut(&mut self.files).push(Arc::new(Source { name: name.into(), text: text.into(), dialect: None }));
+        self.add_source(Source { name: name.into(), text: text.into(), dialect: None, within: None })
+    }
+
+    fn add_source(&mut self, source: Source) -> Span {
+        let span = self.next_span(&source.text);
+        Arc::make_mut(&mut self.files).push(Arc::new(source));
         span
+    }
+
+    /// Where a text stands in a span, or else a span of its own that messages say is there.
+    pub(crate) fn find_or_add(&mut self, text: &str, within: Span) -> Span {
+        match self.text(within).rfind(text) {
+            Some(start) => within.part(start, start + text.len()),
+            None => self.add_source(Source {
+                name: self.name(within).into(),
+                text: text.into(),
+                dialect: None,
+                within: Some(within),
+            }),
+        }
+    }
+
+    /// How many lines of its file come before the text that a span is in.
+    pub(crate) fn lines_before(&self, span: Span) -> usize {
+        self.files[span.file as usize].within.map_or(0, |within| self.line(within) - 1)
     }
 
     /// The same for a text that a user gave, which goes by the front end's name for it.
@@ -58,11 +82,12 @@ impl Sources {
     }
 
     pub(crate) fn add_sheet(&mut self, name: String, text: Arc<str>, dialect: Dialect) {
-        Arc::make_mut(&mut self.files).push(Arc::new(Source { name, text, dialect: Some(dialect) }));
+        self.add_source(Source { name, text, dialect: Some(dialect), within: None });
     }
 
     /// Such as "row 3, column B", if it is in a sheet. The cell may lie `beyond` the end of a short row.
     pub fn cell(&self, span: Span, beyond: usize) -> Option<String> {
+        let span = self.files[span.file as usize].within.unwrap_or(span);
         sheet::position(self.whole_text(span), self.files[span.file as usize].dialect?, span, beyond)
     }
 
@@ -80,7 +105,7 @@ impl Sources {
 
     /// The line on which a span starts, from 1.
     pub fn line(&self, span: Span) -> usize {
-        self.whole_text(span)[..span.start as usize].matches('\n').count() + 1
+        self.whole_text(span)[..span.start as usize].matches('\n').count() + 1 + self.lines_before(span)
     }
 
     /// The character of its line at which a span starts, from 1.

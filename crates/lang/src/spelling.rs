@@ -62,14 +62,34 @@ pub fn unpunctuated(text: &str) -> String {
 pub struct RowNames {
     pub table: String,
     pub names: Vec<Arc<str>>,
+    /// Of the names that only one row has.
     pub positions: FxHashMap<Arc<str>, usize>,
+    namesakes: FxHashMap<Arc<str>, Vec<usize>>,
     /// By their simplified names.
     alike: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
 impl RowNames {
     pub fn new(table: String, names: Vec<Arc<str>>) -> RowNames {
-        RowNames { table, positions: names.iter().cloned().zip(0..).collect(), names, alike: OnceLock::new() }
+        let (mut positions, mut namesakes) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for (row, name) in names.iter().enumerate() {
+            if let Some(earlier) = positions.insert(name.clone(), row) {
+                namesakes.entry(name.clone()).or_insert_with(|| vec![earlier]).push(row);
+            }
+        }
+        namesakes.keys().for_each(|name| _ = positions.remove(name));
+        RowNames { table, positions, namesakes, names, alike: OnceLock::new() }
+    }
+
+    /// The rows that have just this name.
+    pub fn named(&self, name: &str) -> &[usize] {
+        let only = self.positions.get(name).map(std::slice::from_ref);
+        only.or_else(|| self.namesakes.get(name).map(Vec::as_slice)).unwrap_or_default()
+    }
+
+    /// Whether each of so many rows has a name of its own.
+    pub fn tells_apart(&self, rows: usize) -> bool {
+        self.positions.len() == rows
     }
 
     /// The rows that have this name in any case or spacing.

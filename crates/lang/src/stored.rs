@@ -31,8 +31,9 @@ pub enum Datum {
     Bool(bool),
     Int(i64),
     Float(f64),
-    /// A text, an enum's value, dice, a row's name, or an int of over 53 bits.
+    /// A text, an enum's value, dice, a formula, a row's name, or an int of over 53 bits.
     Text(String),
+    /// With no items, also a `none`.
     List(Vec<Datum>),
 }
 

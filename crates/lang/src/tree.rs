@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use std::sync::{Arc, OnceLock};
 
 use crate::draws::Draw;
+use crate::fault::Fault;
 pub use crate::log::{Kept, Log};
 use crate::math::{Binary, Comparison, Unary};
 pub use crate::spelling::RowNames;
@@ -73,6 +74,7 @@ pub struct Expr {
 pub enum Kind {
     Constant(Value),
     Local(LocalId),
+    /// An error if it is the value of something that is `none`.
     Field(Box<Expr>, usize),
     Index(Box<Expr>, Box<Expr>),
     /// The position of the row that has this name.
@@ -143,6 +145,13 @@ pub enum Kind {
         adds: bool,
         value: Box<Expr>,
     },
+    /// Runs `body`, and gives what that put on a track, or on one of its keys. Only a measure has one.
+    Watch {
+        track: TrackId,
+        key: Option<Box<Expr>>,
+        body: Box<Expr>,
+    },
+    Fail(Arc<Fault>),
     Expect(Box<Expr>),
     /// What is measured, then the share for a percentile or the key of a track.
     Measure(Measure, Vec<Expr>),
@@ -358,10 +367,10 @@ macro_rules! each_part {
             };
         }
         match $kind {
-            Constant(_) | Local(_) | Break | Continue => {}
+            Constant(_) | Local(_) | Break | Continue | Fail(_) => {}
             Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => $visit(a),
             Let(_, a) | Return(a) | Track { key: None, value: a, .. } | Expect(a) | Pick(a, None) => $visit(a),
-            Shuffle { dealt, .. } => $visit(dealt),
+            Shuffle { dealt: a, .. } | Watch { key: None, body: a, .. } => $visit(a),
             Index(a, b)
             | Binary(_, a, b)
             | Equal(a, b)
@@ -371,6 +380,7 @@ macro_rules! each_part {
             | While(a, b)
             | Pick(a, Some(b))
             | Track { key: Some(a), value: b, .. }
+            | Watch { key: Some(a), body: b, .. }
             | ForList { list: a, body: b, .. } => [a, b].into_iter().for_each(|part| $visit(part)),
             ForRange { low, high, body, .. } => [low, high, body].into_iter().for_each(|part| $visit(part)),
             List(parts) | Read(_, parts) | Block(parts) | Log(_, parts) | Measure(_, parts) => {

@@ -24,7 +24,7 @@ pub enum Ask {
 /// A trial as it can be written on a command line.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wording {
-    /// The pack's first battle needs no name.
+    /// The battle that is surely the default needs no name.
     Battle {
         name: Option<String>,
         arguments: Vec<String>,
@@ -93,6 +93,7 @@ impl Program {
             }
             _ => (&[][..], std::slice::from_ref(&function.body)),
         };
+        let subject = [watched(&subject[0])];
         let text = |expr: &Expr| match &expr.kind {
             Kind::Constant(value) => Some(self.literal(value)),
             _ => self.with_values_written_in(expr, given, function, &trial.sources),
@@ -110,7 +111,7 @@ impl Program {
                     &arguments.iter().map(|text| crate::Argument::written(text)).collect::<Vec<_>>(),
                 )
                 .ok()?;
-                let name = Some(callee.name.clone()).filter(|name| *name != self.battles()[0].name);
+                let name = Some(callee.name.clone()).filter(|name| self.first_battles() != [name]);
                 Some(Wording::Battle { name, arguments })
             }
             Kind::Call(callee, arguments) if arguments.iter().all(|argument| argument.shared().is_none()) => {
@@ -119,7 +120,7 @@ impl Program {
                 let texts: Vec<String> = texts.into_iter().collect::<Option<_>>()?;
                 self.sound_expression(format!("{}({})", callee.name, texts.join(", ")))
             }
-            _ => self.sound_expression(text(&subject[0])?),
+            _ => self.sound_expression(text(subject[0])?),
         }
     }
 
@@ -157,6 +158,17 @@ impl Program {
         }
         Some(text)
     }
+}
+
+/// The battle whose tracks an expression reads, or else that expression.
+fn watched(expr: &Expr) -> &Expr {
+    let mut innermost = expr;
+    expr.each_node(&mut |node| {
+        if let Kind::Watch { body, .. } = &node.kind {
+            innermost = if let Kind::Let(_, battle) = &body.kind { battle } else { body };
+        }
+    });
+    innermost
 }
 
 /// Whether a statement gives a variable of the claim its value. Those carry the span of the trial's whole body.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::Span;
 use crate::spelling::RowNames;
+use crate::{FormulaType, Optional, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -15,6 +15,7 @@ pub enum Type {
     Enum(Arc<EnumType>),
     Record(Arc<RecordType>),
     List(Arc<ListType>),
+    Formula(Arc<FormulaType>),
     /// What a statement gives.
     Nothing,
     /// What `return` gives, and the item of `[]`. It fits anywhere, since no value ever arrives.
@@ -27,6 +28,8 @@ pub enum Type {
 pub struct EnumType {
     pub name: String,
     pub values: Vec<String>,
+    /// Whether it only stands for a table's rows, as the keys of `[int; statuses]`. No value is then of this type.
+    pub is_table: bool,
     spellings: RowNames,
 }
 
@@ -36,6 +39,8 @@ pub struct RecordType {
     pub fields: Vec<Field>,
     size: usize,
     depth: usize,
+    holds_formulas: bool,
+    is_optional: bool,
 }
 
 #[derive(Debug)]
@@ -52,7 +57,7 @@ pub struct ListType {
     pub capacity: usize,
     /// Whether the list is always full: `[int; 3]` as against `[int; ..3]`.
     pub exact: bool,
-    /// The enum that indexes it, as in `[int; Stat]`. Such a list is exact.
+    /// The enum or the table that indexes it, as in `[int; Stat]`. Such a list is exact.
     pub keys: Option<Arc<EnumType>>,
 }
 
@@ -75,7 +80,12 @@ impl PartialEq for EnumType {
 impl EnumType {
     pub fn new(name: String, values: Vec<String>) -> Self {
         let spellings = RowNames::new(name.clone(), values.iter().map(|value| value.as_str().into()).collect());
-        EnumType { name, values, spellings }
+        EnumType { name, values, is_table: false, spellings }
+    }
+
+    /// Each key is a row's name where that can stand as an index, and otherwise its position.
+    pub(crate) fn of_rows(table: String, keys: Vec<String>) -> Self {
+        EnumType { is_table: true, ..EnumType::new(table, keys) }
     }
 
     pub fn outcome() -> Arc<EnumType> {
@@ -109,7 +119,27 @@ impl RecordType {
     pub fn new(name: String, fields: Vec<Field>) -> Self {
         let size = fields.iter().fold(0, |size: usize, field| size.saturating_add(field.ty.size()));
         let depth = 1 + fields.iter().map(|field| field.ty.depth()).max().unwrap_or(0);
-        RecordType { name, fields, size, depth }
+        let holds_formulas = fields.iter().any(|field| field.ty.holds_formulas());
+        RecordType { name, fields, size, depth, holds_formulas, is_optional: false }
+    }
+
+    pub(crate) fn optional(inner: Type) -> Arc<RecordType> {
+        let name = match inner {
+            Type::Never => "none".into(),
+            Type::Formula(_) => format!("({inner})?"),
+            _ => format!("{inner}?"),
+        };
+        let field = |ty| Field { name: String::new(), ty, has_default: false, span: Span::default() };
+        Arc::new(RecordType { is_optional: true, ..RecordType::new(name, vec![field(Type::Bool), field(inner)]) })
+    }
+
+    pub fn is_optional(&self) -> bool {
+        self.is_optional
+    }
+
+    /// Whether a designer sees it as a record, and not as dice or as a value that may be `none`.
+    pub fn has_own_fields(&self) -> bool {
+        !self.is_dice() && !self.is_optional
     }
 
     pub(crate) fn built_in(name: &str, fields: &[&str], ty: Type) -> Arc<RecordType> {
@@ -151,13 +181,20 @@ impl RecordType {
 
 impl ListType {
     pub fn index_type(&self) -> Type {
-        self.keys.clone().map_or(Type::Int, Type::Enum)
+        self.keys.clone().filter(|keys| !keys.is_table).map_or(Type::Int, Type::Enum)
+    }
+
+    /// What stands between the brackets that read this item.
+    pub fn key(&self, position: usize) -> String {
+        self.keys.as_ref().map_or(position.to_string(), |keys| keys.values[position].clone())
     }
 }
 
 impl PartialEq for RecordType {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.is_dice() == other.is_dice()
+        let is_alike =
+            !self.is_optional || other.fields.last().is_some_and(|it| it.ty == self.fields[Optional::VALUE].ty);
+        self.name == other.name && self.is_dice() == other.is_dice() && is_alike
     }
 }
 
@@ -197,6 +234,14 @@ impl Type {
         matches!(self, Type::Int | Type::Float)
     }
 
+    pub fn holds_formulas(&self) -> bool {
+        match self {
+            Type::Record(record) => record.holds_formulas,
+            Type::List(list) => list.item.holds_formulas(),
+            other => matches!(other, Type::Formula(_)),
+        }
+    }
+
     /// Whether a mistake was already reported about this type or its items.
     pub fn is_unknown(&self) -> bool {
         *self == Type::Unknown || self.as_list().is_some_and(|list| list.item.is_unknown())
@@ -234,6 +279,10 @@ impl Type {
                 room && same_keys && given.item.fits(&wanted.item)
             }
             (Type::Int, _) if wanted.is_dice() => true,
+            (Type::Formula(given), Type::Formula(wanted)) => given.shape == wanted.shape,
+            _ if let (Some(given @ Type::Formula(_)), Some(wanted)) = (self.inside(), wanted.inside()) => {
+                given.fits(wanted)
+            }
             _ => self == wanted,
         }
     }
@@ -270,7 +319,10 @@ impl Type {
             Type::Bool => "true or false".into(),
             Type::Text => "text".into(),
             _ if self.is_dice() => "unrolled dice".into(),
+            _ if self.inside() == Some(&Type::Never) => "`none`".into(),
+            _ if let Some(inner) = self.inside() => format!("{} or `none`", inner.described()),
             Type::List(_) => format!("a list `{self}`"),
+            Type::Formula(_) => format!("a formula `{self}`"),
             Type::Nothing | Type::Never | Type::Unknown => "no value".into(),
             Type::Enum(_) | Type::Record(_) => {
                 let name = self.to_string();
@@ -290,6 +342,7 @@ impl fmt::Display for Type {
             Type::Text => f.write_str("text"),
             Type::Enum(of) => f.write_str(&of.name),
             Type::Record(record) => f.write_str(&record.name),
+            Type::Formula(ty) => f.write_str(&ty.written),
             Type::List(list) if list.item == Type::Never => f.write_str("[]"),
             Type::List(list) => match &list.keys {
                 Some(keys) => write!(f, "[{}; {}]", list.item, keys.name),

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::math::{Word, float, word};
-use crate::{EnumType, RecordType, Type, decimal};
+use crate::{EnumType, Formula, RecordType, Type, decimal};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -19,6 +19,7 @@ pub enum Value {
     Enum(Arc<EnumType>, usize),
     Record(Arc<RecordType>, Arc<Vec<Value>>),
     List(Arc<Vec<Value>>),
+    Formula(Arc<Formula>),
     /// A number that a claim has measured. Only the [`crate::evaluate::Referee`] that gave it can read it.
     Measured(Measured),
 }
@@ -83,6 +84,27 @@ impl Value {
         }
     }
 
+    /// One of those, or one of a formula's numbers.
+    pub fn part(&self, position: usize) -> Option<Value> {
+        match self {
+            Value::Formula(formula) => formula.numbers().into_iter().nth(position),
+            _ => self.parts().get(position).cloned(),
+        }
+    }
+
+    /// Visits each formula in it, with the type of its place. `ty` is its own.
+    pub(crate) fn each_formula(&self, ty: &Type, visit: &mut dyn FnMut(Formula)) {
+        match (self.present(), ty.present()) {
+            _ if !ty.holds_formulas() => {}
+            (Some(Value::Formula(it)), Type::Formula(ty)) => visit(Formula { ty: ty.clone(), text: it.text.clone() }),
+            (Some(value), Type::Record(record)) => {
+                value.parts().iter().zip(&record.fields).for_each(|(part, field)| part.each_formula(&field.ty, visit))
+            }
+            (Some(value), Type::List(list)) => value.parts().iter().for_each(|it| it.each_formula(&list.item, visit)),
+            _ => {}
+        }
+    }
+
     pub(crate) fn parts_mut(&mut self) -> &mut Vec<Value> {
         match self {
             Value::Record(_, parts) | Value::List(parts) => Arc::make_mut(parts),
@@ -139,6 +161,7 @@ impl Value {
         match (self, other) {
             (Value::Float(a), Value::Float(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
             (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Formula(a), Value::Formula(b)) => a.text.cmp(&b.text),
             (Value::Record(_, a) | Value::List(a), Value::Record(_, b) | Value::List(b)) => {
                 let mut orders = a.iter().zip(b.iter()).map(|(a, b)| a.compare(b));
                 orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
@@ -166,6 +189,11 @@ impl fmt::Display for Value {
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Text(text) => f.write_str(text),
             Value::Enum(of, position) => f.write_str(&of.values[*position]),
+            Value::Formula(formula) => formula.fmt(f),
+            _ if self.is_optional() => match self.present() {
+                Some(value) => value.fmt(f),
+                None => f.write_str("none"),
+            },
             Value::Record(record, fields) if record.is_dice() => match [0, 1, 2].map(|field| fields[field].word()) {
                 [0, _, bonus] => write!(f, "{bonus}"),
                 [count, sides, 0] => write!(f, "{count}d{sides}"),

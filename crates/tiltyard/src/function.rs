@@ -8,7 +8,7 @@ use tiltyard_engine::play::MAX_STEPS;
 use tiltyard_lang::draws::DiceSource;
 use tiltyard_lang::suggest::{counted, grouped};
 use tiltyard_lang::tree::Effects;
-use tiltyard_lang::{Diagnostic, Type, Value as Tilt, limits};
+use tiltyard_lang::{Diagnostic, Formula, Type, Value as Tilt, limits};
 
 use crate::dice::throw_hosted;
 use crate::runner::Playable;
@@ -18,7 +18,7 @@ use crate::{Call, Dice, Error, Pack, PlayOptions, Played, Value};
 /// One of a pack's functions or battles, found once and cheap to call. It can be shared between threads.
 ///
 /// An argument that is a record may leave out the fields that have defaults. [`Value::Text`] stands for an enum's
-/// value, for dice, or for the table's row of that name. Declared ranges apply, as they do to a sheet.
+/// value, for dice, for a formula, or for the table's row of that name. Declared ranges apply, as they do to a sheet.
 ///
 /// ```
 /// use tiltyard::{Pack, Value};
@@ -32,20 +32,18 @@ use crate::{Call, Dice, Error, Pack, PlayOptions, Played, Value};
 pub struct Function {
     pack: Pack,
     name: String,
-    checked: Checked,
+    /// The positions of its arguments that take a list of any length.
+    open_lists: Vec<usize>,
+    /// As it is checked for any arguments, if it has no such lists.
+    usual: Option<Arc<Playable>>,
+    /// As it is checked for other lengths, and for formulas of the host's own.
+    known: Arc<Mutex<BTreeMap<Version, Arc<Playable>>>>,
+    has_limits: bool,
 }
 
-#[derive(Clone, Debug)]
-enum Checked {
-    Once(Arc<Playable>),
-    /// One that takes lists of any length is checked for each set of lengths that it is given.
-    ByLengths {
-        positions: Vec<usize>,
-        known: Arc<Mutex<BTreeMap<Vec<usize>, Arc<Playable>>>>,
-    },
-}
+type Version = (Vec<usize>, Vec<Arc<str>>);
 
-/// So many sets of lengths are remembered.
+/// So many versions are remembered.
 const MOST_KNOWN: usize = 256;
 /// Far more than a step of any real battle does on average. It keeps a game's frame from hanging on strange rules.
 const OPERATIONS_IN_A_STEP: u64 = 1_000;
@@ -53,14 +51,11 @@ const OPERATIONS_IN_A_STEP: u64 = 1_000;
 impl Pack {
     /// The function or the battle of this name.
     pub fn function(&self, name: &str) -> Result<Function, Error> {
-        let checked = match self.program.open_lists(name)? {
-            positions if positions.is_empty() => Checked::Once(Arc::new(Playable::taking_inputs(
-                self.program.clone(),
-                self.program.function(name, &[])?,
-            ))),
-            positions => Checked::ByLengths { positions, known: Arc::default() },
-        };
-        Ok(Function { pack: self.clone(), name: name.into(), checked })
+        let (program, open_lists) = (&self.program, self.program.open_lists(name)?);
+        let usual = open_lists.is_empty().then(|| program.function(name, &[], &[])).transpose()?;
+        let usual = usual.map(|query| Arc::new(Playable::taking_inputs(program.clone(), query)));
+        let (known, has_limits) = (Arc::default(), program.has_limits(name));
+        Ok(Function { pack: self.clone(), name: name.into(), open_lists, usual, known, has_limits })
     }
 }
 
@@ -144,7 +139,7 @@ impl Function {
     }
 
     pub(crate) fn has_choices(&self, arguments: &[Value]) -> Result<bool, Error> {
-        Ok(self.playable(arguments)?.query.has_choices())
+        Ok(self.playable(arguments, &[])?.query.has_choices())
     }
 
     /// The call as a Tilt expression.
@@ -154,29 +149,27 @@ impl Function {
         Ok(format!("{}({})", self.name, literals.collect::<Vec<_>>().join(", ")))
     }
 
-    fn playable(&self, given: &[Value]) -> Result<Cow<'_, Arc<Playable>>, Error> {
-        let (positions, known) = match &self.checked {
-            Checked::Once(only) => return Ok(Cow::Borrowed(only)),
-            Checked::ByLengths { positions, known } => (positions, known),
-        };
-        let lengths: Vec<usize> = positions.iter().map(|&at| given.get(at).map_or(0, Value::length)).collect();
-        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-        if !known.contains_key(&lengths) {
-            let playable = Arc::new(Playable::taking_inputs(
-                self.pack.program.clone(),
-                self.pack.program.function(&self.name, &lengths)?,
-            ));
+    fn playable(&self, given: &[Value], formulas: &[Formula]) -> Result<Cow<'_, Arc<Playable>>, Error> {
+        if let Some(usual) = self.usual.as_ref().filter(|_| formulas.is_empty()) {
+            return Ok(Cow::Borrowed(usual));
+        }
+        let lengths = self.open_lists.iter().map(|&at| given.get(at).map_or(0, Value::length)).collect();
+        let version: Version = (lengths, formulas.iter().map(Formula::key).collect());
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(&version) {
+            let (program, query) =
+                (self.pack.program.clone(), self.pack.program.function(&self.name, &version.0, formulas)?);
             if known.len() == MOST_KNOWN {
                 known.pop_last();
             }
-            known.insert(lengths.clone(), playable);
+            known.insert(version.clone(), Arc::new(Playable::taking_inputs(program, query)));
         }
-        Ok(Cow::Owned(known[&lengths].clone()))
+        Ok(Cow::Owned(known[&version].clone()))
     }
 
     /// The function as it is checked for these arguments, and the arguments as it takes them.
     fn fitted(&self, given: &[Value]) -> Result<(Cow<'_, Arc<Playable>>, Vec<Tilt>), Error> {
-        let playable = self.playable(given)?;
+        let (playable, program) = (self.playable(given, &[])?, &self.pack.program);
         let query = &playable.query;
         let (name, parameters) = (&self.name, &query.function.locals[..query.function.arguments]);
         if given.len() != parameters.len() {
@@ -185,14 +178,21 @@ impl Function {
             let names = parameters.iter().map(|it| it.name.as_str());
             return Err(Error::plain(title, format!("it is `{name}({})`", names.collect::<Vec<_>>().join(", "))));
         }
-        let mut values = Vec::with_capacity(parameters.len());
-        for (value, parameter) in given.iter().zip(parameters) {
-            values.push(value.as_tilt(&parameter.ty, &self.pack.program).map_err(|misfit| {
+        let (mut values, mut formulas) = (Vec::with_capacity(parameters.len()), Vec::new());
+        for (position, (value, parameter)) in given.iter().zip(parameters).enumerate() {
+            let fitted = value.as_tilt(&parameter.ty, program).and_then(|value| {
+                let fault = self.has_limits.then(|| program.fault_in(name, position, &value)).flatten();
+                fault.map_or(Ok(value), |fault| Err(fault.into()))
+            });
+            values.push(fitted.map_err(|misfit| {
                 let diagnostic = misfit.diagnostic(&parameter.name).at(parameter.span, "in what was given for this");
                 Error::at(&query.sources, diagnostic)
             })?);
+            if parameter.ty.holds_formulas() {
+                formulas.extend(program.new_formulas(&values[position], &parameter.ty));
+            }
         }
-        Ok((playable, values))
+        Ok((if formulas.is_empty() { playable } else { self.playable(given, &formulas)? }, values))
     }
 }
 

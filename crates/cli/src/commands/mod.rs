@@ -17,7 +17,7 @@ pub mod tune;
 pub mod weights;
 pub mod welcome;
 
-use std::io;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,6 +34,8 @@ use crate::show;
 
 /// What a command prints, and whether what it checked held.
 pub struct Done {
+    /// What goes before the data.
+    pub mark: &'static str,
     /// Printed first, as it is. It waits on the disk if it is large, so that an error leaves no half result.
     pub data: Option<SpooledTempFile>,
     pub text: String,
@@ -52,16 +54,24 @@ fn unwritten(error: io::Error) -> Failure {
 
 impl Done {
     pub fn text(text: String) -> Done {
-        Done { data: None, text, passed: true }
+        Done { mark: "", data: None, text, passed: true }
     }
 
     fn data(data: SpooledTempFile) -> Done {
         Done { data: Some(data), ..Done::text(String::new()) }
     }
 
+    /// Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. Plain ASCII is the same either way.
+    fn sheet(csv: Sheet) -> io::Result<Done> {
+        let mut data = csv.finish()?;
+        data.rewind()?;
+        let is_ascii = BufReader::new(&mut data).bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii()));
+        Ok(Done { mark: if is_ascii { "" } else { "\u{feff}" }, ..Done::data(data) })
+    }
+
     pub fn csv(write: impl FnOnce(&mut Sheet) -> io::Result<()>) -> Result<Done, Failure> {
         let mut csv = Csv::new(spool());
-        write(&mut csv).and_then(|()| csv.finish()).map(Done::data).map_err(unwritten)
+        write(&mut csv).and_then(|()| Done::sheet(csv)).map_err(unwritten)
     }
 
     pub fn json(result: &impl serde::Serialize) -> Done {

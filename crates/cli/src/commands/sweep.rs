@@ -32,20 +32,18 @@ pub fn run(arguments: &arguments::Sweep) -> Result<Done, Failure> {
         }
         show::note_players(&lab.players().lines());
         show::note_left_out(&sweeps[0].coverage.left_out);
-        data = Some(csv.finish().map_err(unwritten)?);
+        data = Some(Done::sheet(csv).map_err(unwritten)?);
     } else if how.common.json {
         let mut json = BufWriter::new(spool());
         sweeps = lab.sweeps_as_json(&plans, &mut json).map_err(failure)?;
-        data = Some(json.into_inner().map_err(|error| unwritten(error.into_error()))?);
+        data = Some(Done::data(json.into_inner().map_err(|error| unwritten(error.into_error()))?));
     } else {
         sweeps =
             plans.iter().map(|plan| lab.sweep(plan, &mut |_| Ok(()))).collect::<Result<_, _>>().map_err(failure)?;
     }
     files::plot(arguments.plot.as_deref(), || lab.captioned(sweeps.iter().map(|sweep| sweep.chart(lab.seed()))))?;
-    Ok(data.map_or_else(
-        || Done::text(show::paragraphs([show::players(&lab.players().lines()), text(&sweeps, &lab)])),
-        Done::data,
-    ))
+    Ok(data
+        .unwrap_or_else(|| Done::text(show::paragraphs([show::players(&lab.players().lines()), text(&sweeps, &lab)]))))
 }
 
 fn text(sweeps: &[Sweep], lab: &Lab) -> String {

@@ -204,7 +204,9 @@ pub enum Cause {
     Overlap,
     NoOptions(Arc<str>),
     ManyOptions(Arc<str>),
-    NoRow(String),
+    NoRow(Arc<tiltyard_lang::tree::RowNames>),
+    /// One that shows no values.
+    Fixed(Arc<tiltyard_lang::fault::Fault>),
     Bounds(Arc<Bounds>, Type),
 }
 

@@ -32,7 +32,7 @@ fn follow<'t>(mut word: usize, ty: &'t Type, name: &mut String) -> &'t Type {
         Type::Record(record) => {
             for field in &record.fields {
                 let Some(rest) = word.checked_sub(field.ty.size()) else {
-                    *name += &format!(".{}", field.name);
+                    *name += &if record.is_optional() { String::new() } else { format!(".{}", field.name) };
                     return follow(word, &field.ty, name);
                 };
                 word = rest;
@@ -45,7 +45,7 @@ fn follow<'t>(mut word: usize, ty: &'t Type, name: &mut String) -> &'t Type {
                 return &Type::Int;
             };
             let at = word / list.item.size();
-            *name += &format!("[{}]", list.keys.as_ref().map_or(at.to_string(), |keys| keys.values[at].to_string()));
+            *name += &format!("[{}]", list.key(at));
             follow(word % list.item.size(), &list.item, name)
         }
         _ => ty,

@@ -1,14 +1,14 @@
 //! Values as rows of words, and back.
 //!
 //! A record is its fields in order. A list is its length, unless that is fixed, and then room for all its items, with
-//! zeros in what is unused. A text is its position among the routine's texts, or past those, among the texts that were
+//! zeros in what is unused. A text or a formula is its position among the routine's texts, or past those, among the texts that were
 //! *given* with the inputs.
 
 use std::sync::Arc;
 
 use tiltyard_lang::fault::Fault;
 use tiltyard_lang::math::{Word, float};
-use tiltyard_lang::{Type, Value};
+use tiltyard_lang::{Formula, Type, Value};
 
 use super::{Cause, Routine, SiteId};
 
@@ -16,6 +16,7 @@ use super::{Cause, Routine, SiteId};
 pub fn lay_out(value: &Value, ty: &Type, mut words: &mut [Word], word_of: &mut impl FnMut(&Arc<str>) -> Word) {
     match (value, ty) {
         (Value::Text(text), _) => words[0] = word_of(text),
+        (Value::Formula(formula), _) => words[0] = word_of(&formula.text),
         (_, Type::Record(record)) => {
             for (part, field) in value.parts().iter().zip(&record.fields) {
                 lay_out(part, &field.ty, words, word_of);
@@ -49,6 +50,7 @@ impl Routine {
     pub(crate) fn value_with(&self, given: &[Arc<str>], words: &[Word], ty: &Type) -> Value {
         match ty {
             Type::Text => Value::Text(self.text(given, words[0]).clone()),
+            Type::Formula(ty) => Formula { ty: ty.clone(), text: self.text(given, words[0]).clone() }.into(),
             Type::Record(record) => {
                 let fields = self.values_with(given, words, record.fields.iter().map(|field| &field.ty));
                 Value::Record(record.clone(), Arc::new(fields.collect()))
@@ -95,7 +97,8 @@ impl Routine {
             Cause::Overlap => Fault::overlap(),
             Cause::NoOptions(choice) => Fault::no_options(choice),
             Cause::ManyOptions(choice) => Fault::many_options(choice, values[0], values[1]),
-            Cause::NoRow(table) => Fault::no_row(table, self.text(given, values[0])),
+            Cause::Fixed(fault) => Fault::clone(fault),
+            Cause::NoRow(rows) => Fault::no_row(rows, self.text(given, values[0])),
             Cause::Bounds(bounds, ty) => Fault::out_of_bounds(bounds, &Value::from_word(values[0], ty)),
         }
     }

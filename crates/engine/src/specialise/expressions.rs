@@ -54,6 +54,11 @@ impl<'q> Lowering<'q> {
                 self.read(&view, expr.ty.size())
             }
             Kind::RowNamed(rows, name) => vec![self.row_named(rows, name, span)],
+            Kind::Fail(fault) => {
+                self.code.require(Test::is_true(Slot::ZERO), [Slot::ZERO; 2], span, Cause::Fixed(fault.clone()));
+                Vec::new()
+            }
+            Kind::Watch { track, key, body } => vec![self.watch(*track, key.as_deref(), body, &expr.ty)],
             Kind::Widen(narrow) => {
                 let value = self.value(narrow);
                 self.widened(&value, &narrow.ty, &expr.ty)
@@ -152,12 +157,13 @@ impl<'q> Lowering<'q> {
         self.code.compute(|to| Op::Draw { draw, to, a, b, site })
     }
 
-    fn row_named(&mut self, rows: &RowNames, name: &'q Expr, span: Span) -> Slot {
+    fn row_named(&mut self, rows: &Arc<RowNames>, name: &'q Expr, span: Span) -> Slot {
         let name = self.word(name);
         let words: Vec<Word> = rows.names.iter().map(|row| self.constants.text(row)).collect();
         // One past the last text stands for all those that are met later, none of which names a row.
         let mut positions = vec![Slot::Constant(-1); self.constants.texts.len() + 1];
-        words.into_iter().enumerate().for_each(|(row, word)| positions[word as usize] = Slot::count(row));
+        let unshared = words.into_iter().enumerate().filter(|(row, _)| rows.positions.contains_key(&rows.names[*row]));
+        unshared.for_each(|(row, word)| positions[word as usize] = Slot::count(row));
         let index = self.code.safely(Binary::Min, name, Slot::count(positions.len() - 1));
         let row = match index.constant() {
             Some(index) => positions[index as usize],
@@ -167,7 +173,7 @@ impl<'q> Lowering<'q> {
             Test::new(row, Comparison::AtLeast, Slot::ZERO),
             [name, name],
             span,
-            Cause::NoRow(rows.table.clone()),
+            Cause::NoRow(rows.clone()),
         );
         row
     }

@@ -60,6 +60,7 @@ struct Lowering<'q> {
     /// The register of each of the query's tracks, if it is kept in one.
     tracks: Vec<Option<Slot>>,
     chosen: Option<(usize, &'q Value)>,
+    watches: Vec<tracks::Watch<'q>>,
     bags: Bags,
     has_bags: bool,
     /// How many copies of the present code the unrolled loops around it make.
@@ -139,6 +140,7 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         variables: Vec::new(),
         tracks,
         chosen,
+        watches: Vec::new(),
         bags,
         has_bags: !hidden.is_empty(),
         copies: 1,

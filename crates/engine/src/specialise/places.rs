@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use tiltyard_lang::fault::Fault;
 use tiltyard_lang::math::Binary;
 use tiltyard_lang::tree::{Effects, Expr, Kind, Place, Step};
-use tiltyard_lang::{ListType, Span};
+use tiltyard_lang::{ListType, Optional, Span, Type};
 
 use super::Lowering;
 use super::layout::{field_of, list_of};
-use crate::routine::{Op, Slot};
+use crate::routine::{Cause, Op, Slot, Test};
 
 /// A part of a value. For `team[i].hp`, `starts` says where each unit begins, `choice` is `i`, and `offset` is that of `hp`.
 #[derive(Clone)]
@@ -109,13 +110,24 @@ impl<'q> Lowering<'q> {
         self.item(view, list, index)
     }
 
+    fn field(&mut self, view: &View, (record, field): (&Type, usize), span: Span) -> View {
+        if record.may_lack(field) {
+            let is_there = Test::is_true(self.read(view, 1)[Optional::IS_THERE]);
+            self.code.require(is_there, [Slot::ZERO; 2], span, Cause::Fixed(Arc::new(Fault::none())));
+        }
+        view.shifted(field_of(record, field).0)
+    }
+
     /// An expression's value without reading more of it than is asked for.
     pub(super) fn view(&mut self, expr: &'q Expr) -> View {
         match &expr.kind {
             _ if !self.code.is_reachable() => View::of([]),
             Kind::Constant(value) => View::of(self.constants.slots(value, &expr.ty)),
             Kind::Local(local) => self.frame.locals[*local].clone(),
-            Kind::Field(record, field) => self.view(record).shifted(field_of(&record.ty, *field).0),
+            Kind::Field(record, field) => {
+                let view = self.view(record);
+                self.field(&view, (&record.ty, *field), record.span)
+            }
             Kind::Index(list, index) => {
                 let view = if index.effects.has(Effects::CHANGES) {
                     View::of(self.settled_value(list))
@@ -140,7 +152,7 @@ impl<'q> Lowering<'q> {
         let mut indices = indices.iter();
         for step in &place.path {
             (view, ty) = match step {
-                Step::Field(field) => (view.shifted(field_of(ty, *field).0), field_of(ty, *field).1),
+                Step::Field(field) => (self.field(&view, (ty, *field), place.span), field_of(ty, *field).1),
                 Step::Index(written) => {
                     let index = indices.next().copied().unwrap_or(Slot::ZERO);
                     (self.checked_item(&view, list_of(ty), index, written.span), &list_of(ty).item)

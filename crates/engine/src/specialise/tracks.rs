@@ -9,6 +9,15 @@ use tiltyard_lang::{Span, Type};
 use super::{Lowering, Purpose, Solving};
 use crate::routine::{Cause, LogSite, Mode, Op, Slot, Test};
 
+/// A register that follows a track, or one of its keys, so that a measure can read it once the battle is over.
+#[derive(Clone, Copy)]
+pub struct Watch<'q> {
+    track: TrackId,
+    key: Option<Slot>,
+    amount: Slot,
+    ty: &'q Type,
+}
+
 impl<'q> Lowering<'q> {
     /// A track's position among the query's own.
     fn own_track(&self, track: TrackId) -> usize {
@@ -39,11 +48,30 @@ impl<'q> Lowering<'q> {
     pub(super) fn track(&mut self, track: TrackId, key: Option<&'q Expr>, adds: bool, expr: &'q Expr, span: Span) {
         let values = self.values(key.into_iter().chain([expr]));
         let (key, value) = (key.map(|_| values[0][0]), values[values.len() - 1][0]);
+        for Watch { key: wanted, amount, ty, .. } in self.watches.clone().into_iter().filter(|it| it.track == track) {
+            let mut value = if *ty == expr.ty { value } else { self.code.unary(Unary::ToFloat, value, span) };
+            if let Some((key, wanted)) = key.zip(wanted) {
+                value = self.code.select(
+                    Test::new(key, Comparison::Equal, wanted),
+                    value,
+                    if adds { Slot::ZERO } else { amount },
+                );
+            }
+            self.keep_track(amount, adds.then_some(Binary::Add.on(ty)), value, span);
+        }
         if let Some(solving) = self.solving {
             self.track_for_solver(solving, (track, key), adds, (value, &expr.ty), span);
         }
         let mode = Mode::Tracks(self.own_track(track));
         self.in_mode(mode, |lowering| lowering.write_track((track, key), adds, (value, &expr.ty), span));
+    }
+
+    pub(super) fn watch(&mut self, track: TrackId, key: Option<&'q Expr>, body: &'q Expr, ty: &'q Type) -> Slot {
+        let (key, amount) = (key.map(|key| self.settled_value(key)[0]), self.code.variable(Slot::ZERO));
+        self.watches.push(Watch { track, key, amount, ty });
+        self.value(body);
+        self.watches.pop();
+        amount
     }
 
     /// The solver takes each track as a reward. The goal's has the loop around it as its site, to be named if it runs away.

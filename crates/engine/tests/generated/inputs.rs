@@ -80,7 +80,7 @@ fn a_function_with_inputs_matches_the_tree_wherever_it_is_stopped() {
         let (_shown, program, mut random) = (ShownOnFailure(seed, &source), checked(&source), Rng::with_seed(seed));
         for (name, _) in program.functions() {
             let lengths: Vec<usize> = program.open_lists(name).unwrap().iter().map(|_| random.usize(1..12)).collect();
-            let query = program.function(name, &lengths).unwrap();
+            let query = program.function(name, &lengths, &[]).unwrap();
             let options = Options { takes_inputs: true, is_unoptimised: seed % 5 == 0, ..Options::default() };
             let interpreter = Interpreter::new(specialise_with(&query, Purpose::Log, options).unwrap());
             with_changes += usize::from(interpreter.routine().inputs.iter().any(|input| input.changeable));
@@ -103,7 +103,7 @@ fn long_lists_are_sorted_as_the_tree_sorts_them() {
     let mut random = Rng::with_seed(1);
     for (name, lengths) in [("ints", &[49][..]), ("ints", &[64]), ("ints", &[201]), ("floats", &[]), ("pairs", &[])] {
         let (query, options) =
-            (program.function(name, lengths).unwrap(), Options { takes_inputs: true, ..Options::default() });
+            (program.function(name, lengths, &[]).unwrap(), Options { takes_inputs: true, ..Options::default() });
         let interpreter = Interpreter::new(specialise_with(&query, Purpose::Log, options).unwrap());
         assert!((0..100).all(|_| compare(&query, &interpreter, &mut random).0));
     }

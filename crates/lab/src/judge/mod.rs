@@ -180,7 +180,7 @@ impl<'j> Judge<'j> {
     /// A key that is never written counts as 0, which would let a slip in a name pass for a result.
     fn remark_on_key(&self, reading: &Reading, ask: &Ask) {
         let Ask::Track(track, Some(key @ Value::Text(name))) = ask else { return };
-        let is_row = self.pack.program().tables().iter().any(|table| table.names.positions.contains_key(name));
+        let is_row = self.pack.program().tables().iter().any(|table| !table.names.named(name).is_empty());
         if let Some(others) = reading.keys_other_than(*track, key).filter(|_| !is_row) {
             let hint =
                 suggest::nearest(name, others.iter().map(String::as_str)).map(|it| format!(" Did you mean \"{it}\"?"));

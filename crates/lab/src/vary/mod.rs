@@ -81,7 +81,12 @@ impl Varied {
 
     fn read(program: &Program, request: &Vary) -> Result<Varied> {
         let &Vary { name: ref bare, way, is_percent, .. } = request;
-        let (dials, values) = (program.dials(Term::Vary, bare)?, Values::List(Vec::new()));
+        let (mut dials, values) = (program.dials(Term::Vary, bare)?, Values::List(Vec::new()));
+        // The 3 of `a.atk * 3` goes in whole steps, unless it is asked to take fractions.
+        let is_fraction = |given: &Argument| program.fixed_value(Some(Term::Vary), given, &Type::Int).is_err();
+        if dials[0].is_in_formula() && way != Way::Multiply && request.values.given().into_iter().any(is_fraction) {
+            (dials[0].ty, dials[0].value) = (Type::Float, dials[0].value.clone().widened(&Type::Float));
+        }
         let name = match way {
             Way::Set => bare.clone(),
             Way::Add => format!("{bare}+="),

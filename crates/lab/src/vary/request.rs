@@ -33,6 +33,16 @@ pub(super) enum Wanted {
     Incomplete,
 }
 
+impl Wanted {
+    pub fn given(&self) -> Vec<&Argument> {
+        match self {
+            Wanted::Range { low, high, step, .. } => [low, high].into_iter().chain(step).collect(),
+            Wanted::List(items) => items.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Vary {
     /// Such as `Warrior.atk=10..40:5`, `rules=stated,example`, or a name alone.
     pub fn written(text: &str) -> Vary {

@@ -8,6 +8,7 @@ mod figures;
 mod matchups;
 mod reach;
 mod sweeps;
+mod tails;
 mod tuning;
 mod writing;
 

@@ -177,3 +177,24 @@ fn a_diff_names_what_changed_and_what_followed() {
     assert_eq!((diff.compared, diff.matchups.len()), (10, 3));
     diff.matchups.iter().for_each(|moved| assert_exactly(&moved.metric.change, 0.06));
 }
+
+#[test]
+fn rows_with_no_names_and_the_values_of_a_range_fill_seats() {
+    let rules = pack(
+        "record Unit { name: text, hp: int }
+        record Ground { slope: int }
+        table units: Unit = [Unit(name: \"Imp\", hp: 1), Unit(name: \"Ogre\", hp: 5), Unit(name: \"Ogre\", hp: 7)]
+        table pairs: [Unit; 2] = units.map(unit => [Imp, unit])
+        table grounds: Ground = [Ground(slope: 0), Ground(slope: 2)]
+        battle climb(team: [Unit], ground: Ground) { return if chance((team[1].hp + ground.slope) / 10) { win } else { loss } }
+        battle grow(unit: Unit, level: int in 1..3) { return if chance((unit.hp + level) / 10) { win } else { loss } }",
+    );
+    let matrix = lab().matrix(&rules, &Lineup::default(), false).unwrap();
+    assert_eq!(matrix.names, ["[Imp, Imp]", "[Imp, Ogre]", "[Imp, Ogre] (2)"]);
+    assert_eq!(matrix.columns, ["Ground(slope: 0)", "Ground(slope: 2)"]);
+    assert_exactly(&matrix.chances(2, 1).win, 0.9);
+    let levels = Lineup { battle: Some("grow".into()), ..lineup(&["_", "_"], None) };
+    let matrix = lab().matrix(&rules, &levels, false).unwrap();
+    assert_eq!(matrix.columns, ["1", "2", "3"]);
+    assert_exactly(&matrix.chances(1, 2).win, 0.8);
+}

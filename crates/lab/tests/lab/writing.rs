@@ -163,3 +163,19 @@ fn a_workbook_is_left_as_it_is_and_its_cells_are_listed() {
     assert_eq!(Pack::load(folder.path()).unwrap().files().collect::<Vec<_>>(), pack.files().collect::<Vec<_>>());
     assert_refused(write_settings(folder.path(), &pack, &words(&["Imp.max_hp=3"])), "row 4, column C: 3");
 }
+
+#[test]
+fn a_formula_s_number_is_tuned_and_written_where_it_stands() {
+    let rules = |power: &str| {
+        format!(
+            "record Skill {{ name: text, damage: fn(atk: int) -> float }}
+            table skills: Skill from \"s.json\"
+            param heal: fn(n: int) -> int = (n) => n + {power} # not 1"
+        )
+    };
+    let sheet = |power: &str| format!("[null,\n{{\"name\": \"Fire\", \"damage\": \"atk * {power} - 3\"}}]");
+    let files = [("r.tilt", &*rules("1")), ("s.json", &sheet("3"))];
+    let (_, files) =
+        written(&files, &["Fire.damage[0]=1..4:0.5", "heal[0]=1..9"], "Fire.damage(10) == 22 and heal(1) == 5");
+    assert_eq!(files, [rules("4"), sheet("2.5")]);
+}

@@ -3,7 +3,7 @@
 use super::functions::{Parameter, Signature};
 use super::{Checker, Id, builtins, claims};
 use crate::suggest::{self, counted};
-use crate::syntax::ast::{self, DeclarationKind, Name};
+use crate::syntax::ast::{self, DeclarationKind, Name, TypeName};
 use crate::tree::{Argument, Expr, Kind, Place};
 use crate::{Diagnostic, Span, Type};
 
@@ -16,6 +16,20 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Expr> {
         let declared = self.declared(&name.text);
+        let is_formula = |ty: &Type| matches!(ty.present(), Type::Formula(_));
+        let may_be_formula = |ty: &TypeName| matches!(ty, TypeName::Formula { .. } | TypeName::Optional(..));
+        let names_formula = match (self.local_named(&name.text), declared.map(|(_, it)| &it.kind)) {
+            (Some(local), _) => is_formula(&self.body.locals[local].ty),
+            (_, Some(DeclarationKind::Constant { ty: Some(ty), .. })) => may_be_formula(ty),
+            (_, Some(DeclarationKind::Constant { .. })) => {
+                builtins::usage(&name.text).or(claims::usage(&name.text)).is_none()
+            }
+            _ => false,
+        };
+        if names_formula {
+            let callee = self.name(&name.text, None, name.span)?;
+            return self.apply(callee, arguments, span);
+        }
         match declared.map(|(id, declaration)| (id, &declaration.kind)) {
             Some((id, DeclarationKind::Function(_))) => self.call_function(id, arguments, span),
             Some((id, DeclarationKind::Record(_))) => match self.declared_type(id, name.span)? {
@@ -61,21 +75,32 @@ impl Checker<'_> {
             return Some(self.stand_in(signature.result.clone(), span));
         }
         let mut given = Vec::new();
-        for (argument, parameter) in arguments.iter().zip(&signature.parameters) {
-            if let Some(label) = argument.label.as_ref().filter(|label| label.text != parameter.name) {
-                self.complain(
-                    "a function's arguments go in the order declared",
-                    label.span,
-                    format!("`{}` comes here", parameter.name),
-                );
-            }
-            given.push(match parameter.changeable {
+        for (position, (argument, parameter)) in arguments.iter().zip(&signature.parameters).enumerate() {
+            self.refuse_other_label(argument, &parameter.name);
+            let value = match parameter.changeable {
                 true => self.changeable_argument(&argument.value, parameter, signature.is_battle),
                 false => Argument::Copy(self.copied_argument(&argument.value, parameter)),
+            };
+            // A range does not bind what the rules compute, but a plain number outside it is a slip.
+            let is_bound =
+                self.body.is_outside || matches!(argument.value.kind, ast::ExprKind::Int(_) | ast::ExprKind::Float(_));
+            given.push(match value {
+                Argument::Copy(value) if is_bound => Argument::Copy(self.admitted_argument(id, position, value)),
+                other => other,
             });
         }
         self.refuse_overlaps(&given);
         Some(self.finish_call(id, &signature, given, span))
+    }
+
+    pub(super) fn refuse_other_label(&mut self, argument: &ast::Argument, name: &str) {
+        if let Some(label) = argument.label.as_ref().filter(|label| label.text != name) {
+            self.complain(
+                "a function's arguments go in the order declared",
+                label.span,
+                format!("`{name}` comes here"),
+            );
+        }
     }
 
     pub(super) fn finish_call(&mut self, id: Id, signature: &Signature, arguments: Vec<Argument>, span: Span) -> Expr {
@@ -99,7 +124,7 @@ impl Checker<'_> {
         self.fit_argument(value, parameter)
     }
 
-    fn fit_argument(&mut self, value: Expr, parameter: &Parameter) -> Expr {
+    pub(super) fn fit_argument(&mut self, value: Expr, parameter: &Parameter) -> Expr {
         let wanted = wanted_type(parameter, &value.ty);
         if !parameter.any_length || value.ty.as_list().is_some() {
             return self.fit(value, &wanted);
@@ -112,15 +137,18 @@ impl Checker<'_> {
 
     fn changeable_argument(&mut self, written: &ast::Expr, parameter: &Parameter, is_battle: bool) -> Argument {
         let value = self.expr(written, Some(&parameter.ty));
-        if (is_battle && !self.is_changeable(&value)) || !value.ty.fits(&wanted_type(parameter, &value.ty)) {
+        let value = if parameter.ty.inside().is_none() { self.present(value) } else { value };
+        let wanted = wanted_type(parameter, &value.ty);
+        if (is_battle && !self.is_changeable(&value)) || !value.ty.present().fits(wanted.present()) {
             return Argument::Copy(self.fit_argument(value, parameter));
         }
-        let (wanted, span) = (wanted_type(parameter, &value.ty), value.span);
-        let is_same = value
-            .ty
-            .as_list()
-            .zip(wanted.as_list())
-            .map_or(value.ty == wanted, |(a, b)| (&a.item, a.capacity, a.exact) == (&b.item, b.capacity, b.exact));
+        let span = value.span;
+        let is_alike = |a: &Type, b: &Type| a == b || (a.holds_formulas() && a.fits(b) && b.fits(a));
+        let is_same = value.ty.as_list().zip(wanted.as_list()).map_or(is_alike(&value.ty, &wanted), |(a, b)| {
+            is_alike(&a.item, &b.item) && (a.capacity, a.exact) == (b.capacity, b.exact)
+        });
+        self.let_flow(&value.ty, &wanted);
+        self.let_flow(&wanted, &value.ty);
         if !is_same && !value.ty.is_unknown() && !wanted.is_unknown() && !self.ignores_lengths {
             let title = format!("`{}` is changed in place, so it must be exactly `{wanted}`", parameter.name);
             self.complain(title, span, format!("this is `{}`; declare the variable's type", value.ty));

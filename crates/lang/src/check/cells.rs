@@ -1,10 +1,12 @@
 //! Reads a sheet's cell as a value of its field's type.
 
+use std::sync::Arc;
+
 use super::Checker;
 use super::outside::Limit;
-use crate::sheet::{self, Cell, Format, Misread, Sheet, json};
+use crate::sheet::{self, Cell, Format, Misread, Sheet, json, number};
 use crate::suggest::{self, counted};
-use crate::{Diagnostic, Field, ListType, RecordType, Type, Value, limits};
+use crate::{Diagnostic, Field, Formula, FormulaType, ListType, RecordType, Type, Value, limits, number_literal};
 
 /// Where a cell stands.
 #[derive(Clone, Copy)]
@@ -18,17 +20,53 @@ pub(super) struct Place<'p> {
 impl Checker<'_> {
     /// Where a field names rows, a `-` or an `N/A` is a blank unless a row is called that.
     pub(super) fn is_blank(&mut self, cell: &Cell, record: &RecordType, field: usize) -> bool {
-        if !cell.is_dash() {
-            return cell.is_blank;
-        }
         let ty = &record.fields[field].ty;
-        match (ty.as_list().map_or(ty, |list| &list.item), self.limit(self.written.by_name[&record.name], field, ty)) {
+        if !cell.is_dash() {
+            return cell.is_blank || (cell.text.is_empty() && *ty != Type::Text);
+        }
+        match (
+            ty.as_list().map_or(ty, |list| &list.item).present(),
+            self.limit(self.written.by_name[&record.name], field, ty),
+        ) {
             (_, Some(Limit::Names(rows))) => rows.like(&cell.text).is_empty(),
             (row @ Type::Record(_), _) => {
                 self.named_tables(Some(row), cell.span).iter().all(|(_, rows)| rows.like(&cell.text).is_empty())
             }
-            _ => false,
+            _ => ty.inside().is_some(),
         }
+    }
+
+    /// Whether it says `none`, and that is neither a text nor the name of a row.
+    fn is_none(&mut self, cell: &Cell, ty: &Type) -> bool {
+        let says_none = cell.is_dash() || (cell.text.eq_ignore_ascii_case("none") && *ty != Type::Text);
+        cell.is_blank
+            || (says_none
+                && self.named_tables(Some(ty), cell.span).iter().all(|(_, rows)| rows.like(&cell.text).is_empty()))
+    }
+
+    /// What a spreadsheet may have done to it is ruled out, since a date or a `1.200` would pass for a sum.
+    fn formula_cell(&mut self, cell: &Cell, ty: &Arc<FormulaType>, place: Place) -> Result<Value, Misread> {
+        let (mut text, habit) = (String::from(&*cell.text), place.sheet.habit(place.column, cell));
+        let refuse = |title: String, hint: &str| Err(Misread { title: Some(title), hint: hint.into() });
+        let is_bare_date =
+            |sign: char| text.split(sign).count() == 3 && text.split(sign).all(|it| it.parse::<u32>().is_ok());
+        if cell.is_date() || is_bare_date('-') || is_bare_date('/') {
+            return refuse(
+                format!("`{text}` could be a date"),
+                "format the cell as text, and put blanks round each sign of a sum",
+            );
+        } else if habit.is_in_percent && ty.shape.ends_with("float") && !text.contains('%') {
+            let advice =
+                "take the `%` out of the heading, and write the formula so that it gives a share, as in `a.luck * 1%`";
+            return refuse("under a heading with a `%`, this formula could give 15 or 0.15 for 15%".into(), advice);
+        } else if number::is_number(&text)
+            && text.contains([',', '.'])
+            && (text.contains(',') || number::mark_shown(&text).is_none())
+        {
+            let number = number::read(&text, ty.shape.ends_with("int"), habit)?;
+            text = number_literal(&number, text.ends_with('%'));
+        }
+        Ok(self.formula_at(Formula::read(ty, &text), cell.span))
     }
 
     pub(super) fn field_cell(
@@ -88,7 +126,8 @@ impl Checker<'_> {
             let items = json::items(cell, list.item == Type::Text).unwrap_or_else(|| Err(has_parts(cell, place)));
             return items.map_err(|diagnostic| self.report(diagnostic)).ok();
         }
-        let items = sheet::items(&cell.text, list, place.sheet.habit(place.column, cell));
+        let plain = ListType { item: list.item.present().clone(), ..list.clone() };
+        let items = sheet::items(&cell.text, &plain, place.sheet.habit(place.column, cell));
         let items = items.map_err(|it| self.complain(it.title.unwrap_or_default(), cell.span, it.hint)).ok()?;
         Some(items.into_iter().map(|item| Cell { is_typed: cell.is_typed, ..Cell::new(item, cell.span) }).collect())
     }
@@ -97,6 +136,12 @@ impl Checker<'_> {
         let (Cell { text, span, .. }, name) = (cell, place.name);
         if is_nested(cell, place) {
             return self.refuse(has_parts(cell, place));
+        } else if let Some(inner) = ty.inside() {
+            return if self.is_none(cell, inner) {
+                ty.none()
+            } else {
+                Some(ty.holding(self.cell_item(cell, inner, place)?))
+            };
         } else if cell.is_blank {
             let (title, advice) = match place.sheet.dialect.format {
                 Format::Json => (format!("there is no `{name}` here"), "give it one, or give the field a default"),
@@ -116,6 +161,10 @@ impl Checker<'_> {
                     suggest::hint(text, tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name)))
                         .into()
                 }
+            },
+            Type::Formula(ty) => match self.formula_cell(cell, ty, place) {
+                Ok(value) => return Some(value),
+                Err(misread) => misread,
             },
             _ => match sheet::value(text, ty, place.sheet.habit(place.column, cell)) {
                 Ok(value) => return Some(value),

@@ -26,7 +26,7 @@ impl Checker<'_> {
                     return None;
                 }
                 let (cell, place) = (&sheet.rows[row][column + 1], format!("[{row_name}, {column_name}]"));
-                values.extend(match cell.text.is_empty() && ty.as_list().is_none() {
+                values.extend(match cell.text.is_empty() && ty.as_list().is_none() && ty.inside().is_none() {
                     true => self.error(format!("the cell `{place}` is blank"), cell.span, "a chart needs every cell"),
                     false => self.cell(sheet, (row, column + 1), &ty, &place),
                 });

@@ -107,13 +107,14 @@ impl Checker<'_> {
     }
 
     fn rating(&mut self, written: &ast::Expr, option: &Type) -> Option<(LocalId, Expr)> {
-        let ExprKind::Lambda(name, body) = &written.kind else {
+        let Some((name, body)) = written.as_lambda() else {
             let label = "write `option => number`, with the highest number for the option that you would take";
             return self.error("a rating must say what each option is worth", written.span, label);
         };
         let visible = self.body.visible.len();
         let local = self.add_local(&name.text, option.clone(), false, name.span);
         let rating = self.value(body, None);
+        let rating = self.present(rating);
         self.body.visible.truncate(visible);
         if rating.effects.has(Effects::ACTS) {
             let what =

@@ -10,7 +10,13 @@ use crate::syntax::ast::{self, Name};
 use crate::tree::{Argument, Effects, Expr, Kind, Measure};
 use crate::{Diagnostic, Player, RecordType, Span, Type, Value, suggest};
 
-const USAGES: [&str; 4] = ["odds(battle)", "probability(condition)", "mean(value, track?)", "percentile(value, share)"];
+const USAGES: [&str; 5] = [
+    "odds(battle)",
+    "probability(battle?, condition)",
+    "mean(value, track?)",
+    "median(battle?, value)",
+    "percentile(battle?, value, share)",
+];
 
 pub fn usage(name: &str) -> Option<&'static str> {
     usage_of(&USAGES, name)
@@ -113,11 +119,23 @@ impl<'a> Checker<'a> {
         let given = self.plain_arguments(usage(&name.text)?, arguments, span)?;
         self.body.is_claim = false;
         self.body.tracks.clear();
-        let subject = match (name.text.as_str(), given.len()) {
-            ("odds", _) => Some(self.expr_as(given[0], &Type::outcome())),
-            ("probability", _) => Some(self.expr_as(given[0], &Type::Bool)),
-            ("mean", 2) => Some(self.expr(given[0], None)),
-            _ => self.number(given[0]),
+        let (share, given) = match (name.text.as_str(), given.split_last()) {
+            ("percentile", Some((share, rest))) => (Some(*share), rest),
+            _ => (None, &given[..]),
+        };
+        let read = |checker: &mut Self| match name.text.as_str() {
+            "probability" => Some(checker.expr_as(given[given.len() - 1], &Type::Bool)),
+            _ => checker.number(given[given.len() - 1]),
+        };
+        let subject = match (name.text.as_str(), given, self.body.battle.clone()) {
+            ("odds", ..) => Some(self.expr_as(given[0], &Type::outcome())),
+            ("mean", [battle, _], _) => Some(self.expr(battle, None)),
+            (_, [battle, _], _) => {
+                let battle = self.expr(battle, None);
+                self.after_battle((battle, true), read)
+            }
+            (.., Some(battle)) => self.after_battle((battle, false), read),
+            _ => read(self),
         };
         self.body.is_claim = true;
         let mut parts = vec![subject?];
@@ -131,7 +149,8 @@ impl<'a> Checker<'a> {
             ("mean", None) => (Measure::Mean, Type::Float),
             ("mean", Some(track)) => (Measure::TrackMean(self.measured_track(track, &mut parts)?), Type::Float),
             _ => {
-                parts.push(self.expr_as(given[1], &Type::Float));
+                let half = Expr::constant(Value::Float(0.5), Type::Float, span);
+                parts.push(share.map_or(half, |share| self.expr_as(share, &Type::Float)));
                 (Measure::Percentile, parts[0].ty.clone())
             }
         };

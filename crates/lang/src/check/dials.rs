@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::outside::Limit;
-use super::settings::{Applied, Target};
+use super::settings::Applied;
+use super::targets::Target;
 use super::{Checker, Id, Scope};
 use crate::syntax::ast::DeclarationKind;
 use crate::tree::Bounds;
-use crate::{Program, Table, Term, Type, Value};
+use crate::{Optional, Program, Table, Term, Type, Value};
 
 /// One param or cell, with its value in the pack that it came from.
 #[derive(Clone, Debug)]
@@ -49,6 +49,11 @@ impl Dial {
         self.constant() == other.constant() && self.path().len() > 1 && other.path().first() == self.path().first()
     }
 
+    /// Whether it is one of a formula's numbers, which may become a fraction though it is written whole.
+    pub fn is_in_formula(&self) -> bool {
+        self.target.is_in_formula
+    }
+
     /// Whether it is a whole param, and not a part of one or a cell.
     pub fn is_param(&self) -> bool {
         self.is_tunable && self.path().is_empty()
@@ -56,11 +61,12 @@ impl Dial {
 }
 
 impl Scope {
-    /// `before` is the scope that the dial and the value come from.
-    pub fn turn(&mut self, before: &Scope, dial: &Dial, value: Value, setting: &str) {
+    /// `before` is the pack that the dial and the value come from.
+    pub fn turn(&mut self, before: &Program, dial: &Dial, value: Value, setting: &str) {
         let span = self.sources.add_given(Term::Setting, setting);
-        let rows = before.rows_named_by(&value);
-        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, rows, span });
+        let rows = before.scope().rows_named_by(&value, before.written());
+        let row_name = before.scope().name_of_computed_row(&dial.target, before.written());
+        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, rows, row_name, span });
     }
 }
 
@@ -69,7 +75,13 @@ impl Checker<'_> {
     pub fn dials(&mut self, program: &Program, term: Term, name: &str) -> Option<Vec<Dial>> {
         let span = self.scope.sources.add_given(term, name.trim());
         let targets = self.targets(span)?;
-        targets.into_iter().map(|target| self.dial(program, target)).collect()
+        let mut dials: Vec<Dial> =
+            targets.into_iter().map(|target| self.dial(program, target)).collect::<Option<_>>()?;
+        // In a column of numbers, a `none` has nothing to turn.
+        if dials.iter().any(|dial| dial.ty.is_number()) {
+            dials.retain(|dial| dial.ty.is_number());
+        }
+        Some(dials)
     }
 
     /// Every param, const and cell. A record is taken field by field, unless it is another table's row.
@@ -96,7 +108,7 @@ impl Checker<'_> {
                     let rows = (0..list.capacity).rev().filter(|row| table.is_none_or(|table| is_wanted(table, *row)));
                     open.extend(rows.map(|at| (target.item(at, list.item.clone()), lists - 1)));
                 }
-                Type::Record(record) if !record.is_dice() && (is_own_row || record.name_field().is_none()) => {
+                Type::Record(record) if record.has_own_fields() && (is_own_row || record.name_field().is_none()) => {
                     let fields = (0..record.fields.len()).rev().filter(|at| record.name_field() != Some(*at));
                     open.extend(fields.map(|at| (self.field_target(&target, at, record.fields[at].ty.clone()), 0)));
                 }
@@ -111,11 +123,8 @@ impl Checker<'_> {
     pub fn dial_in(&mut self, program: &Program, copy: &Value, path: &[usize], looks_everywhere: bool) -> Option<Dial> {
         let constants = || self.declarations().filter_map(|(id, it)| Some((id, it, self.scope.constant(id)?)));
         let item = |id, ty: &Type, at| Some(Target::whole(id, ty.clone()).item(at, ty.as_list()?.item.clone()));
-        let name = copy.to_string();
-        let named = constants().find_map(|(id, _, (rows, ty))| {
-            let row = *self.scope.row_names(id)?.positions.get(name.as_str())?;
-            item(id, ty, row).filter(|_| rows.parts()[row] == *copy)
-        });
+        let named =
+            self.scope.row_equal_to(copy, self.written).and_then(|(id, row)| item(id, self.scope.constant(id)?.1, row));
         let listed = |in_tables: bool| {
             let mut lists =
                 constants().filter(|(_, it, _)| matches!(it.kind, DeclarationKind::Table { .. }) == in_tables);
@@ -139,33 +148,37 @@ impl Checker<'_> {
 
     fn dial(&mut self, program: &Program, target: Target) -> Option<Dial> {
         let (id, field, ty) = &target.limited_by;
-        let bounds = match self.limit(*id, *field, ty)? {
-            Limit::Range(bounds) => Some(bounds),
-            _ => None,
-        };
+        let bounds = self.limit(*id, *field, ty)?.bounds();
         let declaration = self.declaration(target.constant);
-        let (mut value, mut ty) = self.scope.constant(target.constant)?;
+        let (mut value, mut ty) = self.scope.constant(target.constant).map(|(value, ty)| (value.clone(), ty))?;
         let mut name = declaration.name.text.clone();
         let mut holder = (!matches!(declaration.kind, DeclarationKind::Constant { .. })).then(|| name.clone());
         for (depth, &at) in target.path.iter().enumerate() {
-            let table = program.tables().iter().find(|table| depth == 0 && table.names.table == name);
+            let table = program.all_tables().iter().find(|table| depth == 0 && table.names.table == name);
             let keys = match (&declaration.kind, ty.as_list()) {
                 (DeclarationKind::Chart { rows, columns, .. }, _) if depth < 2 => {
                     Some(program.enum_named(&[rows, columns][depth].text).values[at].clone())
                 }
-                (_, list) => list.and_then(|list| Some(list.keys.as_ref()?.values[at].clone())),
+                (_, list) => list.map(|list| list.key(at)),
             };
             let is_second_key = depth == 1 && matches!(declaration.kind, DeclarationKind::Chart { .. });
             (name, ty) = match (ty, table) {
+                _ if let Some(inner) = ty.inside() => (name, inner),
+                (Type::Formula(_), _) => (format!("{name}[{at}]"), &target.ty),
                 (Type::Record(record), _) => (format!("{name}.{}", record.fields[at].name), &record.fields[at].ty),
                 (_, Some(table)) => (program.row_literal(table, at), &ty.as_list()?.item),
                 _ if is_second_key => (format!("{}, {}]", name.trim_end_matches(']'), keys?), &ty.as_list()?.item),
-                _ => (format!("{name}[{}]", keys.unwrap_or(at.to_string())), &ty.as_list()?.item),
+                _ => (format!("{name}[{}]", keys?), &ty.as_list()?.item),
             };
-            holder = table.map(|_| name.clone()).or(holder);
-            value = value.parts().get(at)?;
+            holder = table.filter(|table| table.has_names()).map(|_| name.clone()).or(holder);
+            value = value.part(at)?;
         }
         let is_tunable = !matches!(declaration.kind, DeclarationKind::Constant { is_param: false, .. });
-        Some(Dial { name, holder, value: value.clone(), ty: target.ty.clone(), bounds, is_tunable, target })
+        // A number that might have been `none` is turned as any other is.
+        let (target, value) = match (target.ty.inside().filter(|inner| inner.is_number()), value.present()) {
+            (Some(inner), Some(number)) => (target.item(Optional::VALUE, inner.clone()), number.clone()),
+            _ => (target, value),
+        };
+        Some(Dial { name, holder, value, ty: target.ty.clone(), bounds, is_tunable, target })
     }
 }

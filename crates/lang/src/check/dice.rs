@@ -48,6 +48,7 @@ impl Checker<'_> {
 
     pub(super) fn roll_dice(&mut self, written: &ast::Expr, span: Span) -> Option<Expr> {
         let dice = self.value(written, Some(&Type::dice()));
+        let dice = self.present(dice);
         if dice.ty == Type::Int {
             // As dice, `6` always gives 6, which nobody who writes `roll(6)` means.
             return self.error(

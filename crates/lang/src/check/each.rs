@@ -2,7 +2,7 @@
 
 use super::methods::has_order;
 use super::{Checker, nothing, truth};
-use crate::syntax::ast::{self, ExprKind, Name};
+use crate::syntax::ast::{self, Name};
 use crate::tree::{Effects, Expr, Kind, ListChange, ListRead, LocalId, Place};
 use crate::{ListType, Span, Type, Value, limits};
 
@@ -22,7 +22,7 @@ impl Checker<'_> {
         hint: Option<&Type>,
         span: Span,
     ) -> Option<Expr> {
-        let ExprKind::Lambda(item, body) = &written.kind else {
+        let Some((item, body)) = written.as_lambda() else {
             return self.error(
                 format!("`{}` needs to know what to do with each item", name.text),
                 written.span,
@@ -51,14 +51,17 @@ impl Checker<'_> {
             }
             "map" => self.mapped(items, list, lambda, span)?,
             "any" | "all" => self.searched(items, lambda, method == "any", span),
-            _ if !has_order(&lambda.body.ty) => {
+            _ if !has_order(lambda.body.ty.present()) => {
                 return self.error(
                     format!("`{method}` compares numbers, but this is {}", lambda.body.ty.described()),
                     lambda.body.span,
                     "give a number for each item",
                 );
             }
-            _ => self.ranked(items, list, lambda, method, span)?,
+            _ => {
+                let lambda = Lambda { body: self.present(lambda.body), ..lambda };
+                self.ranked(items, list, lambda, method, span)?
+            }
         };
         // What the loop does to its own variables is nobody else's business.
         Some(Expr { effects, ..whole })

@@ -36,8 +36,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn as_number(&mut self, expr: Expr) -> Option<Expr> {
+        let expr = self.present(expr);
         let hint = match &expr.ty {
             Type::Int | Type::Float => return Some(expr),
+            Type::Formula(_) => "call it, with its arguments in brackets",
             Type::Unknown => return None,
             Type::Text => "text is never built while the rules run; a `log` can show values",
             Type::Bool => "write `if ... { 1 } else { 0 }`",
@@ -56,7 +58,10 @@ impl Checker<'_> {
             return self.expr_as(written, &ty);
         }
         let value = self.value(written, None);
-        if value.ty.as_list().is_none_or(|list| list.item != Type::Never) {
+        if value.ty.as_list().map_or(&value.ty, |list| &list.item).inside() == Some(&Type::Never) {
+            self.complain("`none` needs its type", value.span, "declare it, as in `var target: int? = none`");
+            return self.stand_in(Type::Unknown, value.span);
+        } else if value.ty.as_list().is_none_or(|list| list.item != Type::Never) {
             return value;
         }
         self.complain("an empty list needs its type", value.span, "declare it, as in `var hand: [int; ..5] = []`");
@@ -65,7 +70,11 @@ impl Checker<'_> {
 
     fn by_kind(&mut self, written: &ast::Expr, hint: Option<&Type>) -> Option<Expr> {
         let span = written.span;
+        let may_be_none =
+            matches!(written.kind, ExprKind::Name(_) | ExprKind::None | ExprKind::If(..) | ExprKind::Match(..));
+        let hint = if may_be_none { hint } else { hint.map(Type::present) };
         match &written.kind {
+            ExprKind::None => Some(super::optionals::none(hint, span)),
             ExprKind::Int(number) => Some(int(*number, span)),
             ExprKind::Float(number) => Some(Expr::constant(Value::Float(*number), Type::Float, span)),
             ExprKind::Bool(value) => Some(truth(*value, span)),
@@ -81,6 +90,7 @@ impl Checker<'_> {
             ExprKind::Name(name) => self.name(name, hint, span),
             ExprKind::Field(base, name) => self.field(base, name, span),
             ExprKind::Index(base, _) if self.is_keyed_shorthand(base) => self.keyed_shorthand(written),
+            ExprKind::Index(base, keys) if self.is_watched(base) => self.watched_key(base, keys, span),
             ExprKind::Index(base, indices) => self.index(base, indices, span),
             ExprKind::Call(name, arguments) => self.call(name, arguments, hint, span),
             ExprKind::Method(base, name, arguments) => self.method(base, name, arguments, hint, span),
@@ -97,11 +107,11 @@ impl Checker<'_> {
                 span,
                 "it goes after `in`; for a random number, write `roll(low, high)`",
             ),
-            ExprKind::Lambda(..) => self.error(
-                "`=>` cannot be used here",
-                span,
-                "it goes in `filter`, `map`, `any`, `all`, `min_by`, `max_by`, `sorted_by` and `choose`",
-            ),
+            ExprKind::Lambda(names, body) => self.written_formula(names, body, hint, span),
+            ExprKind::Apply(callee, arguments) => {
+                let callee = self.value(callee, None);
+                self.apply(callee, arguments, span)
+            }
             ExprKind::If(branches, otherwise) => self.branches(branches, otherwise.as_ref(), Want::Value(hint), span),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, Want::Value(hint), span),
         }
@@ -112,6 +122,11 @@ impl Checker<'_> {
             return self.value_of_enum(&ty, name, span);
         }
         let base = self.value(base, None);
+        self.field_of(base, name, span)
+    }
+
+    fn field_of(&mut self, base: Expr, name: &Name, span: Span) -> Option<Expr> {
+        let base = self.present(base);
         let (position, ty) = self.field_position(&base.ty, name)?;
         if let Kind::Local(_) = base.kind {
             self.body.copies.narrow_last_read(position);
@@ -127,13 +142,20 @@ impl Checker<'_> {
         hint: Option<&Type>,
         span: Span,
     ) -> Option<Expr> {
-        if base.as_name() == Some("math") && self.needs_hint(base) {
+        if matches!(base.as_name(), Some("math" | "Math")) && self.needs_hint(base) {
             return self.error("Tilt's functions need no `math.`", span, format!("write `{}(...)`", name.text));
         }
         let keeps_type = matches!(name.text.as_str(), "with" | "remade" | "shuffled" | "reversed" | "filter");
         let (written, base) = (base, self.value(base, hint.filter(|_| keeps_type)));
+        let base = self.present(base);
+        let is_formula =
+            |field: &crate::Field| field.name == name.text && matches!(field.ty.present(), Type::Formula(_));
         match base.ty.clone() {
             Type::Unknown => None,
+            Type::Record(record) if record.fields.iter().any(is_formula) => {
+                let callee = self.field_of(base, name, written.span.to(name.span))?;
+                self.apply(callee, arguments, span)
+            }
             Type::List(list) => self.list_method(base, &list, name, arguments, hint, span),
             Type::Record(record) if name.text == "with" => Some(self.with(base, &record, arguments, span)),
             Type::Record(record) if name.text == "remade" => {
@@ -143,6 +165,13 @@ impl Checker<'_> {
                 let is_function = self.declared(&name.text).is_some() || super::builtins::usage(&name.text).is_some();
                 let hint = match &other {
                     _ if is_function => format!("write `{}({}, ...)`", name.text, self.source(base.span)),
+                    Type::Record(record) if let Some(meant) = crate::suggest::nearest(&name.text, record.names()) => {
+                        if meant == name.text {
+                            "this field is not a formula; leave out the brackets".into()
+                        } else {
+                            format!("did you mean `{meant}`?")
+                        }
+                    }
                     Type::Record(_) => "a record has only `with` and `remade`".into(),
                     _ => String::new(),
                 };

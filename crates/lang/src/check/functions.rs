@@ -73,6 +73,9 @@ impl<'a> Checker<'a> {
     pub(super) fn function(&mut self, id: Id, lengths: Vec<Length>, used_at: Span) -> Option<Arc<Function>> {
         let name = &self.declaration(id).name;
         if let Some(first) = self.calling.iter().position(|caller| *caller == id) {
+            if let Some(&(formula, _)) = self.open_formulas.last().filter(|(_, since)| *since > first) {
+                return self.refuse_circle(formula, first, used_at);
+            }
             let between = self.calling[first + 1..].iter().map(|id| self.declaration(*id).name.text.as_str());
             let through = if first + 1 < self.calling.len() {
                 format!(", through {}", suggest::listed(between))
@@ -109,6 +112,7 @@ impl<'a> Checker<'a> {
     fn function_body(&mut self, id: Id, signature: &Signature, lengths: &[Length]) -> Option<Function> {
         let (name, written) = (&self.declaration(id).name, self.written_function(id)?);
         let mut lengths = lengths.iter();
+        (0..).zip(&signature.parameters).for_each(|(position, parameter)| _ = self.limit(id, position, &parameter.ty));
         for (parameter, written) in signature.parameters.iter().zip(&written.parameters) {
             let ty = match parameter.ty.as_list().filter(|_| parameter.any_length) {
                 Some(list) => {

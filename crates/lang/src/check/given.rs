@@ -7,7 +7,7 @@ use super::functions::Parameter;
 use super::remade::Making;
 use crate::sheet::plain_value;
 use crate::tree::{Expr, Kind};
-use crate::{Argument, Given, RecordType, Span, Term, Type, Value, suggest};
+use crate::{Argument, Formula, Given, RecordType, Span, Term, Type, Value, suggest};
 
 impl Checker<'_> {
     /// The value of something that draws nothing, such as the end of a range. With no `term`, it is a battle's argument.
@@ -25,6 +25,9 @@ impl Checker<'_> {
         let span = self.scope.sources.add(&format!("argument {count}"), argument);
         match (argument.given(), parameter.ty.as_list().filter(|_| parameter.any_length)) {
             (Given::Written, Some(_)) => self.parse(span).map(|written| self.copied_argument(&written, parameter)),
+            (Given::Row { table, position }, Some(_)) => {
+                self.given_row(table, *position, span).map(|row| self.fit_argument(row, parameter))
+            }
             (Given::List(items), Some(list)) => self.given_list(items, span, &list.item),
             (given, _) => self.given_value(given, span, &parameter.ty),
         }
@@ -45,6 +48,12 @@ impl Checker<'_> {
     pub(super) fn given_value(&mut self, given: &Given, span: Span, ty: &Type) -> Option<Expr> {
         let value = match (given, ty) {
             (Given::Written, _) => return self.written_value(span, ty),
+            (Given::Remade { base, path, part }, _) => self.given_remade(base, (path, part), ty)?,
+            (Given::None, _) => super::optionals::none(Some(ty), span),
+            _ if let Some(inner) = ty.inside() => self.given_value(given, span, inner)?,
+            (Given::Text(text), Type::Formula(of)) => {
+                Expr::constant(self.formula_at(Formula::read(of, text), span), ty.clone(), span)
+            }
             (Given::Int(number), _) => Expr::constant(Value::Int(*number), Type::Int, span),
             (Given::Float(number), _) => Expr::constant(Value::Float(*number), Type::Float, span),
             (Given::Bool(truth), _) => Expr::constant(Value::Bool(*truth), Type::Bool, span),
@@ -56,7 +65,6 @@ impl Checker<'_> {
             (Given::Row { table, position }, _) => self.given_row(table, *position, span)?,
             (Given::List(items), Type::List(list)) => self.given_list(items, span, &list.item)?,
             (Given::Record(fields), Type::Record(record)) => self.given_record(fields, span, record)?,
-            (Given::Remade { base, path, part }, _) => self.given_remade(base, (path, part), ty)?,
             _ => return self.error(format!("this is not {}", ty.described()), span, "give a value of that type"),
         };
         Some(self.fit(value, ty))
@@ -67,8 +75,20 @@ impl Checker<'_> {
         let text = self.source(span).to_owned();
         let is_words = !text.contains(['(', '[', '"', '{']) && self.declared(&text).is_none();
         match ty {
+            _ if let Some(inner) =
+                ty.inside().filter(|it| text != "none" && (is_words || matches!(it, Type::Formula(_)))) =>
+            {
+                let is_plain = !text.contains('.') || matches!(inner, Type::Formula(_) | Type::Text);
+                if is_plain || matches!(inner, Type::Record(_)) && self.loosely_named_row(&text, inner, span).is_some()
+                {
+                    return self.written_value(span, inner).map(|value| self.fit(value, ty));
+                }
+            }
+            Type::Formula(of) => {
+                return Some(Expr::constant(self.formula_at(Formula::read(of, &text), span), ty.clone(), span));
+            }
             Type::Text if is_words => return Some(Expr::constant(Value::Text(text.into()), Type::Text, span)),
-            Type::Record(record) if !record.is_dice() && self.declared(&text).is_none() => {
+            Type::Record(record) if record.has_own_fields() && self.declared(&text).is_none() => {
                 if let Some(row) = self.loosely_named_row(&text, ty, span) {
                     return Some(self.row_value(row, span)?.at(span));
                 }
@@ -85,9 +105,8 @@ impl Checker<'_> {
     }
 
     fn given_row(&mut self, table: &str, position: usize, span: Span) -> Option<Expr> {
-        let id = self.declared(table).map(|(id, _)| id);
-        match id.filter(|id| self.row_names(*id, span).is_some_and(|rows| position < rows.names.len())) {
-            Some(id) => Some(self.row_value((id, position), span)?.at(span)),
+        match self.declared(table).filter(|(id, _)| self.written.tables.contains(id)) {
+            Some((id, _)) => Some(self.row_value((id, position), span)?.at(span)),
             None => self.error(format!("`{table}` has no such row"), span, "this is a row of another pack"),
         }
     }
@@ -130,6 +149,10 @@ impl Checker<'_> {
         };
         let part = |at: usize, ty: &Type| Some(Expr::constant(whole.parts().get(at)?.clone(), ty.clone(), span));
         match old.ty.clone() {
+            Type::Record(record) if record.is_optional() => {
+                let inner = self.changed(part(at, &record.fields.get(at)?.ty)?, (rest, new), making)?;
+                Some(self.fit(inner, &old.ty))
+            }
             Type::Record(record) => {
                 let field = self.changed(part(at, &record.fields.get(at)?.ty)?, (rest, new), &Making::default())?;
                 let field = self.admitted(self.declared(&record.name)?.0, at, field)?;

@@ -44,10 +44,11 @@ impl Checker<'_> {
         Some(self.made(Kind::Repeat(Box::new(item)), ty, span))
     }
 
-    /// A list inside a list takes the expected type at once, since `[]` has none of its own. So do dice.
+    /// A list inside a list takes the expected type at once, since `[]` has none of its own. So do dice, and
+    /// what may be `none`.
     fn fit_at_once(&mut self, item: Expr, expected: Option<&Type>) -> Expr {
-        match expected.filter(|expected| (expected.as_list().is_some() || expected.is_dice()) && item.ty.fits(expected))
-        {
+        let needs_it = |ty: &Type| ty.as_list().is_some() || ty.is_dice() || ty.inside().is_some();
+        match expected.filter(|expected| needs_it(expected) && item.ty.present().fits(expected.present())) {
             Some(expected) => self.fit(item, expected),
             None => item,
         }
@@ -76,7 +77,12 @@ impl Checker<'_> {
         let [written] = indices else {
             return self.error("a list takes one index", span, "for a list of lists, write `list[a][b]`");
         };
+        if let Some(table) = self.table_of_keys(&list) {
+            let position = self.position_in_table(table, written)?;
+            return self.item(items, position, span);
+        }
         let index = self.value(written, Some(&list.index_type()));
+        let index = self.present(index);
         let index = match declared {
             Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) if index.ty == Type::Text => {
                 self.row_index(id, written, index)?
@@ -91,7 +97,7 @@ impl Checker<'_> {
         Some(self.made(Kind::Index(Box::new(list), Box::new(index)), ty, span))
     }
 
-    fn row_index(&mut self, table: Id, written: &ast::Expr, name: Expr) -> Option<Expr> {
+    pub(super) fn row_index(&mut self, table: Id, written: &ast::Expr, name: Expr) -> Option<Expr> {
         let (rows, span) = (self.row_names(table, name.span)?, name.span);
         match &written.kind {
             _ if rows.names.is_empty() => self.error(

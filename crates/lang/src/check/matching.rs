@@ -6,11 +6,14 @@ use crate::draws::Draw;
 use crate::math::{Binary, Comparison};
 use crate::syntax::ast::{self, ExprKind};
 use crate::tree::{Effects, Expr, Kind};
-use crate::{Diagnostic, Span, Type, Value, suggest};
+use crate::{Diagnostic, Optional, Span, Type, Value, suggest};
 
 /// The cases that no arm has covered yet, as ranges of whole numbers. Floats and texts have one endless case, which
 /// only `_` covers.
 struct Uncovered(Vec<(i64, i64)>);
+
+/// The case of `none`, among those of a bool or an enum.
+const NONE: i64 = -1;
 
 impl Uncovered {
     fn cover(&mut self, low: i64, high: i64) {
@@ -26,9 +29,10 @@ impl Uncovered {
 impl Checker<'_> {
     pub(super) fn matching(&mut self, subject: &ast::Expr, arms: &[ast::Arm], want: Want, span: Span) -> Option<Expr> {
         let value = self.value(subject, None);
-        let mut uncovered = Uncovered(vec![match &value.ty {
-            Type::Bool => (0, 1),
-            Type::Enum(of) => (0, of.values.len() as i64 - 1),
+        let first = if value.ty.inside().is_some() { NONE } else { 0 };
+        let mut uncovered = Uncovered(vec![match value.ty.present() {
+            Type::Bool => (first, 1),
+            Type::Enum(of) => (first, of.values.len() as i64 - 1),
             _ => self.plain_range(&value).unwrap_or((i64::MIN, i64::MAX)),
         }]);
         let (keep, value) = self.kept(value);
@@ -63,12 +67,12 @@ impl Checker<'_> {
 
     fn report_uncovered(&mut self, ty: &Type, uncovered: &Uncovered, span: Span) {
         let bounded = uncovered.0.iter().all(|&(low, high)| low > i64::MIN && high < i64::MAX);
-        let cases: Vec<String> = match ty {
+        let cases: Vec<String> = match ty.present() {
             Type::Bool | Type::Enum(_) => uncovered
                 .0
                 .iter()
                 .flat_map(|&(low, high)| low..=high)
-                .map(|case| Value::from_word(case, ty).to_string())
+                .map(|case| if case == NONE { "none".into() } else { Value::from_word(case, ty.present()).to_string() })
                 .collect(),
             _ if bounded => uncovered
                 .0
@@ -91,9 +95,15 @@ impl Checker<'_> {
             return Some(truth(true, span));
         }
         let (test, low, high) = if let ExprKind::Range { low, high, inclusive } = &pattern.kind {
-            let (low, high) = (self.case(low, &value.ty)?, self.case(high, &value.ty)?);
+            let ty = value.ty.present();
+            let (low, high) = (self.case(low, ty)?, self.case(high, ty)?);
             let ends = (plain_word(&low), plain_word(&high).and_then(|high| high.checked_sub(i64::from(!inclusive))));
-            (self.between(value.clone(), low, high, *inclusive, span), ends.0, ends.1)
+            let mut test = self.between(value.clone(), low, high, *inclusive, span)?;
+            if value.ty.inside().is_some() {
+                let is_there = self.made(Kind::Field(Box::new(value.clone()), Optional::IS_THERE), Type::Bool, span);
+                test = self.made(Kind::And(Box::new(is_there), Box::new(test)), Type::Bool, span);
+            }
+            (Some(test), ends.0, ends.1)
         } else {
             let case = self.case(pattern, &value.ty)?;
             let word = plain_word(&case);
@@ -108,10 +118,10 @@ impl Checker<'_> {
 
     fn case(&mut self, written: &ast::Expr, ty: &Type) -> Option<Expr> {
         // In a pattern, an enum's value wins over a variable of the same name.
-        if let (Type::Enum(of), Some(name)) = (ty, written.as_name())
+        if let (Type::Enum(of), Some(name)) = (ty.present(), written.as_name())
             && let Some(position) = of.position(name)
         {
-            return Some(Expr::constant(Value::Enum(of.clone(), position), ty.clone(), written.span));
+            return Some(Expr::constant(ty.holding(Value::Enum(of.clone(), position)), ty.clone(), written.span));
         }
         let (value, effects) = self.fixed(written, ty, "a pattern")?;
         Some(Expr { effects, ..Expr::constant(value, ty.clone(), written.span) })
@@ -145,6 +155,9 @@ impl Checker<'_> {
 fn plain_word(expr: &Expr) -> Option<i64> {
     match &expr.kind {
         Kind::Constant(value @ (Value::Int(_) | Value::Bool(_) | Value::Enum(..))) => Some(value.word()),
+        Kind::Constant(value) if matches!(expr.ty.inside(), Some(Type::Bool | Type::Enum(_))) => {
+            Some(value.present().map_or(NONE, Value::word))
+        }
         _ => None,
     }
 }

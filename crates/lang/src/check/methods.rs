@@ -82,7 +82,16 @@ impl Checker<'_> {
             return self.for_each_item(items, list, (name, usage), given[0], hint, span);
         }
         let (item, alike) = (list.item.clone(), |item: Type| Type::list(item, list.capacity, list.exact));
+        let rows = self.table_of_keys(list).filter(|_| matches!(name.text.as_str(), "indices" | "index_of"));
+        let rows = match rows {
+            Some(table) => Some(self.constant(table, span)?.at(span)),
+            None => None,
+        };
         let (method, ty) = match name.text.as_str() {
+            "indices" if let Some(rows) = rows => {
+                let ty = rows.ty.clone();
+                return Some(self.made(Kind::Block(vec![items, rows]), ty, span));
+            }
             "push" => return self.change_list(ListChange::Push, items, &[(given[0], &item)], Type::Nothing, span),
             "insert" => {
                 return self.change_list(
@@ -124,7 +133,11 @@ impl Checker<'_> {
         }
         let parts =
             std::iter::once(items).chain(given.iter().map(|written| self.expr_as(written, &list.item))).collect();
-        Some(self.made(Kind::Read(method, parts), ty, span))
+        let read = self.made(Kind::Read(method, parts), ty, span);
+        match rows {
+            Some(rows) => self.item(rows, read, span),
+            None => Some(read),
+        }
     }
 
     fn change_list(

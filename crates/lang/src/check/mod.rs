@@ -18,8 +18,11 @@ mod dials;
 mod dice;
 mod each;
 mod expressions;
+mod formula_flow;
+mod formulas;
 mod functions;
 mod given;
+mod keys;
 mod left_behind;
 mod lists;
 mod logs;
@@ -29,6 +32,7 @@ mod methods;
 mod metrics;
 mod names;
 mod operators;
+mod optionals;
 mod outside;
 mod records;
 mod remade;
@@ -37,7 +41,9 @@ mod settings;
 mod statements;
 mod stored;
 mod tables;
+mod targets;
 mod types;
+mod watches;
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -47,7 +53,7 @@ use rustc_hash::FxHashMap;
 use crate::read::Written;
 use crate::syntax::ast::{Declaration, DeclarationKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
-use crate::{Diagnostic, Report, Severity, Sources, Span, Track, Type, Value, limits};
+use crate::{Diagnostic, EnumType, Report, Severity, Sources, Span, Track, Type, Value, limits};
 pub use dials::Dial;
 
 /// A declaration's position in the pack.
@@ -81,12 +87,16 @@ pub struct Scope {
     types: Memory<Id, Type>,
     constants: Memory<Id, constants::Constant>,
     row_names: Memory<Id, Arc<RowNames>>,
+    /// By table, the keys of a list that has an item for each of its rows.
+    row_keys: Memory<Id, Arc<EnumType>>,
+    flow: Arc<formula_flow::Flow>,
+    formulas: Arc<formulas::Checked>,
     signatures: Memory<Id, Arc<functions::Signature>>,
     /// By declaration, and by the lengths of the lists that it is given.
     functions: Memory<(Id, Vec<functions::Length>), Arc<Function>>,
     /// By record and field.
     defaults: Memory<(Id, usize), Arc<Function>>,
-    /// By record and field, or by param.
+    /// By record and field, by function and argument, or by param.
     limits: Memory<(Id, usize), outside::Limit>,
     /// By record and field, the names of the rows that give it a value of their own.
     owners: FxHashMap<(Id, usize), Value>,
@@ -125,14 +135,20 @@ impl Scope {
         self.functions.values().filter_map(|function| Some(&**function.done()?))
     }
 
-    /// What is wrong with a value from outside for a record's field.
+    /// What is wrong with a value from outside for a record's field or a function's argument.
     pub fn fault_in(&self, record: Id, field: usize, value: &Value) -> Option<crate::fault::Fault> {
         self.limits.get(&(record, field))?.done()?.fault(value)
     }
 
-    /// The names of a table's rows, if they have any.
     pub fn row_names(&self, id: Id) -> Option<&Arc<RowNames>> {
-        self.row_names.get(&id)?.done().filter(|rows| !rows.names.is_empty())
+        self.row_names.get(&id)?.done()
+    }
+
+    /// The table and the position of the named row that is this very record.
+    fn row_equal_to(&self, record: &Value, written: &Written) -> Option<(Id, usize)> {
+        let position = |id: Id| crate::table::position_of(record, self.row_names(id)?, self.constant(id)?.0.parts());
+        let rows = written.tables.iter().filter_map(|&id| Some((id, position(id)?)));
+        rows.min_by_key(|(id, _)| written.is_computed(*id))
     }
 }
 
@@ -162,6 +178,8 @@ struct Body<'a> {
     refuses_expect: bool,
     /// In a metric, the call of the battle that a bare `win` or `rounds` is measured in.
     battle: Option<Expr>,
+    /// Set inside the part of a measure that may read tracks.
+    watching: Option<watches::Watching>,
     /// Whether it came from the command line or a host, so that declared ranges apply.
     is_outside: bool,
     /// Whether it has a mistake or uses something that has, so that it must not be run.
@@ -176,13 +194,15 @@ pub struct Checker<'a> {
     depth: usize,
     /// The functions that are being checked, outermost first.
     calling: Vec<Id>,
+    /// The formulas that are being checked, each with the length that `calling` had.
+    open_formulas: Vec<(Span, usize)>,
     budget: budget::Budget,
     /// Set while a function that nothing calls is checked with lists of no particular length.
     ignores_lengths: bool,
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(written: &'a Written, scope: Scope) -> Self {
+    fn new(written: &'a Written, scope: Scope) -> Self {
         Checker {
             written,
             scope,
@@ -190,8 +210,26 @@ impl<'a> Checker<'a> {
             diagnostics: Vec::new(),
             depth: 0,
             calling: Vec::new(),
+            open_formulas: Vec::new(),
             budget: budget::Budget::default(),
             ignores_lengths: false,
+        }
+    }
+
+    /// Does `work`, and checks the formulas that it meets. It starts again if any came too late for a call of it.
+    pub(crate) fn complete<T>(written: &'a Written, scope: &Scope, work: impl Fn(&mut Self) -> T) -> (Self, T) {
+        let mut checker = Checker::new(written, scope.clone());
+        loop {
+            let result = crate::stack::to_check(|| (work(&mut checker), checker.check_formulas()).0);
+            if !checker.has_missed_formulas() {
+                return (checker, result);
+            }
+            let (sources, flow) = (checker.scope.sources, Arc::new(checker.scope.flow.with_no_calls()));
+            let (functions, defaults, formulas) = Default::default();
+            let again = Scope { sources, flow, functions, defaults, formulas, ..scope.clone() };
+            let work_left = checker.budget.work;
+            checker = Checker::new(written, again);
+            checker.budget.work = work_left;
         }
     }
 
@@ -202,6 +240,11 @@ impl<'a> Checker<'a> {
 
     pub fn everything(&mut self) {
         let declarations = &self.written.declarations;
+        // While the function that makes a table is checked, its rows cannot be asked for, so the table goes first.
+        for &id in self.written.tables.iter().filter(|id| self.written.is_computed(**id)) {
+            self.constant(id, declarations[id].name.span);
+            self.row_names(id, declarations[id].name.span);
+        }
         for (id, declaration) in declarations.iter().enumerate() {
             let span = declaration.name.span;
             if let Some((first, _)) = self.declared(&declaration.name.text).filter(|(first, _)| *first != id)
@@ -218,6 +261,7 @@ impl<'a> Checker<'a> {
                 _ => drop(self.constant(id, span)),
             }
         }
+        self.check_formulas();
         self.uncalled_functions();
         self.admit_settings();
         let sheets: Vec<_> = self.written.all_sheets().collect();

@@ -63,9 +63,16 @@ impl<'a> Checker<'a> {
             self.body.copies.read(local, span);
             return Some(self.made(Kind::Local(local), self.body.locals[local].ty.clone(), span));
         }
+        if let Some(amount) = self.watched_name(name, hint, span) {
+            return Some(amount);
+        }
         if let Some((id, _)) = self.declared(name).filter(|(_, declaration)| has_value(&declaration.kind)) {
             return Some(self.constant(id, span)?.at(span));
         }
+        if name == "none" && hint.is_some_and(|ty| ty.inside().is_some()) {
+            return Some(super::optionals::none(hint, span));
+        }
+        let hint = hint.map(Type::present);
         if let Some(measure) = self.shorthand(name, hint, span) {
             return Some(measure);
         }
@@ -99,19 +106,14 @@ impl<'a> Checker<'a> {
             Some(row) => Some(self.row_value(row, span)?.at(span)),
             None => {
                 let built_in = EnumType::built_in().into_iter().find_map(|of| enum_value(of, name, span));
+                let built_in = built_in.or_else(|| (name == "none").then(|| super::optionals::none(None, span)));
                 built_in.or_else(|| self.unknown_name(name, hint, span))
             }
         }
     }
 
     fn has_row(&mut self, name: &str, span: Span) -> bool {
-        self.named_tables(None, span).iter().any(|(_, rows)| rows.positions.contains_key(name))
-    }
-
-    pub(super) fn row_named(&mut self, name: &str, ty: Option<&Type>, span: Span) -> Option<(Id, usize)> {
-        let tables = self.named_tables(ty, span);
-        let found: Vec<_> = tables.iter().filter_map(|(id, rows)| Some((*id, *rows.positions.get(name)?))).collect();
-        self.only_row(name, &found, span)
+        self.named_tables(None, span).iter().any(|(_, rows)| !rows.named(name).is_empty())
     }
 
     fn unknown_name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
@@ -153,8 +155,8 @@ impl<'a> Checker<'a> {
         if self.body.refuses_expect && self.body.is_outside && self.body.battle.is_none() && self.is_track(name) {
             return "to measure a battle's track, give the battle's arguments too".into();
         }
-        if self.is_track(name) && self.body.refuses_expect {
-            return format!("a track is measured only by its mean, as in `mean(BATTLE, {name})`");
+        if self.is_track(name) && (self.body.refuses_expect || self.body.is_in_claim) {
+            return format!("measure a track as in `mean(BATTLE, {name})` or `probability(BATTLE, {name} > 5)`");
         }
         if self.is_track(name) {
             return "the rules cannot read a track back; keep the number in a `var` too".into();

@@ -45,7 +45,9 @@ impl Checker<'_> {
                 let is_sum = matches!(op, Operator::Add | Operator::Subtract);
                 let hint = hint.filter(|hint| is_sum && (hint.is_dice() || hint.as_list().is_some()));
                 let a = self.value(left, hint);
+                let a = self.present(a);
                 let b = self.value(right, hint.or(Some(&a.ty).filter(|ty| ty.as_list().is_some())));
+                let b = self.present(b);
                 match op {
                     Operator::Add if a.ty.as_list().is_some() => self.joined_lists(a, b, span),
                     _ if is_sum && (a.ty.is_dice() || b.ty.is_dice()) => self.dice_with_bonus(op, a, b, span),
@@ -95,7 +97,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn compare(&mut self, comparison: Comparison, a: Expr, b: Expr, span: Span) -> Option<Expr> {
-        let Some(ty) = a.ty.common(&b.ty) else {
+        let is_none = |side: &Expr| side.ty.inside() == Some(&Type::Never);
+        let is_ordered = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let [a, b] = if is_ordered { [a, b].map(|side| self.present(side)) } else { [a, b] };
+        if let Some(plain) = [(&a, &b), (&b, &a)]
+            .into_iter()
+            .find(|(it, other)| is_none(other) && it.ty.inside().is_none() && !it.ty.is_unknown())
+        {
+            let title = format!("{} is never `none`", plain.0.ty.described());
+            return self.error(title, span, "to let it be, put a `?` after its type");
+        }
+        let Some(ty) = super::optionals::common(&a.ty, &b.ty) else {
             let hint = match (&a.ty, &b.ty) {
                 (Type::Enum(_), Type::Text) | (Type::Text, Type::Enum(_)) => {
                     "an enum's value is written without quotes"
@@ -161,6 +173,7 @@ impl Checker<'_> {
             let hint = Type::list(item.ty.clone(), 0, false);
             (item, self.list(list, Some(&hint))?)
         };
+        let item = if list.item.inside().is_none() { self.present(item) } else { item };
         let ty = item.ty.common(&list.item).unwrap_or(list.item.clone());
         let item = self.fit(item, &ty);
         let items = self.fit(items, &Type::list(ty, list.capacity, list.exact));

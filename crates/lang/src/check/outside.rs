@@ -9,9 +9,9 @@ use crate::suggest::{self, counted};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::syntax::parse_expression;
 use crate::tree::{Argument, Bounds, Effects, Expr, Function, Kind, RowNames};
-use crate::{Diagnostic, Span, Term, Type, Value, limits};
+use crate::{Diagnostic, Formula, Span, Term, Type, Value, limits};
 
-/// The `in ...` of a field or a param.
+/// The `in ...` of a field, an argument or a param.
 #[derive(Clone, Debug)]
 pub enum Limit {
     None,
@@ -20,9 +20,17 @@ pub enum Limit {
 }
 
 impl Limit {
+    pub fn bounds(self) -> Option<Arc<Bounds>> {
+        if let Limit::Range(bounds) = self { Some(bounds) } else { None }
+    }
+
     /// With each name spelt as its table spells it.
     pub fn respelt(&self, value: Value) -> Value {
         match (self, &value) {
+            (Limit::Names(_), Value::Record(record, _)) if record.is_optional() => match value.present() {
+                Some(name) => Type::Record(record.clone()).holding(self.respelt(name.clone())),
+                None => value,
+            },
             (Limit::Names(rows), Value::Text(name)) => {
                 rows.meant_by(name).map_or(value, |row| Value::Text(rows.names[row].clone()))
             }
@@ -35,25 +43,36 @@ impl Limit {
 
     /// What is wrong with a value, or with any item of it.
     pub fn fault(&self, value: &Value) -> Option<Fault> {
+        let value = value.present()?;
         match (self, value) {
             (Limit::None, _) => None,
             (_, Value::List(items)) => items.iter().find_map(|item| self.fault(item)),
             (Limit::Range(bounds), _) => (!bounds.contains(value)).then(|| Fault::out_of_bounds(bounds, value)),
             (Limit::Names(rows), Value::Text(name)) if !name.is_empty() && !rows.positions.contains_key(name) => {
-                let hint = suggest::hint(name, rows.names.iter().map(|name| &**name));
-                Some(Fault { hint, ..Fault::no_row(&rows.table, name) })
+                Some(no_such_row(rows, name))
             }
             _ => None,
         }
     }
 }
 
+fn no_such_row(rows: &RowNames, name: &str) -> Fault {
+    let fault = Fault::no_row(rows, name);
+    match rows.named(name) {
+        [] => Fault { hint: suggest::hint(name, rows.names.iter().map(|name| &**name)), ..fault },
+        _ => fault,
+    }
+}
+
 impl Checker<'_> {
-    /// The limit on a record's field, or on a param as its field 0. On a list it binds each item.
+    /// The limit on a record's field or a function's argument, or on a param as its field 0. On a list it binds each item.
     pub(super) fn limit(&mut self, id: Id, field: usize, ty: &Type) -> Option<Limit> {
         let declaration = self.declaration(id);
         let (name, written) = match &declaration.kind {
             DeclarationKind::Record(fields) => (&fields[field].name, &fields[field].limit),
+            DeclarationKind::Function(function) => {
+                (&function.parameters[field].name, &function.parameters[field].limit)
+            }
             DeclarationKind::Constant { limit, .. } => (&declaration.name, limit),
             _ => return Some(Limit::None),
         };
@@ -62,6 +81,7 @@ impl Checker<'_> {
         while let Some(list) = item.as_list() {
             item = &list.item;
         }
+        let item = item.present();
         self.once(
             |scope| &mut scope.limits,
             (id, (id, field)),
@@ -113,11 +133,12 @@ impl Checker<'_> {
 
     pub(super) fn no_such_row<T>(&mut self, rows: &RowNames, name: &str, span: Span) -> Option<T> {
         self.spend(GUESS * rows.names.len());
-        self.error(
-            Fault::no_row(&rows.table, name).title,
-            span,
-            suggest::hint(name, rows.names.iter().map(|name| &**name)),
-        )
+        self.refuse(no_such_row(rows, name).at(span))
+    }
+
+    pub(super) fn admitted_argument(&mut self, function: Id, position: usize, value: Expr) -> Expr {
+        let (ty, span) = (value.ty.clone(), value.span);
+        self.admitted(function, position, value).unwrap_or_else(|| self.stand_in(ty, span))
     }
 
     /// A field's value from outside, checked now if it is fixed, and otherwise each time that it is drawn.
@@ -130,11 +151,9 @@ impl Checker<'_> {
                 self.admit(&limit, &fixed, span).map(|()| value)
             }
             Limit::Range(bounds) if ty.is_number() => Some(self.made(Kind::Within(bounds, Box::new(value)), ty, span)),
-            _ => self.error(
-                "this field is checked against its `in ...`, so it must be fixed here",
-                span,
-                "give plain values",
-            ),
+            _ => {
+                self.error("this is checked against its `in ...`, so it must be fixed here", span, "give plain values")
+            }
         }
     }
 
@@ -169,9 +188,14 @@ impl Checker<'_> {
         Some((0..parameters.len()).filter(|&at| parameters[at].any_length).collect())
     }
 
-    /// A function or a battle for a host to call, with a length for each of its [`Self::open_lists`].
-    pub fn declared_function(&mut self, name: &str, lengths: &[usize]) -> Option<Arc<Function>> {
+    /// A function or a battle for a host to call, with a length for each of its [`Self::open_lists`], and with formulas
+    /// of the host's own.
+    pub fn declared_function(&mut self, name: &str, lengths: &[usize], formulas: &[Formula]) -> Option<Arc<Function>> {
         let (id, span) = self.named_function(name)?;
+        for formula in formulas {
+            let text = self.scope.sources.add("formula", &formula.to_string());
+            self.meet(formula, text);
+        }
         if lengths.iter().any(|length| *length > limits::LIST_CAPACITY) {
             let label = format!("the limit is {} items", suggest::grouped(limits::LIST_CAPACITY as u64));
             return self.error(format!("a list that was given to `{name}` is too long"), span, label);
@@ -184,10 +208,11 @@ impl Checker<'_> {
         let id = self.chosen_battle(name)?;
         let name = &self.declaration(id).name;
         let signature = self.signature(id, name.span)?;
-        let parameters = signature.parameters.iter().map(|it| crate::Parameter {
+        let parameters = (0..).zip(&signature.parameters).map(|(position, it)| crate::Parameter {
             name: it.name.clone(),
             ty: it.ty.clone(),
             any_length: it.any_length,
+            bounds: self.limit(id, position, &it.ty).and_then(Limit::bounds),
         });
         Some((name.text.clone(), parameters.collect()))
     }
@@ -216,7 +241,8 @@ impl Checker<'_> {
         }
         let mut given = Vec::new();
         for ((count, argument), parameter) in (1..).zip(arguments).zip(&signature.parameters) {
-            given.extend(self.argument(count, argument, parameter));
+            let value = self.argument(count, argument, parameter);
+            given.extend(value.map(|value| self.admitted_argument(id, count - 1, value)));
         }
         if self.body.is_broken {
             return None;
@@ -225,9 +251,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn chosen_battle(&mut self, name: Option<&str>) -> Option<Id> {
-        let is_battle =
-            |declaration: &ast::Declaration| matches!(&declaration.kind, DeclarationKind::Function(f) if f.is_battle);
-        let battles: Vec<_> = self.declarations().filter(|(_, declaration)| is_battle(declaration)).collect();
+        let battles: Vec<_> = self.declarations().filter(|(_, declaration)| declaration.is_battle()).collect();
         let chosen = battles.iter().find(|(_, battle)| name.is_none_or(|name| battle.name.text == name));
         match (chosen, name) {
             (Some((id, _)), _) => Some(*id),

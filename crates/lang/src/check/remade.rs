@@ -58,6 +58,13 @@ impl<'w> Making<'w> {
     }
 }
 
+/// The text that a written row's last `name:` gives, if it is plain to see.
+pub(super) fn name_given(row: &ast::Expr) -> Option<(&str, Span)> {
+    let (ExprKind::Call(_, fields) | ExprKind::Method(_, _, fields)) = &row.kind else { return None };
+    let name = &fields.iter().find(|field| field.label.as_ref().is_some_and(|label| label.text == "name"))?.value;
+    if let ExprKind::Text(text) = &name.kind { Some((text, name.span)) } else { None }
+}
+
 impl Checker<'_> {
     pub(super) fn remade(
         &mut self,
@@ -186,7 +193,7 @@ impl Checker<'_> {
             let DeclarationKind::Table { row: TypeName::Named(of), rows } = &self.declaration(table).kind else {
                 continue;
             };
-            if of.text != record.name {
+            if of.text != record.name || self.written.is_computed(table) {
                 continue;
             }
             let gives = self.rows_that_give(table, rows, record, field);

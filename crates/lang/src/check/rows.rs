@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::budget::GUESS;
 use super::constants::Constant;
-use super::{Checker, Id};
-use crate::spelling::folded;
-use crate::syntax::ast::{self, DeclarationKind, ExprKind, Name, Rows, TypeName};
+use super::{Checker, Id, Progress};
+use crate::fault::Fault;
+use crate::syntax::ast::{self, DeclarationKind, Name, Rows, TypeName};
 use crate::tree::RowNames;
 use crate::{RecordType, Span, Type};
 
@@ -28,7 +26,8 @@ impl Checker<'_> {
                     (Type::Record(record), Rows::Sheet(_)) if record.name_field().is_some() => {
                         let sheet = checker.written.sheets.get(&id)?;
                         let Some(column) = sheet.fields[record.name_field()?] else {
-                            return record.fields[record.name_field()?].has_default.then(Arc::default);
+                            let none = Arc::new(RowNames::new(declaration.name.text.clone(), Vec::new()));
+                            return record.fields[record.name_field()?].has_default.then_some(none);
                         };
                         sheet
                             .rows
@@ -39,16 +38,12 @@ impl Checker<'_> {
                     (Type::Record(record), Rows::Written(rows)) if record.name_field().is_some() => {
                         rows.iter().map(|row| checker.written_name(row, &record)).collect::<Option<_>>()?
                     }
+                    (Type::Record(record), Rows::Computed(written)) if record.name_field().is_some() => {
+                        let rows = checker.constant(id, used_at)?.value;
+                        rows.parts().iter().map(|row| Name { text: row.to_string(), span: written.span }).collect()
+                    }
                     _ => Vec::new(),
                 };
-                // A sheet's names are matched in any case, so two that differ in nothing else are the same.
-                let spelling = if matches!(rows, Rows::Sheet(_)) { folded } else { str::to_owned };
-                let mut seen = FxHashMap::default();
-                for name in names.iter().filter(|name| !name.text.is_empty()) {
-                    if let Some(first) = seen.insert(spelling(&name.text), name.span) {
-                        checker.report_twice(name, first);
-                    }
-                }
                 let names = names.into_iter().map(|name| name.text.into()).collect();
                 Some(Arc::new(RowNames::new(declaration.name.text.clone(), names)))
             },
@@ -56,26 +51,36 @@ impl Checker<'_> {
     }
 
     fn written_name(&mut self, row: &ast::Expr, record: &Arc<RecordType>) -> Option<Name> {
-        if let ExprKind::Call(_, fields) | ExprKind::Method(_, _, fields) = &row.kind
-            && let Some(name) =
-                fields.iter().find(|field| field.label.as_ref().is_some_and(|label| label.text == "name"))
-            && let ExprKind::Text(text) = &name.value.kind
-        {
-            return Some(Name { text: text.clone(), span: name.value.span });
+        if let Some((name, span)) = super::remade::name_given(row) {
+            return Some(Name { text: name.into(), span });
         }
         let expr = self.expr_as(row, &Type::Record(record.clone()));
         let value = self.work_out(&expr, "a table's row")?;
         Some(Name { text: value.parts()[record.name_field()?].to_string(), span: row.span })
     }
 
-    /// The tables with named rows, or only those whose rows are of type `ty`.
+    /// The tables with named rows, or only those whose rows are of type `ty`. A computed one is not worked out for this.
     pub(super) fn named_tables(&mut self, ty: Option<&Type>, used_at: Span) -> Vec<(Id, Arc<RowNames>)> {
+        self.tables_among(ty, used_at, &|checker, id| {
+            !checker.written.is_computed(id) || checker.scope.row_names(id).is_some()
+        })
+    }
+
+    fn tables_among(
+        &mut self,
+        ty: Option<&Type>,
+        used_at: Span,
+        is_wanted: &dyn Fn(&Self, Id) -> bool,
+    ) -> Vec<(Id, Arc<RowNames>)> {
         let mut tables = Vec::new();
         self.spend(2 * self.written.tables.len());
         for &id in &self.written.tables {
+            let is_open = matches!(self.scope.row_names.get(&id), Some(Progress::Started))
+                || (self.written.is_computed(id) && matches!(self.scope.constants.get(&id), Some(Progress::Started)));
             if let DeclarationKind::Table { row: TypeName::Named(row), .. } = &self.declaration(id).kind
                 && ty.is_none_or(|ty| matches!(ty, Type::Record(record) if record.name == row.text))
-                && !matches!(self.scope.row_names.get(&id), Some(super::Progress::Started))
+                && !is_open
+                && is_wanted(self, id)
             {
                 let was_broken = self.body.is_broken;
                 tables.extend(self.row_names(id, used_at).map(|rows| (id, rows)));
@@ -92,37 +97,54 @@ impl Checker<'_> {
         tables
     }
 
-    /// The one row of type `ty` with this name, or failing that, with this name in another case or spacing.
+    /// The one row with this name, of type `ty` if that is known.
+    pub(super) fn row_named(&mut self, name: &str, ty: Option<&Type>, span: Span) -> Option<(Id, usize)> {
+        self.only_row(name, ty, span, &[RowNames::named])
+    }
+
+    /// The same, or failing that, the one with this name in another case or spacing.
     pub(super) fn loosely_named_row(&mut self, name: &str, ty: &Type, span: Span) -> Option<(Id, usize)> {
-        let tables = self.named_tables(Some(ty), span);
-        let mut found: Vec<_> =
-            tables.iter().filter_map(|(id, rows)| Some((*id, *rows.positions.get(name)?))).collect();
-        if found.is_empty() {
-            found.extend(tables.iter().flat_map(|(id, rows)| rows.like(name).iter().map(|row| (*id, *row))));
-        }
-        self.only_row(name, &found, span)
+        self.only_row(name, Some(ty), span, &[RowNames::named, RowNames::like])
     }
 
-    pub(super) fn only_row(&mut self, name: &str, found: &[(Id, usize)], span: Span) -> Option<(Id, usize)> {
-        if let [(first, _), (second, _), ..] = found
-            && first == second
-        {
-            let title = format!("`{name}` is like two rows of `{}`", self.declaration(*first).name.text);
-            self.complain(title, span, "spell it just as the one that you mean is spelt");
-        } else if let [(first, _), (second, _), ..] = found {
-            let [first, second] = [first, second].map(|id| &self.declaration(*id).name.text);
-            let title = format!("`{name}` could be a row of `{first}` or of `{second}`");
-            self.complain(title, span, format!("rename one, or write `{first}[\"{name}\"]`"));
+    /// A computed table mostly repeats the rows of others, so it counts only for a name that they lack.
+    fn only_row(&mut self, name: &str, ty: Option<&Type>, span: Span, searches: &[Search]) -> Option<(Id, usize)> {
+        let found = [false, true].into_iter().find_map(|is_computed| {
+            let tables = self.tables_among(ty, span, &|checker, id| checker.written.is_computed(id) == is_computed);
+            let by = |search: &Search| {
+                let rows = tables
+                    .iter()
+                    .flat_map(|(id, rows)| search(rows, name).iter().map(move |row| (*id, rows.clone(), *row)));
+                Some(rows.take(2).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+            };
+            searches.iter().find_map(by)
+        })?;
+        match &found[..] {
+            [(first, rows, a), (second, _, b)] if first == second && rows.names[*a] == rows.names[*b] => {
+                self.report(Fault::no_row(rows, &rows.names[*a]).at(span))
+            }
+            [(first, rows, _), (second, ..)] if first == second => {
+                let title = format!("`{name}` is like two rows of `{}`", rows.table);
+                self.complain(title, span, "spell it just as the one that you mean is spelt");
+            }
+            [(_, first, _), (_, second, _)] => {
+                let title = format!("`{name}` could be a row of `{}` or of `{}`", first.table, second.table);
+                self.complain(title, span, format!("rename one, or write `{}[\"{name}\"]`", first.table));
+            }
+            _ => {}
         }
-        found.first().copied()
+        found.first().map(|(id, _, row)| (*id, *row))
     }
 
-    pub(super) fn row_value(&mut self, (table, row): (Id, usize), used_at: Span) -> Option<Constant> {
-        let table = self.constant(table, used_at)?;
-        Some(Constant {
-            value: table.value.parts()[row].clone(),
-            ty: table.ty.as_list()?.item.clone(),
-            is_tunable: true,
-        })
+    pub(super) fn row_value(&mut self, (id, row): (Id, usize), used_at: Span) -> Option<Constant> {
+        let table = self.constant(id, used_at)?;
+        let Some(value) = table.value.parts().get(row).cloned() else {
+            let title = format!("`{}` has no such row", self.declaration(id).name.text);
+            return self.error(title, used_at, "this is a row of another pack, or one that a setting has taken away");
+        };
+        Some(Constant { value, ty: table.ty.as_list()?.item.clone(), is_tunable: true })
     }
 }
+
+/// Finds the rows that a name could mean.
+type Search = for<'r> fn(&'r RowNames, &str) -> &'r [usize];

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::remade::Making;
+use super::targets::Target;
 use super::{Checker, Id, Scope};
+use crate::read::Written;
 use crate::stored::is_as_first_released;
-use crate::syntax::ast::{self, DeclarationKind, ExprKind};
+use crate::syntax::ast::{self, DeclarationKind};
 use crate::tree::{Effects, Expr};
-use crate::{Given, Setting, Span, Term, Type, Value, limits, suggest};
+use crate::{Given, Setting, Span, Term, Type, Value, limits};
 
 /// A setting that has been worked out, for one of its targets.
 #[derive(Clone, Debug)]
@@ -17,21 +19,26 @@ pub struct Applied {
     pub value: Value,
     /// The table and the position of each row, if the value only names rows. Like a cell, it then follows their changes.
     pub rows: Option<Vec<(Id, usize)>>,
+    /// The name of the row that it changes, if that is in a computed table, whose rows may move.
+    pub row_name: Option<Arc<str>>,
     pub span: Span,
 }
 
 impl Scope {
+    pub(super) fn name_of_computed_row(&self, target: &Target, written: &Written) -> Option<Arc<str>> {
+        let names = self.row_names(target.constant).filter(|_| written.is_computed(target.constant))?;
+        names.names.get(*target.path.first()?).cloned()
+    }
+
     /// The rows that a value is, or is a list of.
-    pub(super) fn rows_named_by(&self, value: &Value) -> Option<Vec<(Id, usize)>> {
-        let row = |value: &Value| {
-            let name = matches!(value, Value::Record(..)).then(|| value.to_string())?;
-            let rows =
-                self.row_names.keys().filter_map(|id| Some((*id, *self.row_names(*id)?.positions.get(name.as_str())?)));
-            rows.filter(|(id, row)| self.constant(*id).is_some_and(|(all, _)| all.parts()[*row] == *value)).min()
-        };
+    pub(super) fn rows_named_by(&self, value: &Value, written: &Written) -> Option<Vec<(Id, usize)>> {
+        let row = |value: &Value| self.row_equal_to(value.present()?, written);
         match value {
             _ if is_as_first_released() => None,
-            Value::List(items) => items.iter().map(row).collect(),
+            Value::List(items) => {
+                // A `none` stays where it is, and has no row.
+                items.iter().filter(|item| item.present().is_some()).map(row).collect()
+            }
             _ => Some(vec![row(value)?]),
         }
     }
@@ -67,28 +74,6 @@ impl Settings {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub constant: Id,
-    /// The positions of the items and fields that lead to it inside the constant.
-    pub path: Vec<usize>,
-    pub ty: Type,
-    /// The param or the field whose `in ...` binds it, with that one's type.
-    pub limited_by: (Id, usize, Type),
-    /// Whether an index on the way to it reads a param or a table.
-    pub may_move: bool,
-}
-
-impl Target {
-    pub fn whole(constant: Id, ty: Type) -> Target {
-        Target { constant, path: Vec::new(), limited_by: (constant, 0, ty.clone()), ty, may_move: false }
-    }
-
-    pub fn item(&self, position: usize, ty: Type) -> Target {
-        Target { path: [&self.path[..], &[position]].concat(), ty, ..self.clone() }
-    }
-}
-
 impl Checker<'_> {
     /// Takes in each `NAME=VALUE`, worked out in the pack as the earlier ones have left it.
     pub fn settings(&mut self, settings: &[Setting]) {
@@ -102,7 +87,7 @@ impl Checker<'_> {
                 self.diagnostics.truncate(known);
                 (self.budget.mistakes, self.budget.size) = (mistakes, limits::CONSTANT_SIZE);
                 self.spend(super::budget::NODE * self.written.declarations.len());
-                self.scope = self.scope.restarted(self.written);
+                self.scope = Scope { flow: self.scope.flow.clone(), ..self.scope.restarted(self.written) };
                 found = self.setting(setting, whole);
             }
             for setting in found.into_iter().flat_map(|(settings, _)| settings) {
@@ -123,160 +108,47 @@ impl Checker<'_> {
         let [name, span] =
             [whole.part(0, equals), whole.part(equals + 1, length)].map(|part| self.scope.sources.trimmed(part));
         let targets = self.targets(name)?;
-        let written = self.given_value(&setting.value, span, &targets.first()?.ty)?;
+        let written = self.given_value(&setting.value, span, targets.first()?.takes())?;
         let value = self.work_out(&written, "a setting")?;
-        let is_plain = !written.effects.has(Effects::TUNABLE) && !targets[0].may_move;
-        let rows = self.scope.rows_named_by(&value).filter(|_| makes_no_record(&setting.value, self.source(span)));
-        let applied =
-            targets.into_iter().map(|target| Applied { value: value.clone(), rows: rows.clone(), target, span });
+        let is_plain = !written.effects.has(Effects::TUNABLE)
+            && !targets[0].may_move
+            && !self.written.is_computed(targets[0].constant);
+        let rows = self
+            .scope
+            .rows_named_by(&value, self.written)
+            .filter(|_| makes_no_record(&setting.value, self.source(span)));
+        let applied = targets.into_iter().map(|target| {
+            let row_name = self.scope.name_of_computed_row(&target, self.written);
+            Applied { value: value.clone(), rows: rows.clone(), target, row_name, span }
+        });
         Some((applied.collect(), is_plain))
     }
 
     /// With any rows that it names as they are now.
-    fn value_of_setting(&mut self, Applied { value, rows, span, .. }: &Applied) -> Value {
-        let now = rows.iter().flatten().map(|row| Some(self.row_value(*row, *span)?.value)).collect::<Option<Vec<_>>>();
-        match (now.filter(|now| !now.is_empty()), value) {
-            (Some(rows), Value::List(_)) => Value::list(rows),
-            (Some(mut rows), _) => rows.remove(0),
-            (None, _) => value.clone(),
-        }
-    }
-
-    /// The one param or cell that is named at `span`, or each cell of a column such as `fighters.hp`.
-    pub(super) fn targets(&mut self, span: Span) -> Option<Vec<Target>> {
-        let text = self.source(span).to_owned();
-        let (table, field) = text.split_once('.').unwrap_or_default();
-        let Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) = self.declared(table) else {
-            return Some(vec![self.whole_target(span)?]);
-        };
-        let whole = Target::whole(id, self.constant(id, span)?.ty);
-        let list = whole.ty.as_list()?;
-        let name = ast::Name { text: field.into(), span: span.part(table.len() + 1, text.len()) };
-        let (position, ty) = self.field_position(&list.item, &name)?;
-        if field == "name" {
-            return self.error("a row's name cannot be set", span, "change it in the table");
-        }
-        if list.capacity == 0 {
-            return self.error(format!("`{table}` has no rows"), span, "so this column has no cells");
-        }
-        let rows = (0..list.capacity).map(|row| whole.item(row, list.item.clone()));
-        Some(rows.map(|row| self.field_target(&row, position, ty.clone())).collect())
-    }
-
-    pub(super) fn field_target(&self, record: &Target, position: usize, ty: Type) -> Target {
-        let mut target = record.item(position, ty.clone());
-        if !record.ty.is_dice() {
-            target.limited_by = (self.written.by_name[&record.ty.to_string()], position, ty);
-        }
-        target
-    }
-
-    fn whole_target(&mut self, span: Span) -> Option<Target> {
-        // A row's name may have spaces in it, so it is tried as it stands before it is parsed.
-        let text = self.source(span).to_owned();
-        let spaced = text.rsplit_once('.').filter(|(row, _)| row.contains([' ', '-', '\'']) && !row.contains('['));
-        let written = match spaced {
-            Some((row, field)) => {
-                let field = ast::Name { text: field.into(), span: span.part(row.len() + 1, text.len()) };
-                let row = ast::Expr { kind: ExprKind::Name(row.into()), span: span.part(0, row.len()) };
-                ast::Expr { kind: ExprKind::Field(Box::new(row), field), span }
-            }
-            None => self.parse(span)?,
-        };
-        let target = self.target(&written)?;
-        let is_row = matches!(&self.declaration(target.constant).kind, DeclarationKind::Table { .. });
-        match (&target.path[..], &target.ty) {
-            ([], _) if !matches!(self.declaration(target.constant).kind, DeclarationKind::Constant { .. }) => self
-                .error(
-                    format!("`{text}` has many cells"),
-                    span,
-                    "name a cell or a column, as in `Warrior.atk`, `fighters.atk` or `effect[fire, water]`",
-                ),
-            ([_], Type::Record(record)) if is_row => {
-                let field = &record.fields[record.fields.len() - 1].name;
-                self.error(
-                    format!("`{text}` is a whole row"),
-                    span,
-                    format!("name one of its fields, as in `{text}.{field}`"),
-                )
-            }
-            ([_, _], Type::Text) if is_row && text.ends_with(".name") => {
-                self.error("a row's name cannot be set", span, "change it in the table")
-            }
-            _ => Some(target),
-        }
-    }
-
-    fn target(&mut self, written: &ast::Expr) -> Option<Target> {
-        match &written.kind {
-            ExprKind::Name(name) => self.named_target(name, written.span),
-            ExprKind::Field(base, field) => {
-                let target = self.target(base)?;
-                let (position, ty) = self.field_position(&target.ty, field)?;
-                Some(self.field_target(&target, position, ty))
-            }
-            ExprKind::Index(base, indices) => {
-                let mut target = self.target(base)?;
-                // Reading the item proves that its indices are in range.
-                let item = self.value(written, None);
-                self.work_out(&item, "a setting's name")?;
-                let (mut expr, at) = (&item, target.path.len());
-                for _ in indices {
-                    let crate::tree::Kind::Index(list, index) = &expr.kind else { return None };
-                    target.path.insert(at, self.work_out(index, "a setting's name")?.word() as usize);
-                    target.may_move |= index.effects.has(Effects::TUNABLE);
-                    expr = list;
-                }
-                Some(Target { ty: item.ty, ..target })
-            }
-            _ => self.error("this cannot be set", written.span, "name a param, or a cell such as `Warrior.atk`"),
-        }
-    }
-
-    fn named_target(&mut self, name: &str, span: Span) -> Option<Target> {
-        let is_tunable = |kind: &DeclarationKind| {
-            matches!(
-                kind,
-                DeclarationKind::Constant { is_param: true, .. }
-                    | DeclarationKind::Table { .. }
-                    | DeclarationKind::Chart { .. }
-            )
-        };
-        let (constant, path, ty) = match self.declared(name) {
-            Some((id, declaration)) if is_tunable(&declaration.kind) => (id, Vec::new(), self.constant(id, span)?.ty),
-            Some((_, declaration)) => {
-                return self.error(
-                    format!("`{name}` is {}, so it cannot be set", declaration.noun()),
-                    span,
-                    "only a `param` or a cell can",
-                );
-            }
-            None => {
-                let Some((table, row)) = self.row_named(name, None, span) else {
-                    let takes_it = |it: &ast::FunctionDeclaration| {
-                        it.is_battle && it.parameters.iter().any(|it| it.name.text == name)
-                    };
-                    if self
-                        .declarations()
-                        .any(|(_, it)| matches!(&it.kind, DeclarationKind::Function(it) if takes_it(it)))
-                    {
-                        let label = format!(
-                            "to go through its values, give `matrix` a `_` in its place and {}",
-                            self.scope.sources.vocabulary.giving(Term::Rows, "1..10")
-                        );
-                        return self.error(format!("`{name}` is a battle's argument, not a param"), span, label);
-                    }
-                    let tables = self.named_tables(None, span);
-                    let rows = tables.iter().flat_map(|(_, rows)| rows.names.iter().map(|name| &**name));
-                    let tunable = self.declarations().filter(|(_, declaration)| is_tunable(&declaration.kind));
-                    let hint =
-                        suggest::hint(name, tunable.map(|(_, declaration)| declaration.name.text.as_str()).chain(rows));
-                    return self.error(format!("there is no param or row `{name}`"), span, hint);
-                };
-                (table, vec![row], self.row_value((table, row), span)?.ty)
+    fn value_of_setting(&mut self, Applied { value, rows, span, target, .. }: &Applied) -> Value {
+        let mut rows = rows.iter().flatten();
+        let mut as_now = |old: &Value, ty: &Type| {
+            let Some((name, &(table, row))) = old.present().and_then(|it| Some((it.name()?, rows.next()?))) else {
+                return old.clone();
+            };
+            // The rows of a computed table may have moved.
+            let moved = self.row_names(table, *span).and_then(|names| names.positions.get(name).copied());
+            match self.row_value((table, moved.unwrap_or(row)), *span) {
+                Some(new) if new.value.name() == Some(name) => ty.holding(new.value),
+                Some(_) => self
+                    .error(format!("the row `{name}` is gone"), *span, "another setting took it away")
+                    .unwrap_or(old.clone()),
+                None => old.clone(),
             }
         };
-        Some(Target { path, ..Target::whole(constant, ty) })
+        let now = match (value, target.ty.as_list()) {
+            (Value::List(items), Some(list)) => {
+                Value::list(items.iter().map(|item| as_now(item, &list.item)).collect())
+            }
+            _ => as_now(value, &target.ty),
+        };
+        self.meet_all(&now, &target.ty, *span);
+        now
     }
 
     /// The fields of a table's row that are set, with their values.
@@ -311,6 +183,13 @@ impl Checker<'_> {
 
     pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {
         let settings = self.scope.settings.clone();
+        for Applied { row_name, target, span, .. } in settings.within(constant, &[]) {
+            let now = || value.parts().get(target.path[0]).and_then(Value::name);
+            if let Some(name) = row_name.as_ref().filter(|name| now() != Some(name)) {
+                let advice = "another setting changes which rows its table has; give that one first, or set what the row is made from";
+                return self.complain(format!("the row `{name}` has moved"), *span, advice);
+            }
+        }
         let written = match &self.declaration(constant).kind {
             DeclarationKind::Constant { value, .. } => Some(value),
             _ => None,
@@ -327,14 +206,19 @@ impl Checker<'_> {
         let mut changed = Vec::new();
         for settings in settings.chunk_by(|a, b| a.target.path[depth] == b.target.path[depth]) {
             let position = settings[0].target.path[depth];
-            let Some(mut part) = value.parts().get(position).cloned() else {
-                self.complain("this item is gone", settings[0].span, "another setting made its list shorter");
+            let Some(mut part) = value.present().and_then(|_| value.part(position)) else {
+                self.complain("this item is gone", settings[0].span, "another setting took it away");
                 continue;
             };
             self.change(&mut part, settings, depth + 1, None);
             changed.push((position, part));
         }
         match &*value {
+            Value::Formula(old) if !changed.is_empty() => {
+                let same = crate::Formula { ty: old.ty.clone(), text: old.text.clone() };
+                let new = changed.iter().try_fold(same, |formula, (at, number)| formula.with_number(*at, number));
+                new.into_iter().for_each(|new| *value = self.formula_at(new, settings[0].span));
+            }
             Value::Record(record, old)
                 if !is_as_first_released() && changed.iter().any(|(field, new)| old[*field] != *new) =>
             {

@@ -94,6 +94,9 @@ impl Checker<'_> {
             }
         }
         let mut target = self.value(target, None);
+        if op.is_some() {
+            target = self.present(target);
+        }
         if op == Some(Operator::Add) && target.ty.as_list().is_some() {
             return self.push_all(target, written, span);
         }
@@ -176,7 +179,8 @@ impl Checker<'_> {
     ) -> Option<Expr> {
         self.spend(self.scope.tracks.len());
         let known = self.scope.tracks.iter().find(|track| track.name == name.text).map(|track| track.key.clone());
-        let key = key.map(|key| Box::new(self.value(key, known.as_ref().and_then(Option::as_ref))));
+        let key = key.map(|key| self.value(key, known.as_ref().and_then(Option::as_ref)));
+        let key = key.map(|key| Box::new(self.present(key)));
         let key_type = key.as_ref().map(|key| key.ty.clone());
         match (&key, &known) {
             (Some(key), _) if key.ty == Type::Unknown => return None,
@@ -197,9 +201,10 @@ impl Checker<'_> {
         }
         let tracks = Arc::make_mut(&mut self.scope.tracks);
         let track = tracks.iter().position(|track| track.name == name.text).unwrap_or_else(|| {
-            tracks.push(Track { name: name.text.clone(), ty: Type::Int, key: key_type });
+            tracks.push(Track { name: name.text.clone(), ty: Type::Int, key: key_type, is_set: false });
             tracks.len() - 1
         });
+        tracks[track].is_set |= op.is_none();
         self.include_tracks(&[track]);
         let value = match op {
             None | Some(Operator::Add) => self.number(written)?,

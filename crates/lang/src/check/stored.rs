@@ -24,6 +24,7 @@ impl Checker<'_> {
             Value::Float(number) => Datum::Float(*number),
             Value::Bool(truth) => Datum::Bool(*truth),
             Value::List(items) => Datum::List(items.iter().map(|item| self.datum(item)).collect()),
+            _ if value.is_optional() => value.present().map_or(Datum::List(Vec::new()), |value| self.datum(value)),
             Value::Record(record, _) if !record.is_dice() => Datum::Text(self.name_of_row(value).unwrap_or_default()),
             // As it is shown, `0d6+1` would lose its sides.
             Value::Record(_, dice) if dice[0].word() == 0 && dice[1].word() != 0 => {
@@ -76,6 +77,9 @@ impl Checker<'_> {
 
     pub(super) fn stored_cell(&mut self, stored: &Datum, ty: &Type, span: Span) -> Option<Value> {
         let value = match (stored, ty) {
+            (Datum::List(items), _) if items.is_empty() && ty.inside().is_some() => ty.none(),
+            _ if let Some(inner) = ty.inside() => return Some(ty.holding(self.stored_cell(stored, inner, span)?)),
+            (Datum::Text(text), Type::Formula(ty)) => Some(self.formula_at(crate::Formula::read(ty, text), span)),
             (Datum::Int(number), Type::Int | Type::Float) => Some(Value::Int(*number).widened(ty)),
             (Datum::Text(digits), Type::Int) => digits.parse().ok().map(Value::Int),
             (Datum::Float(number), Type::Float) => Some(Value::Float(*number)),

@@ -1,4 +1,4 @@
-//! Fills a table from its sheet, or from the rows written in place.
+//! Fills a table from its sheet, from the rows written in place, or from an expression that gives them.
 
 use std::sync::Arc;
 
@@ -31,9 +31,18 @@ impl Checker<'_> {
                     .collect();
                 values.into_iter().collect::<Option<_>>()?
             }
+            (Rows::Computed(written), _) => self.computed_rows(written, &ty)?,
         };
-        self.row_names(id, row.span())?;
+        if !self.written.is_computed(id) {
+            self.row_names(id, row.span())?;
+        }
         Some(Constant { ty: Type::list(ty, values.len(), true), value: Value::list(values), is_tunable: true })
+    }
+
+    fn computed_rows(&mut self, written: &ast::Expr, row: &Type) -> Option<Vec<Value>> {
+        let (rows, list) = self.list(written, Some(&Type::list(row.clone(), 0, false)))?;
+        let rows = self.fit(rows, &Type::list(row.clone(), list.capacity, list.exact));
+        Some(self.work_out(&rows, "a table")?.parts().to_vec())
     }
 
     fn written_row(&mut self, id: Id, row: usize, written: &ast::Expr, ty: &Type) -> Option<Value> {

@@ -14,6 +14,8 @@ impl Checker<'_> {
     pub(super) fn type_of(&mut self, written: &TypeName) -> Type {
         let ty = match written {
             TypeName::Named(name) => self.named_type(name),
+            TypeName::Optional(inner, span) => self.optional_type(inner, *span),
+            TypeName::Formula { parameters, result, span } => self.formula_type(parameters, result, *span),
             TypeName::List { item, capacity: Some(capacity), exact, span } => {
                 let item = self.type_of(item);
                 self.sized_list(item, capacity, *exact, *span)
@@ -87,8 +89,13 @@ impl Checker<'_> {
         )
     }
 
-    /// The type of `[int; 3]`, `[0; 3]` or `[0; Stat]`.
+    /// The type of `[int; 3]`, `[0; 3]`, `[0; Stat]` or `[0; statuses]`.
     pub(super) fn sized_list(&mut self, item: Type, size: &ast::Expr, exact: bool, span: Span) -> Option<Type> {
+        if let Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) = self.declaration_named(size) {
+            let keys = self.row_keys(id, size.span)?;
+            let plain = self.list_type(item.clone(), keys.values.len(), exact, span)?;
+            return Some(if exact { Type::keyed_list(item, keys) } else { plain });
+        }
         match self.enum_named(size) {
             Some(Type::Enum(keys)) if exact => {
                 self.list_type(item.clone(), keys.values.len(), true, span).map(|_| Type::keyed_list(item, keys))
@@ -104,7 +111,11 @@ impl Checker<'_> {
     fn capacity(&mut self, written: &ast::Expr) -> Option<usize> {
         let (length, effects) = self.fixed(written, &Type::Int, "a list's length")?;
         if effects.has(Effects::TUNABLE) {
-            return self.error("a list's length cannot depend on a param or a table", written.span, "use a `const`");
+            return self.error(
+                "a list's length cannot depend on a param or a table",
+                written.span,
+                "use a `const`; for an item for each row, name the table, as in `[int; statuses]`",
+            );
         }
         let length = length.word();
         usize::try_from(length)
@@ -155,6 +166,11 @@ impl Checker<'_> {
         let span = expr.span;
         if expr.ty == *wanted {
             expr
+        } else if wanted.inside().is_some() && !expr.ty.fits(wanted) && expr.ty.present().fits(wanted.present()) {
+            self.as_optional(expr, wanted)
+        } else if expr.ty.inside().is_some_and(|inner| inner.fits(wanted)) && !expr.ty.fits(wanted) {
+            let plain = self.present(expr);
+            self.fit(plain, wanted)
         } else if wanted.is_dice() && expr.ty == Type::Int && super::dice::is_rolled(&expr) {
             self.complain(
                 "this would be rolled now, and not kept as dice",
@@ -163,6 +179,7 @@ impl Checker<'_> {
             );
             self.stand_in(wanted.clone(), span)
         } else if expr.ty.fits(wanted) || self.differ_only_in_ignored_lengths(&expr.ty, wanted) {
+            self.let_flow(&expr.ty, wanted);
             self.made(Kind::Widen(Box::new(expr)), wanted.clone(), span)
         } else {
             let diagnostic = self.mismatch(&expr, wanted);
@@ -176,7 +193,10 @@ impl Checker<'_> {
             return no_value(expr);
         }
         let text = self.source(expr.span);
-        let hint = match (&expr.ty, wanted) {
+        let hint = match (expr.ty.present(), wanted.present()) {
+            (Type::Formula(_), Type::Formula(_)) => "their types must be written alike".into(),
+            (Type::Formula(ty), _) => format!("call it, as in `{text}({})`", ty.names.join(", ")),
+            (_, Type::Formula(ty)) => format!("write `({}) => {text}`", ty.names.join(", ")),
             (Type::Int, Type::Enum(of)) if of.position(text).is_none() => suggest::hint(text, of.names()),
             (_, Type::Enum(of)) if of.position(text.trim_matches('"')).is_some() => {
                 format!("did you mean `{}.{}`?", of.name, text.trim_matches('"'))
@@ -215,7 +235,7 @@ impl Checker<'_> {
     pub(super) fn unify(&mut self, exprs: Vec<Expr>, what: &str) -> Option<(Vec<Expr>, Type)> {
         let mut common = Type::Never;
         for expr in &exprs {
-            let Some(wider) = common.common(&expr.ty) else {
+            let Some(wider) = super::optionals::common(&common, &expr.ty) else {
                 let label = format!("this is {}, after {}", expr.ty.described(), common.described());
                 return self.error(format!("{what} must be of one type"), expr.span, label);
             };

@@ -13,7 +13,7 @@ use crate::draws::{DiceSource, Draw};
 use crate::fault::Fault;
 use crate::math::{Binary, Word};
 use crate::tree::{Argument, Expr, Function, Kind, Log, Place, Step, TrackId};
-use crate::{Span, Type, Value, Wishes, limits};
+use crate::{Optional, Span, Type, Value, Wishes, limits};
 pub use choices::{Chooser, Offered};
 pub use claims::{Compared, Condition, Referee, Turn, run_claim};
 
@@ -59,6 +59,8 @@ pub struct Evaluator<'a> {
     dice: Option<&'a mut dyn DiceSource>,
     locals: Vec<Value>,
     claim: Option<claims::Running<'a>>,
+    /// For each open [`Kind::Watch`]: its track, its key, and the amount so far.
+    watches: Vec<(TrackId, Option<Value>, Value)>,
     /// How many calls are open.
     depth: usize,
 }
@@ -74,6 +76,7 @@ impl<'a> Evaluator<'a> {
             dice,
             locals: Vec::new(),
             claim: None,
+            watches: Vec::new(),
             depth: 0,
         }
     }
@@ -142,7 +145,18 @@ impl<'a> Evaluator<'a> {
         Ok(match &expr.kind {
             Kind::Constant(value) => value.clone(),
             Kind::Local(local) => self.locals[*local].clone(),
-            Kind::Field(record, field) => self.value(record)?.parts()[*field].clone(),
+            Kind::Field(record, field) => {
+                let value = self.value(record)?;
+                require_present(&value, *field, record.span)?;
+                value.parts()[*field].clone()
+            }
+            Kind::Fail(fault) => return fail(span, Fault::clone(fault)),
+            Kind::Watch { track, key, body } => {
+                let key = key.as_ref().map(|key| self.value(key)).transpose()?;
+                self.watches.push((*track, key, Value::from_word(0, &expr.ty)));
+                self.value(body)?;
+                self.watches.pop().map(|(.., amount)| amount).unwrap_or_default()
+            }
             Kind::Index(list, index) => {
                 let (list, position) = (self.value(list)?, self.word(index)?);
                 list.parts()[in_range(position, list.parts().len(), index.span)?].clone()
@@ -151,7 +165,7 @@ impl<'a> Evaluator<'a> {
                 let name = self.value(name)?.to_string();
                 match rows.positions.get(name.as_str()) {
                     Some(position) => Value::Int(*position as i64),
-                    None => return fail(span, Fault::no_row(&rows.table, &name)),
+                    None => return fail(span, Fault::no_row(rows, &name)),
                 }
             }
             Kind::Widen(value) => {
@@ -264,6 +278,13 @@ impl<'a> Evaluator<'a> {
             Kind::Log(..) => {}
             Kind::Track { track, key, adds, value } => {
                 let (key, value) = (key.as_ref().map(|key| self.value(key)).transpose()?, self.value(value)?);
+                for (.., amount) in
+                    self.watches.iter_mut().filter(|(own, of, _)| own == track && (of.is_none() || *of == key))
+                {
+                    let ty = if let Value::Float(_) = amount { Type::Float } else { Type::Int };
+                    let (old, new) = (if *adds { amount.word() } else { 0 }, value.clone().widened(&ty).word());
+                    *amount = binary(Binary::Add.on(&ty), old, new, &ty, expr.span)?;
+                }
                 self.report(Reported::Track { track: *track, key, adds: *adds, value });
             }
             Kind::Expect(condition) => self.expect(condition)?,
@@ -308,7 +329,7 @@ impl<'a> Evaluator<'a> {
         let mut indices = indices.iter();
         for step in &place.path {
             let position = match step {
-                Step::Field(field) => *field,
+                Step::Field(field) => require_present(value, *field, place.span).map(|()| *field)?,
                 Step::Index(index) => in_range(indices.next().copied().unwrap_or(0), value.parts().len(), index.span)?,
             };
             if value.is_shared() {
@@ -404,6 +425,10 @@ fn extent(value: &Value, ty: &Type) -> usize {
 
 fn capacity(ty: &Type) -> usize {
     ty.as_list().map_or(0, |list| list.capacity)
+}
+
+fn require_present(record: &Value, field: usize, span: Span) -> Flow<()> {
+    if field == Optional::VALUE && record.present().is_none() { fail(span, Fault::none()) } else { Ok(()) }
 }
 
 fn in_range(index: Word, length: usize, span: Span) -> Flow<usize> {

@@ -116,7 +116,9 @@ pub fn items<'t>(text: &'t str, list: &ListType, habit: Habit) -> Result<Vec<&'t
         let title = format!("a {what} in `{}` could be part of a number, or start the next item", shortened(text));
         Err(Misread { title: Some(title), hint: "put `;` after each item, as in `1,5; 2;`".into() })
     };
-    if text.contains(';') {
+    if matches!(list.item, Type::Formula(_)) && !text.contains(';') {
+        return Ok(crate::split_at_commas(text));
+    } else if text.contains(';') {
         return Ok(split(";"));
     } else if are_numbers && !text.contains(',') && is_in_number(b' ') {
         return doubt("blank");
@@ -198,6 +200,7 @@ pub fn value(text: &str, ty: &Type, habit: Habit) -> Result<Value, Misread> {
             let position = of.meant_by(text).ok_or_else(|| suggest::hint(text, of.names()))?;
             Ok(Value::Enum(of.clone(), position))
         }
+        Type::Formula(ty) => Ok(crate::Formula::read(ty, text).into()),
         _ if ty.is_dice() => dice(text).ok_or("write dice such as `2d6+1`, `d6` or `4`".into()),
         _ => Err("a cell cannot hold a list of lists".into()),
     };

@@ -28,6 +28,8 @@ pub struct Wanted<'w> {
     pub holds: Holds<'w>,
     /// Whether it has no default.
     pub is_required: bool,
+    /// Whether it may be `none`.
+    pub is_optional: bool,
 }
 
 /// As much of a field's type as helps to tell a row from what is none.
@@ -134,6 +136,8 @@ pub struct Line {
     pub number: usize,
     /// The first thing that it has under no heading.
     pub margin: Option<Box<Cell>>,
+    /// Whether a cell that is read holds a `-` or the like, which a label would not.
+    pub has_dashes: bool,
 }
 
 impl Line {

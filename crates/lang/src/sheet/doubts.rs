@@ -85,7 +85,14 @@ impl Usual {
             (None, _) if self.fullest > 0 => Some(("be an empty line with checkboxes", line.filled(columns).next()?.1)),
             (Some(only), None) if self.fullest > 1 => {
                 let is_plain_value = name.is_none() && (columns[only].is_number() || columns[only].is_bool());
-                (!is_plain_value).then_some(("be a section's label or a remark", &line.cells[only]))
+                // Where all the rest may be `none`, a name alone is what a row often is.
+                let mut others = (0..columns.len()).filter(|at| *at != only && columns[*at].is_used);
+                let is_all_none =
+                    others.all(|at| line.cells[at].beyond == 0 && columns[at].wanted.is_some_and(|it| it.is_optional));
+                let is_row = columns[only].is_name()
+                    && (is_all_none || line.has_dashes)
+                    && line.cells[only].text.contains(char::is_alphanumeric);
+                (!is_plain_value && !is_row).then_some(("be a section's label or a remark", &line.cells[only]))
             }
             _ => Some(("be a remark", name.filter(|name| self.has_plain_names && is_like_a_comment(&name.text))?)),
         }

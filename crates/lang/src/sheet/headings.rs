@@ -129,6 +129,7 @@ impl Shape<'_> {
         let used: FxHashSet<usize> = fields.iter().flatten().copied().collect();
         let taken: FxHashMap<String, usize> = used.iter().map(|at| (simplified(&headings[*at].text), *at)).collect();
         let ignored: FxHashSet<String> = self.sheet.ignore.named.iter().map(|name| simplified(&name.text)).collect();
+        let is_a_letter = |text: &str| text.len() <= 2 && self.may_go_by_letters();
         let mut left_over: Vec<&Cell> = Vec::new();
         for (_, heading) in headings.iter().enumerate().filter(|(at, _)| !used.contains(at)) {
             let Cell { text, span, .. } = heading;
@@ -138,7 +139,9 @@ impl Shape<'_> {
                 review.remarks.push(twice(heading, &headings[first]));
             } else if text.starts_with("# ") || &**text == "#" || ignored.contains(&simplified(text)) {
                 // The designer has said that it is not for the rules.
-            } else if let Some(at) = meant_by(text, &missing).filter(|_| left_over.len() < MOST_COMPARED) {
+            } else if let Some(at) =
+                meant_by(text, &missing).filter(|_| left_over.len() < MOST_COMPARED && !is_a_letter(text))
+            {
                 let (meant, quoted) = (missing.remove(at), text_literal(text));
                 let title = format!("the {column} `{text}` matches no field of `{}`", self.record);
                 let error = Diagnostic::error(title).at(*span, format!("did you mean `{}`?", meant.heading()));

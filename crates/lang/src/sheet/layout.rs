@@ -244,6 +244,9 @@ fn lines(
         let line = Line {
             cells: columns.iter().map(|column| column.read(row.cell(column.position))).collect(),
             number: row.number,
+            has_dashes: columns
+                .iter()
+                .any(|it| it.drops_dashes && row.cells.get(it.position).is_some_and(Cell::is_dash)),
             margin: beside().next().map(|(_, cell)| Box::new(cell.clone())),
         };
         // A column of checkboxes runs on below the last row.

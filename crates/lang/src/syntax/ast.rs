@@ -40,6 +40,8 @@ pub struct FunctionDeclaration {
 pub enum Rows {
     Sheet(SheetName),
     Written(Vec<Expr>),
+    /// Any other expression that gives a list.
+    Computed(Expr),
 }
 
 #[derive(Debug)]
@@ -83,6 +85,8 @@ pub struct Parameter {
     pub name: Name,
     pub changeable: bool,
     pub ty: TypeName,
+    /// As a field has.
+    pub limit: Option<Expr>,
 }
 
 #[derive(Debug)]
@@ -93,6 +97,14 @@ pub enum TypeName {
         item: Box<TypeName>,
         capacity: Option<Box<Expr>>,
         exact: bool,
+        span: Span,
+    },
+    /// `Status?`
+    Optional(Box<TypeName>, Span),
+    /// `fn(a: Stats, b: Stats) -> int`
+    Formula {
+        parameters: Vec<Parameter>,
+        result: Box<TypeName>,
         span: Span,
     },
 }
@@ -180,8 +192,12 @@ pub enum ExprKind {
     },
     If(Vec<(Expr, Block)>, Option<Block>),
     Match(Box<Expr>, Vec<Arm>),
-    /// `item => value`, as an argument.
-    Lambda(Name, Box<Expr>),
+    /// `item => value` or `(a, b) => value`.
+    Lambda(Vec<Name>, Box<Expr>),
+    /// A call of a formula that is an item of a list or a cell of a chart.
+    Apply(Box<Expr>, Vec<Argument>),
+    /// The default of a field that may be `none`, whatever else has that name.
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -213,12 +229,20 @@ impl TypeName {
     pub fn span(&self) -> Span {
         match self {
             TypeName::Named(name) => name.span,
-            TypeName::List { span, .. } => *span,
+            TypeName::List { span, .. } | TypeName::Optional(_, span) | TypeName::Formula { span, .. } => *span,
         }
     }
 }
 
 impl Expr {
+    /// `item => value`
+    pub fn as_lambda(&self) -> Option<(&Name, &Expr)> {
+        match &self.kind {
+            ExprKind::Lambda(names, body) if names.len() == 1 => Some((&names[0], body)),
+            _ => None,
+        }
+    }
+
     pub fn as_name(&self) -> Option<&str> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
@@ -235,6 +259,10 @@ impl Declaration {
             }
             _ => None,
         }
+    }
+
+    pub fn is_battle(&self) -> bool {
+        matches!(&self.kind, DeclarationKind::Function(function) if function.is_battle)
     }
 
     /// What kind of thing it declares, to stand in a sentence.

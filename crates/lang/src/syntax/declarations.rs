@@ -3,7 +3,7 @@
 use super::ast::*;
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
-use crate::{Diagnostic, suggest};
+use crate::{Diagnostic, Span, suggest};
 
 pub const KEYWORDS: [&str; 9] = ["param", "const", "enum", "record", "table", "chart", "fn", "battle", "claim"];
 
@@ -91,13 +91,14 @@ impl Parser<'_, '_> {
         if limit.is_none() {
             limit = self.after("in", Self::range)?;
         }
-        Ok(FieldDeclaration { name, ty, limit, column, default: self.after("=", Self::expression)? })
+        let none = matches!(ty, TypeName::Optional(..)).then(|| Expr { kind: ExprKind::None, span: ty.span() });
+        Ok(FieldDeclaration { name, ty, limit, column, default: self.after("=", Self::expression)?.or(none) })
     }
 
     fn parameter(&mut self) -> Parsed<Parameter> {
         let changeable = self.eat("var");
         let name = self.name()?;
-        Ok(Parameter { ty: self.typed(&name)?, name, changeable })
+        Ok(Parameter { ty: self.typed(&name)?, limit: self.after("in", Self::range)?, name, changeable })
     }
 
     fn table(&mut self) -> Parsed<DeclarationKind> {
@@ -105,7 +106,10 @@ impl Parser<'_, '_> {
         let row = self.type_name()?;
         let rows = match self.peek().text {
             "from" => Rows::Sheet(self.table_sheet()?),
-            _ if self.eat("=") => Rows::Written(self.bracketed("[", "]", Self::expression)?),
+            _ if self.eat("=") => match self.expression()? {
+                Expr { kind: ExprKind::List(rows), .. } => Rows::Written(rows),
+                other => Rows::Computed(other),
+            },
             _ => return self.expected("`from \"file.csv\"` or `= [ ... ]`"),
         };
         Ok(DeclarationKind::Table { row, rows })
@@ -165,9 +169,24 @@ impl Parser<'_, '_> {
 
     pub fn type_name(&mut self) -> Parsed<TypeName> {
         let open = self.peek().span;
-        if !self.eat("[") {
-            return self.word("a type").map(TypeName::Named);
-        }
+        let ty = if self.eat("[") {
+            self.list_type(open)?
+        } else if self.eat("(") {
+            let inner = self.nested(Self::type_name)?;
+            self.close(")", open, "`)`").map(|()| inner)?
+        } else if self.eat("fn") {
+            let parameters = self.nested(|parser| parser.bracketed("(", ")", Self::parameter))?;
+            if !self.eat("->") {
+                return self.expected("`->` and the type that the formula gives");
+            }
+            TypeName::Formula { parameters, result: Box::new(self.nested(Self::type_name)?), span: self.since(open) }
+        } else {
+            TypeName::Named(self.word("a type")?)
+        };
+        Ok(if self.eat("?") { TypeName::Optional(Box::new(ty), self.since(open)) } else { ty })
+    }
+
+    fn list_type(&mut self, open: Span) -> Parsed<TypeName> {
         let item = Box::new(self.nested(Self::type_name)?);
         let (mut capacity, mut exact) = (None, false);
         if self.eat(";") {

@@ -45,7 +45,22 @@ fn operator(text: &str) -> Option<(Level, Operator)> {
 
 impl Parser<'_, '_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
-        self.tighter_than(Level::Any)
+        if !self.sees_lambda() {
+            return self.tighter_than(Level::Any);
+        }
+        let start = self.peek().span;
+        let names = if self.sees("(") { self.bracketed("(", ")", Self::name)? } else { vec![self.name()?] };
+        self.advance();
+        let body = self.nested(Self::expression)?;
+        Ok(self.made(ExprKind::Lambda(names, Box::new(body)), start))
+    }
+
+    fn sees_lambda(&self) -> bool {
+        if !self.sees("(") {
+            return self.sees_name() && self.ahead(1).text == "=>";
+        }
+        let names = (1..).take_while(|at| self.ahead(*at).kind == Kind::Word || self.ahead(*at).text == ",").count();
+        self.ahead(names + 1).text == ")" && self.ahead(names + 2).text == "=>"
     }
 
     /// A range, or anything that binds as tightly.
@@ -114,6 +129,8 @@ impl Parser<'_, '_> {
         loop {
             let kind = if self.sees("[") {
                 ExprKind::Index(Box::new(expr), self.bracketed("[", "]", Self::expression)?)
+            } else if self.sees("(") && matches!(expr.kind, ExprKind::Index(..)) {
+                ExprKind::Apply(Box::new(expr), self.arguments()?)
             } else if self.eat(".") {
                 let name = self.word("the name of a field or a method")?;
                 if !self.sees("(") {
@@ -175,14 +192,7 @@ impl Parser<'_, '_> {
                 let diagnostic = Diagnostic::error("`var` is written where the function is declared, not in the call");
                 return parser.fail(diagnostic.at(parser.peek().span, "remove it"));
             }
-            if !(parser.sees_name() && parser.ahead(1).text == "=>") {
-                return Ok(Argument { label, value: parser.expression()? });
-            }
-            let item = parser.name()?;
-            parser.advance();
-            let start = item.span;
-            let kind = ExprKind::Lambda(item, Box::new(parser.expression()?));
-            Ok(Argument { label, value: parser.made(kind, start) })
+            Ok(Argument { label, value: parser.expression()? })
         })
     }
 

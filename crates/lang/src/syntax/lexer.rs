@@ -32,13 +32,13 @@ pub struct Token<'a> {
 }
 
 /// Longest first, so that the first match is the right one.
-const SYMBOLS: [&str; 31] = [
+const SYMBOLS: [&str; 32] = [
     "..<", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "=>", "->", "//", "+", "-", "*", "/", "<", ">", "=",
-    "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "|",
+    "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "|", "?",
 ];
 
 /// Spellings from other languages, and what Tilt has for them.
-const HABITS: [(&str, &str); 23] = [
+const HABITS: [(&str, &str); 22] = [
     ("===", "write `==`"),
     ("!==", "write `!=`"),
     ("<>", "write `!=`"),
@@ -52,7 +52,6 @@ const HABITS: [(&str, &str); 23] = [
     ("**", "write `pow(a, b)`"),
     ("^", "write `pow(a, b)`"),
     ("%", "for a remainder, write `mod(a, b)`; a percentage has no space, as in `25%`"),
-    ("?", "write `if condition { a } else { b }`"),
     ("'", "text goes in double quotes: \"Warrior\""),
     ("“", "use straight quotes: \""),
     ("”", "use straight quotes: \""),
@@ -160,7 +159,7 @@ impl<'a> Lexer<'a, '_> {
             [.., dot, last] if dot.text == "." && last.kind == Kind::Word => false,
             [.., last] => match last.kind {
                 Kind::LineEnd => true,
-                Kind::Symbol => !matches!(last.text, ")" | "]" | "}" | "{" | "," | ";" | ":" | "."),
+                Kind::Symbol => !matches!(last.text, ")" | "]" | "}" | "{" | "," | ";" | ":" | "." | "?"),
                 _ => matches!(last.text, "and" | "or" | "not" | "in"),
             },
         };

@@ -6,11 +6,13 @@ mod expressions;
 mod highlight;
 mod lexer;
 mod parser;
+mod scan;
 mod spelt;
 mod statements;
 
 pub use highlight::{Shade, highlighted};
 pub use lexer::{Number, are_same_rules, bare_rules, parse_number};
-pub use parser::{is_name, parse_expression, parse_file};
+pub use parser::{is_name, parse_expression, parse_file, parse_type};
+pub use scan::{free_names, numbers_in};
 pub use spelt::number_literal;
 pub(crate) use spelt::text_literal;

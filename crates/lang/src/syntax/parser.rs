@@ -1,6 +1,6 @@
 //! The cursor over the tokens, and how it picks itself up after a mistake.
 
-use super::ast::{Declaration, Expr, Name};
+use super::ast::{Declaration, Expr, Name, TypeName};
 use super::lexer::{Kind, Token, lex};
 use crate::{Diagnostic, Span, limits, stack};
 
@@ -42,6 +42,11 @@ pub fn parse_file(text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> 
 
 pub fn parse_expression(text: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Expr> {
     Parser::new(text, span, diagnostics).lone_expression().ok()
+}
+
+/// For the text of a type that has been parsed before.
+pub fn parse_type(text: &str, span: Span) -> Option<TypeName> {
+    Parser::new(text, span, &mut Vec::new()).type_name().ok()
 }
 
 impl<'a, 'd> Parser<'a, 'd> {
@@ -139,8 +144,9 @@ impl<'a, 'd> Parser<'a, 'd> {
             }
             ";" if wanted.ends_with("`]`") || wanted.ends_with("`)`") => "items have commas between them",
             ";" => "remove it: a line end is enough",
+            "?" => "write `if condition { a } else { b }`",
             "=" => "to compare, write `==`",
-            "=>" => "`item => ...` goes only inside a list's method, such as `filter` or `map`",
+            "=>" => "`=>` follows names, as in `filter(item => ...)` or `(a, b) => ...`",
             "|" => "for a test of each item, write `item => ...`; for either of two conditions, `or`",
             "//" => "a comment starts with `#`",
             "elseif" | "elif" => "write `else if`",

@@ -98,20 +98,31 @@ impl Reach {
 fn rows_in(program: &Program, values: Vec<Value>) -> Vec<String> {
     let (mut open, mut rows) = (VecDeque::from(values), Vec::new());
     while let Some(value) = open.pop_front().filter(|_| rows.len() < MOST_ROWS) {
-        let row = matches!(&value, Value::Record(record, _) if record.name_field().is_some());
-        rows.extend(row.then(|| program.literal(&value)).filter(|row| !rows.contains(row)));
+        let Some(value) = value.present() else { continue };
+        rows.extend(value.name().map(|_| program.literal(value)).filter(|row| !rows.contains(row)));
         open.extend(value.parts().iter().filter(|part| !part.parts().is_empty()).cloned());
     }
     rows
 }
 
-/// A list of numbers gives a dial for each.
+/// A list of numbers gives a dial for each. A formula gives itself, and one for each of its numbers.
 fn items(program: &Program, dial: &Dial) -> Vec<Dial> {
-    let Some(list) = dial.ty.as_list().filter(|list| list.item.is_number()) else { return vec![dial.clone()] };
-    let key =
-        |at: usize| list.keys.as_ref().map_or(at.to_string(), |keys| format!("{}.{}", keys.name, keys.values[at]));
-    let names = (0..dial.value.parts().len().min(MOST_IN_A_GROUP)).map(|at| format!("{}[{}]", dial.name, key(at)));
-    names.filter_map(|name| program.dials(Term::Setting, &name).ok()?.pop()).collect()
+    let (whole, keys): (_, Vec<String>) = match (dial.value.present(), dial.ty.as_list()) {
+        (Some(Value::Formula(formula)), _) => {
+            (Some(dial), (0..formula.numbers().len()).map(|at| at.to_string()).collect())
+        }
+        (_, Some(list)) if list.item.is_number() => {
+            let of = list
+                .keys
+                .as_ref()
+                .filter(|keys| !keys.is_table)
+                .map_or(String::new(), |keys| format!("{}.", keys.name));
+            (None, (0..dial.value.parts().len()).map(|at| format!("{of}{}", list.key(at))).collect())
+        }
+        _ => (Some(dial), Vec::new()),
+    };
+    let names = keys.into_iter().take(MOST_IN_A_GROUP).map(|key| format!("{}[{key}]", dial.name));
+    whole.cloned().into_iter().chain(names.filter_map(|name| program.dials(Term::Setting, &name).ok()?.pop())).collect()
 }
 
 fn value_in(pack: &Pack, dial: &Dial) -> Value {
@@ -136,6 +147,8 @@ pub fn groups(visit: &Visit) -> (Vec<Group>, Vec<String>) {
     let shown = shown.chain(rows.iter().enumerate().map(|(at, row)| (Some(row.as_str()), at < UNFOLDED_ROWS)));
     let groups = shown.chain([(None, true)]).map(|(holder, is_open)| {
         let own = all.iter().filter(|dial| dial.holder.as_deref() == holder).flat_map(|dial| items(program, dial));
+        // A formula that is on trial may have fewer numbers than the files' has.
+        let own = own.filter(|dial| !dial.is_in_formula() || tried.program().dials(Term::Setting, &dial.name).is_ok());
         let knobs = own.take(MOST_IN_A_GROUP).map(|dial| {
             let value = value_in(&tried, &dial);
             let is_percent = is_percent(program, &dial);

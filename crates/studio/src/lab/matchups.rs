@@ -2,7 +2,6 @@
 
 use maud::{Markup, html};
 use tiltyard::tools::PackTools;
-use tiltyard::tools::model::Type;
 use tiltyard_lab::chart::Plot;
 use tiltyard_lab::ranking_table;
 
@@ -49,10 +48,8 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let mut lineup = sides.lineup(&seats, address.get("metric"));
     let is_thinned = seats.iter().any(|at| sides.all[*at].choices.len() > MOST_ROWS);
     // Left to itself, a lineup takes the whole of one table.
-    let tables = pack.program().tables();
-    let is_one_table = |at: &usize| {
-        tables.iter().filter(|it| Type::Record(it.record.clone()) == sides.all[*at].parameter.ty).count() == 1
-    };
+    let tables = pack.program().all_tables();
+    let is_one_table = |at: &usize| tables.iter().filter(|it| it.can_fill(&sides.all[*at].parameter.ty)).count() == 1;
     if is_thinned || !seats.iter().all(is_one_table) {
         [lineup.rows, lineup.columns] = [&first, &second].map(|all| all.iter().map(|it| it.as_str().into()).collect());
     }

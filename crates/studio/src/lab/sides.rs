@@ -30,8 +30,9 @@ fn choices_for(program: &Program, ty: &Type) -> Vec<(String, String)> {
         Type::Enum(of) => choices(of.names().map(|name| (name, name))),
         Type::Bool => choices([(true, true), (false, false)]),
         _ => {
-            let tables = program.tables().iter().filter(|table| Type::Record(table.record.clone()) == *ty);
-            choices(tables.flat_map(|table| &table.rows).map(|row| (program.argument(row), row)))
+            let tables = program.all_tables().iter().filter(|table| table.can_fill(ty));
+            let rows = tables.flat_map(|table| (0..table.rows.len()).map(move |at| (table, at)));
+            choices(rows.map(|(table, at)| (program.row_argument(table, at), table.label(at))))
         }
     }
 }
@@ -42,7 +43,7 @@ impl Side {
     }
 
     fn takes_rows(&self) -> bool {
-        !self.choices.is_empty() && matches!(self.parameter.ty, Type::Record(_))
+        !self.choices.is_empty() && matches!(self.parameter.ty, Type::Record(_) | Type::List(_))
     }
 }
 
@@ -58,9 +59,12 @@ impl Sides {
         let side = |(at, parameter): (usize, &Parameter)| {
             let choices = choices_for(program, &parameter.ty);
             let alike_before = parameters[..at].iter().filter(|other| other.ty == parameter.ty).count();
+            let ten = Value::Int(10).widened(&parameter.ty);
+            let low = parameter.bounds.as_ref().filter(|it| !it.contains(&ten)).map(|it| program.literal(&it.low));
             let usual = match (choices.get(alike_before).or(choices.first()), &parameter.ty) {
                 (Some((argument, _)), _) => argument.as_str(),
-                (_, Type::Int | Type::Float) => "10",
+                (_, Type::Int | Type::Float) => low.as_deref().unwrap_or("10"),
+                (_, ty) if ty.inside().is_some() => "none",
                 _ => "",
             };
             let argument = match given.get(at).map_or(usual, |given| given.trim()) {

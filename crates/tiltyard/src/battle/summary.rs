@@ -20,8 +20,8 @@ pub fn summary(battle: &Battle, leaves_out_options: bool) -> Vec<(String, String
 }
 
 fn brief(value: &Value, program: &Program) -> String {
-    match value {
-        Value::Record(record, fields) if !record.is_dice() => {
+    match value.present().unwrap_or(value) {
+        Value::Record(record, fields) if record.has_own_fields() => {
             let name = record.name_field();
             let shown = (0..fields.len()).filter(|&at| name.is_none() || program.changes_field(record, at));
             let shown: Vec<_> =

@@ -61,7 +61,7 @@ impl PackTools for Pack {
     }
 
     fn setting(&self, name: &str, value: &crate::Value) -> Result<Setting, Error> {
-        let ty = self.program.dials(tiltyard_lang::Term::Setting, name)?.swap_remove(0).ty;
+        let ty = self.program.type_of_setting(name)?;
         let fitted = value.as_tilt(&ty, &self.program).map_err(|misfit| misfit.error(name))?;
         let (text, given) = (value.literal(&fitted, &self.program), value.given(&fitted, &self.program));
         Ok(Setting::new(name, &Argument::new(text, given)))

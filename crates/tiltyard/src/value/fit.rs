@@ -43,6 +43,11 @@ impl Value {
             refuse(format!("expected {}, but was given {given}", ty.described()), hint.into())
         };
         match (self, ty) {
+            (Value::None, _) if let Some(none) = ty.none() => Ok(none),
+            _ if let Some(inner) = ty.inside() => match (self.as_tilt(inner, program), ty.none()) {
+                (Err(_), Some(none)) if *self == "none".into() => Ok(none),
+                (value, _) => value.map(|value| ty.holding(value)),
+            },
             (Value::Int(number), _) if Type::Int.fits(ty) => Ok(Tilt::Int(*number).widened(ty)),
             (Value::Float(number), _) if !number.is_finite() => {
                 expected(format!("`{number}`"), "Tilt's numbers are finite")
@@ -66,11 +71,15 @@ impl Value {
             (Value::Record(fields), Type::Record(record)) if !record.is_dice() => {
                 let mut given = vec![None; record.fields.len()];
                 for (name, value) in fields {
-                    let Some(at) = record.position(name) else {
+                    let at = record.position(name);
+                    if *value == Value::None && at.is_none_or(|at| record.fields[at].ty.inside().is_none()) {
+                        continue;
+                    }
+                    let Some(at) = at else {
                         return refuse(format!("`{ty}` has no field `{name}`"), suggest::hint(name, record.names()));
                     };
                     let value = value.as_tilt(&record.fields[at].ty, program).and_then(|value| {
-                        program.fault_in_field(record, at, &value).map_or(Ok(value), |fault| Err(fault.into()))
+                        program.fault_in(&record.name, at, &value).map_or(Ok(value), |fault| Err(fault.into()))
                     });
                     if given[at].replace(value.map_err(|misfit| misfit.within(format!(".{name}")))?).is_some() {
                         return refuse(format!("`{name}` is given twice"), "leave one out".into());
@@ -86,10 +95,10 @@ impl Value {
     /// Tilt for it, given the value that it was `fitted` to. Only what the host left to the pack follows a change to the
     /// pack: a row that it named, and a default. A record that merely has a row's name does not.
     pub(crate) fn literal(&self, fitted: &Tilt, program: &Program) -> String {
-        match (self, fitted) {
+        match (self, fitted.present().unwrap_or(fitted)) {
             (Value::Record(given), Tilt::Record(record, fields)) => {
                 let field = |(name, value): &(String, Value)| {
-                    Some(format!("{name}: {}", value.literal(&fields[record.position(name)?], program)))
+                    Some(format!("{name}: {}", value.literal(value.own(&fields[record.position(name)?])?, program)))
                 };
                 format!("{}({})", record.name, given.iter().filter_map(field).collect::<Vec<_>>().join(", "))
             }
@@ -101,12 +110,18 @@ impl Value {
         }
     }
 
+    /// The field that it was fitted to, unless it left that to its default.
+    fn own<'t>(&self, field: &'t Tilt) -> Option<&'t Tilt> {
+        (*self != Value::None || field.is_optional()).then_some(field)
+    }
+
     /// The same as a request, which needs no parsing.
     pub(crate) fn given(&self, fitted: &Tilt, program: &Program) -> Given {
+        let fitted = fitted.present().unwrap_or(fitted);
         match (self, fitted) {
             (Value::Record(given), Tilt::Record(record, fields)) => {
                 let field = |(name, value): &(String, Value)| {
-                    Some((name.clone(), value.given(&fields[record.position(name)?], program)))
+                    Some((name.clone(), value.given(value.own(&fields[record.position(name)?])?, program)))
                 };
                 Given::Record(given.iter().filter_map(field).collect())
             }

@@ -9,14 +9,10 @@ use serde::ser::{self, Impossible, Serialize};
 use crate::{Error, Value};
 
 pub fn value(thing: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
-    present(thing).map_err(|Unfit { path, why }| {
+    thing.serialize(Maker).map_err(|Unfit { path, why }| {
         let place = if path.is_empty() { String::new() } else { format!("in `{}`: ", path.trim_start_matches('.')) };
         Error::plain(place + &why, "Tilt has numbers, bools, text, enums with no data, lists and records")
     })
-}
-
-fn present(thing: &(impl Serialize + ?Sized)) -> Result<Value, Unfit> {
-    thing.serialize(Maker)?.ok_or_else(|| ser::Error::custom("only a record's field can be left out"))
 }
 
 #[derive(Debug)]
@@ -49,8 +45,7 @@ impl ser::Error for Unfit {
     }
 }
 
-/// `None` for what is left out.
-type Made = Result<Option<Value>, Unfit>;
+type Made = Result<Value, Unfit>;
 
 struct Maker;
 struct Items(Vec<Value>);
@@ -63,27 +58,27 @@ struct Fields {
 macro_rules! whole_numbers {
     ($($method:ident: $ty:ty),+) => {$(
         fn $method(self, number: $ty) -> Made {
-            Ok(Some(TryInto::<i64>::try_into(number).map_or(Value::Float(number as f64), Value::Int)))
+            Ok(TryInto::<i64>::try_into(number).map_or(Value::Float(number as f64), Value::Int))
         }
     )+};
 }
 
 impl ser::Serializer for Maker {
-    type Ok = Option<Value>;
+    type Ok = Value;
     type Error = Unfit;
     type SerializeSeq = Items;
     type SerializeTuple = Items;
     type SerializeTupleStruct = Items;
     type SerializeMap = Fields;
     type SerializeStruct = Fields;
-    type SerializeTupleVariant = Impossible<Option<Value>, Unfit>;
-    type SerializeStructVariant = Impossible<Option<Value>, Unfit>;
+    type SerializeTupleVariant = Impossible<Value, Unfit>;
+    type SerializeStructVariant = Impossible<Value, Unfit>;
 
     whole_numbers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64, serialize_i128: i128);
     whole_numbers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64, serialize_u128: u128);
 
     fn serialize_bool(self, truth: bool) -> Made {
-        Ok(Some(truth.into()))
+        Ok(truth.into())
     }
 
     /// By its digits, so that the host's `0.1` is the rules' `10%`.
@@ -92,15 +87,15 @@ impl ser::Serializer for Maker {
     }
 
     fn serialize_f64(self, number: f64) -> Made {
-        Ok(Some(number.into()))
+        Ok(number.into())
     }
 
     fn serialize_char(self, letter: char) -> Made {
-        Ok(Some(letter.to_string().into()))
+        Ok(letter.to_string().into())
     }
 
     fn serialize_str(self, text: &str) -> Made {
-        Ok(Some(text.into()))
+        Ok(text.into())
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Made {
@@ -108,7 +103,7 @@ impl ser::Serializer for Maker {
     }
 
     fn serialize_none(self) -> Made {
-        Ok(None)
+        Ok(Value::None)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, thing: &T) -> Made {
@@ -116,15 +111,15 @@ impl ser::Serializer for Maker {
     }
 
     fn serialize_unit(self) -> Made {
-        Ok(None)
+        Ok(Value::None)
     }
 
     fn serialize_unit_struct(self, _: &str) -> Made {
-        Ok(None)
+        Ok(Value::None)
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Made {
-        Ok(Some(variant.into()))
+        Ok(variant.into())
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, thing: &T) -> Made {
@@ -179,17 +174,17 @@ impl ser::Serializer for Maker {
 macro_rules! lists {
     ($($kind:ident: $method:ident),+) => {$(
         impl ser::$kind for Items {
-            type Ok = Option<Value>;
+            type Ok = Value;
             type Error = Unfit;
 
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Unfit> {
-                let item = present(item).map_err(|unfit| unfit.within(format!("[{}]", self.0.len())))?;
+                let item = item.serialize(Maker).map_err(|unfit| unfit.within(format!("[{}]", self.0.len())))?;
                 self.0.push(item);
                 Ok(())
             }
 
             fn end(self) -> Made {
-                Ok(Some(Value::List(self.0)))
+                Ok(Value::List(self.0))
             }
         }
     )+};
@@ -200,17 +195,17 @@ lists!(SerializeSeq: serialize_element, SerializeTuple: serialize_element, Seria
 impl Fields {
     fn add<T: Serialize + ?Sized>(&mut self, name: String, thing: &T) -> Result<(), Unfit> {
         let value = thing.serialize(Maker).map_err(|unfit| unfit.within(format!(".{name}")))?;
-        self.fields.extend(value.map(|value| (name, value)));
+        self.fields.push((name, value));
         Ok(())
     }
 }
 
 impl ser::SerializeMap for Fields {
-    type Ok = Option<Value>;
+    type Ok = Value;
     type Error = Unfit;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Unfit> {
-        self.key = present(key)?.to_string();
+        self.key = key.serialize(Maker)?.to_string();
         Ok(())
     }
 
@@ -220,12 +215,12 @@ impl ser::SerializeMap for Fields {
     }
 
     fn end(self) -> Made {
-        Ok(Some(Value::Record(self.fields)))
+        Ok(Value::Record(self.fields))
     }
 }
 
 impl ser::SerializeStruct for Fields {
-    type Ok = Option<Value>;
+    type Ok = Value;
     type Error = Unfit;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, thing: &T) -> Result<(), Unfit> {

@@ -22,12 +22,14 @@ pub enum Value {
     Float(f64),
     /// A `bool`.
     Bool(bool),
-    /// A `text`, the name of an enum's value, or unrolled dice such as `2d6+1`.
+    /// A `text`, the name of an enum's value, unrolled dice such as `2d6+1`, or a formula as its cell would hold it.
     Text(String),
     /// A record's fields, in the order declared.
     Record(Vec<(String, Value)>),
     /// A list's items.
     List(Vec<Value>),
+    /// `none`, which is null in JSON. For a field that cannot be `none`, it stands for the default.
+    None,
 }
 
 impl Value {
@@ -38,6 +40,7 @@ impl Value {
             Tilt::Bool(truth) => Value::Bool(*truth),
             Tilt::Text(text) => Value::Text(String::from(&**text)),
             Tilt::Enum(of, position) => Value::Text(of.values[*position].clone()),
+            _ if value.is_optional() => value.present().map_or(Value::None, Value::from_tilt),
             Tilt::Record(record, fields) if !record.is_dice() => {
                 Value::Record(record.names().map(String::from).zip(fields.iter().map(Value::from_tilt)).collect())
             }
@@ -48,14 +51,15 @@ impl Value {
 
     /// The same, but a table's row is just its name, unless the rules change records of its kind.
     pub(crate) fn with_rows_named(value: &Tilt, program: &Program) -> Value {
-        match value {
-            _ if program.is_fixed_row(value) => Value::Text(value.to_string()),
+        match value.present() {
+            Some(row) if program.is_fixed_row(row) => Value::Text(row.to_string()),
             _ => Value::with_parts_named(value, program),
         }
     }
 
     /// The same, but only for the rows inside it.
     pub(crate) fn with_parts_named(value: &Tilt, program: &Program) -> Value {
+        let Some(value) = value.present() else { return Value::None };
         let parts = value.parts().iter().map(|part| Value::with_rows_named(part, program));
         match value {
             Tilt::Record(record, _) if !record.is_dice() => {
@@ -67,7 +71,7 @@ impl Value {
     }
 
     /// The value of any of the host's own types that can be serialized: a struct or a map is a record, a sequence or a
-    /// tuple is a list, and an enum's variant is its name. A field that is `None` is left out, and so takes its default.
+    /// tuple is a list, and an enum's variant is its name. A field that is `None` is `none`, or if it cannot be, takes its default.
     ///
     /// ```
     /// use tiltyard::{Pack, Value};
@@ -105,17 +109,19 @@ impl Value {
         fields.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 
-    fn from_json(json: Json) -> Option<Value> {
-        Some(match json {
-            Json::Null => return None,
+    fn from_json(json: Json) -> Value {
+        match json {
+            Json::Null => Value::None,
             Json::Bool(truth) => Value::Bool(truth),
-            Json::Number(number) => number.as_i64().map(Value::Int).or(number.as_f64().map(Value::Float))?,
-            Json::String(text) => Value::Text(text),
-            Json::Array(items) => Value::List(items.into_iter().map(Value::from_json).collect::<Option<_>>()?),
-            Json::Object(fields) => {
-                Value::Record(fields.into_iter().filter_map(|(name, it)| Some((name, Value::from_json(it)?))).collect())
+            Json::Number(number) => {
+                number.as_i64().map_or(Value::Float(number.as_f64().unwrap_or(f64::NAN)), Value::Int)
             }
-        })
+            Json::String(text) => Value::Text(text),
+            Json::Array(items) => Value::List(items.into_iter().map(Value::from_json).collect()),
+            Json::Object(fields) => {
+                Value::Record(fields.into_iter().map(|(name, it)| (name, Value::from_json(it))).collect())
+            }
+        }
     }
 
     /// The value, if it is an `int` or a `float`.
@@ -135,6 +141,7 @@ impl fmt::Display for Value {
             Value::Float(number) => tiltyard_lang::Value::Float(*number).fmt(f),
             Value::Bool(truth) => truth.fmt(f),
             Value::Text(text) => text.fmt(f),
+            Value::None => "none".fmt(f),
             Value::Record(fields) => write!(
                 f,
                 "({})",
@@ -152,16 +159,16 @@ impl Serialize for Value {
             Value::Float(number) => number.serialize(serializer),
             Value::Bool(truth) => truth.serialize(serializer),
             Value::Text(text) => text.serialize(serializer),
+            Value::None => serializer.serialize_none(),
             Value::Record(fields) => as_object(fields, serializer),
             Value::List(items) => items.serialize(serializer),
         }
     }
 }
 
-/// A field that is null is left out, and so takes its default.
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
-        Value::from_json(Json::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("Tilt has no null"))
+        Json::deserialize(deserializer).map(Value::from_json)
     }
 }
 

@@ -132,7 +132,7 @@ fn the_host_s_own_types_go_in_and_come_back_changed() {
     assert_eq!(Value::of(&0.1f32).unwrap(), Value::Float(0.1));
     assert!(heal(3, Some(f32::NAN)).unwrap_err().title().starts_with("in `unit.twice`"));
     assert!(heal(u64::MAX, None).unwrap_err().title().starts_with("in `unit.hp`"));
-    assert!(Value::of(&[Some(1), None]).unwrap_err().title().starts_with("in `[1]`"));
+    assert_eq!(Value::of(&[Some(1), None]).unwrap(), Value::List(vec![1.into(), Value::None]));
     assert!(
         Value::record([("hp", Value::Int(-1))]).to::<Unit>().unwrap_err().to_string().contains("hp: invalid value")
     );

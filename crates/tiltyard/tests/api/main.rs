@@ -4,6 +4,7 @@ mod best;
 mod choices;
 mod dice;
 mod examples;
+mod formulas;
 mod functions;
 mod language;
 mod limits;
@@ -12,9 +13,11 @@ mod means;
 mod messages;
 mod packs;
 mod paper;
+mod published;
 mod remade;
 mod replays;
 mod rows;
+mod sheet_types;
 mod sheets;
 mod simulating;
 mod solving;
@@ -28,6 +31,23 @@ use tiltyard::{Effort, Method, Odds, OddsOptions, Pack, Players};
 
 fn pack(source: &str) -> Pack {
     Pack::from_files([("test.tilt", source)]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn with_sheet(rules: &str, name: &str, sheet: &str) -> Result<Pack, tiltyard::Error> {
+    Pack::from_files([("a.tilt", rules), (name, sheet)])
+}
+
+#[track_caller]
+fn value_of(pack: &Pack, expression: &str) -> serde_json::Value {
+    let played = pack.expression(expression).and_then(|call| call.play(&tiltyard::PlayOptions::seeded(1)));
+    serde_json::json!(played.unwrap_or_else(|error| panic!("{error}")).value)
+}
+
+/// A battle's record, which holds its pack, opens and plays the same.
+#[track_caller]
+fn assert_replays(call: &tiltyard::Call) {
+    let (replay, _) = tiltyard::Replay::record(call, &tiltyard::PlayOptions::seeded(3)).unwrap();
+    tiltyard::Replay::from_json(&replay.to_json()).unwrap().verify().unwrap().unwrap();
 }
 
 fn with_effort(effort: Effort) -> OddsOptions {

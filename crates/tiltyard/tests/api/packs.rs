@@ -38,7 +38,9 @@ fn a_folder_is_one_namespace_and_its_files_count_in_name_order() {
     fs::write(folder.path().join("b.tilt"), "battle second() { return loss }\nconst lucky = true").unwrap();
     fs::write(folder.path().join("a.tilt"), "battle first() { return if lucky { win } else { loss } }").unwrap();
     fs::write(folder.path().join("._a.tilt"), [0xff, 0]).unwrap();
-    assert_eq!(exact_odds(&Pack::load(folder.path()).unwrap(), &[]).outcomes.win, 1.0);
+    let pack = Pack::load(folder.path()).unwrap();
+    assert_eq!(pack.battles().into_iter().map(|battle| battle.name).collect::<Vec<_>>(), ["first", "second"]);
+    assert_eq!(crate::value_of(&pack, "first()"), "win");
     assert!(Pack::load(folder.path().join("a.tilt")).unwrap_err().to_string().contains("nothing named `lucky`"));
 }
 

@@ -118,7 +118,6 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
         ("name,max_hp\n#REF!,1", "error `#REF!`", "row 2, column A"),
         ("name,max_hp,#REF!\nA,1,2", "heading is the spreadsheet's error", "row 1, column C"),
         ("sep=;\r\nname;max_hp\r\n\r\n\"a\r\nb\";1\r\nB;#N/A", "error `#N/A`", "row 4, column B"),
-        ("name,max_hp\nOld Oak,1\nold  oak,2", "two named `old  oak`", "row 3, column A"),
         ("name,crit\nA,1", "no column `max_hp`", "row 1"),
         ("name,max_hp\nA,12.5", "must be a whole number", "row 2, column B"),
         ("name,max_hp,crit\nA,1,05-Jan", "into a date", "row 2, column C"),

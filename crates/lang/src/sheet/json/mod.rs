@@ -49,7 +49,7 @@ pub fn read(text: &str, span: Span, shape: &Shape, table: &str, left: &mut Left)
         }
         left.take_row(width, item.span)?;
         let cells = found.cells_of(item, &paths, &shape.columns)?;
-        lines.push(Line { cells, number: lines.len() + 1, margin: None });
+        lines.push(Line { cells, number: lines.len() + 1, margin: None, has_dashes: false });
         Ok(())
     })?;
 
