@@ -210,15 +210,16 @@ fn every_example_runs_as_its_first_lines_say_and_can_be_played() {
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "tilt")) {
         let text = fs::read_to_string(&file).unwrap();
         let lines: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("#   ")).collect();
+        let Some(first) = lines.first() else { continue };
         // The full auto-battler is slow to give up on and to simulate, and the API's tests do that.
-        let play = lines[0].replace("tiltyard odds", "tiltyard play");
+        let play = first.replace("tiltyard odds", "tiltyard play");
         for line in lines.into_iter().filter(|line| !line.contains("Vanguard")).chain([play.as_str()]) {
             let ran = run(&examples, &format!("printf quit | {line}"));
             assert_eq!((ran.status, ran.messages.as_str()), (0, ""), "{line}");
         }
         tried += 1;
     }
-    assert_eq!(tried, 13);
+    assert_eq!(tried, 14);
 }
 
 #[test]
@@ -230,6 +231,13 @@ fn a_seed_gives_the_command_and_the_library_the_same_events() {
         serde_json::from_str::<serde_json::Value>(&printed).unwrap()["events"],
         serde_json::json!(played.events)
     );
+}
+
+#[test]
+fn csv_with_accents_starts_with_the_mark_that_excel_needs() {
+    let folder = folder_with("");
+    assert!(printed(&folder, "tiltyard eval '\"Zoë\"' --csv").starts_with("\u{feff}value,"));
+    assert!(printed(&folder, "tiltyard eval 1d2 --csv").starts_with("value,"));
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn what_cannot_be_written_leaves_every_file_as_it_was() {
     let files = [("r.tilt", rules), ("rs.csv", "name,hp\nA,1\n")];
     for (vary, condition, message) in [
         ("twice=0..9", "twice == 5", "vary what it is made from"),
-        ("rs.def=0..9", "rs[0].def == 5", "add a column `def`"),
+        ("rs.def=0..9", "rs[0].def == 5", "add a column for `def`"),
         ("rs.hp=0..9", "rs[0].hp == 5", "two tables share a sheet"),
     ] {
         let (result, after) = written(&files, &[vary, "n=2"], &format!("{condition} and n == 2"));
@@ -161,7 +161,7 @@ fn a_workbook_is_left_as_it_is_and_its_cells_are_listed() {
     let places: Vec<_> = tuned.changes.iter().map(|change| change.place.as_deref().unwrap()).collect();
     assert_eq!((places, tuned.written.len()), (vec!["u.xlsx[Units], row 6, column C", "r.tilt:1"], 0));
     assert_eq!(Pack::load(folder.path()).unwrap().files().collect::<Vec<_>>(), pack.files().collect::<Vec<_>>());
-    assert_refused(write_settings(folder.path(), &pack, &words(&["Imp.max_hp=3"])), "row 4, column C: 3");
+    assert_refused(write_settings(folder.path(), &pack, &words(&["Imp.max_hp=3"])), "row 4, column C: Imp.max_hp = 3");
 }
 
 #[test]

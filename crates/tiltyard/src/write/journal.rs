@@ -120,7 +120,8 @@ fn replace_in_steps(folder: &Path, files: &[Replacement], pause: &mut dyn FnMut(
 /// A journal may come with a stranger's pack, so it can name nothing but rules and sheets inside the folder.
 fn target(folder: &Path, path: &Path) -> io::Result<PathBuf> {
     let target = real(&folder.join(path))?;
-    let is_text = |own: &std::ffi::OsStr| ["tilt", "csv", "tsv", "txt"].iter().any(|it| own.eq_ignore_ascii_case(it));
+    let is_text =
+        |own: &std::ffi::OsStr| ["tilt", "csv", "tsv", "txt", "json"].iter().any(|it| own.eq_ignore_ascii_case(it));
     match target.starts_with(folder) && target.extension().is_some_and(is_text) {
         true => Ok(target),
         false => Err(io::Error::other("it leads to something other than the pack's rules and sheets")),

@@ -134,7 +134,7 @@ fn what_would_be_misread_is_refused_with_its_row_and_column() {
         ("name,max_hp,notes\nA,1,\"\nB,2,\"\nC,3,", "quotes do not match", "row 2"),
         ("# name,max_hp\nA,1", "take the `#` away", "row 1, column A"),
         ("name,max_hp\nA,5 (decays)", "write a whole number", "row 2, column B"),
-        ("name,max_hp,crit\nA,1,1/2", "for a fraction", "row 2, column C"),
+        ("name,max_hp,crit\nA,1/2,1", "for a fraction", "row 2, column B"),
         ("name,max_hp\nA,=B1/2+C1/3", "a formula is not worked out", "row 2, column B"),
         ("name,max_hp\nA,level * 1.5 - 2 / 3", "a formula is not worked out", "row 2, column B"),
         ("name,max_hp\nA,5 or 10 (may be 2.5)", "write a whole number", "row 2, column B"),
