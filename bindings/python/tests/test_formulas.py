@@ -17,18 +17,18 @@ battle cast(skill: Skill, atk: int in 1..9) { return if skill.damage(atk) > 1d10
 def skills(tmp_path):
     (tmp_path / "rules.tilt").write_text(RULES)
     (tmp_path / "skills.json").write_text('[{"name": "Fire", "damage": "atk * 2", "reach": "none"}]')
-    return tiltyard.load(tmp_path)
+    return tiltyard.Pack.load(tmp_path)
 
 
 def test_a_formula_is_its_text_and_none_is_none(skills):
-    fire = skills.call("same", "Fire")
+    fire = skills.function("same")("Fire")
     assert fire == {"name": "Fire", "damage": "atk * 2", "reach": None}
-    assert skills.call("same", fire) == fire
+    assert skills.function("same")(fire) == fire
 
 
 def test_a_formula_can_be_given_set_and_pickled(skills):
     assert skills.odds({"name": "Own", "damage": "atk + 4"}, 2).win == pytest.approx(0.5)
-    changed = pickle.loads(pickle.dumps(skills.with_values({"Fire.damage[0]": 4, "Fire.reach": None})))
+    changed = pickle.loads(pickle.dumps(skills.with_settings({"Fire.damage[0]": 4, "Fire.reach": None})))
     assert changed.odds("Fire", 2).win == pytest.approx(0.7)
     with pytest.raises(tiltyard.Error, match=r"must be in 1\.\.9"):
         skills.odds("Fire", 10)

@@ -280,7 +280,10 @@ fn seat(
     (term, words): (Term, &[Argument]),
     breadth: Breadth,
 ) -> Result<Seat> {
-    let rows = |table: &Table| {
+    let mut computed = Vec::new();
+    let mut rows = |table: &Table| {
+        let labels = || (0..table.rows.len()).map(|at| table.label(at)).collect();
+        computed.extend(table.is_computed.then(|| (table.names.table.clone(), labels())));
         (0..table.rows.len()).map(|at| (table.label(at), program.row_argument(table, at))).collect::<Vec<_>>()
     };
     let plain = |value: Value| (value.to_string(), Argument::plain(&value));
@@ -329,7 +332,7 @@ fn seat(
         }
     }
     let numbers = (0..names.len()).collect();
-    Ok(Seat { position, entrants, names, numbers, is_asked_for: !words.is_empty(), other_tables })
+    Ok(Seat { position, entrants, names, numbers, is_asked_for: !words.is_empty(), other_tables, computed })
 }
 
 /// A record that is written out, as in `Fighter(name: "Ogre", hp: 200)`, goes by its name.
@@ -374,6 +377,7 @@ impl Lab {
     /// One cell of a question. With a metric, the chances are found only if they are wanted.
     pub(crate) fn bout(&self, pack: &Pack, question: &Question, cell: usize, wants_chances: bool) -> Result<Bout> {
         let program = pack.program();
+        question.seating.iter().filter(|_| cell == 0).try_for_each(|seating| seating.refuse_other_rows(program))?;
         let battle = question.seating.as_ref().map(|seating| (seating.battle.as_str(), seating.arguments_of(cell)));
         let (mut memory, mut chances) = (Memory::default(), None);
         if let Some((name, arguments)) = battle.as_ref().filter(|_| wants_chances || question.metric.is_none()) {

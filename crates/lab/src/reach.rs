@@ -213,7 +213,7 @@ impl Lineup {
             for (offer, played, may_be_reached) in &mut found {
                 *may_be_reached = *may_be_reached || may_reach(pack, &new, &offer.battle);
                 if let Some((old, reach)) = played.as_mut().filter(|(_, reach)| !reach.is_all) {
-                    match Version::of(&new, old.seating) {
+                    match old.seating.refuse_other_rows(new.program()).and_then(|()| Version::of(&new, old.seating)) {
                         Ok(new) => reach.include(&old.reach(&new, metric)),
                         // The error shows when it is played.
                         Err(_) => reach.is_all = true,

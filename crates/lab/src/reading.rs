@@ -160,6 +160,13 @@ impl Reading {
                 return vec![win, loss, draw, stalemate, score];
             }
             Ask::Probability => self.share(|words| words[0] as f64),
+            Ask::ProbabilityAfter => match (self.share(|words| words[0] as f64), &self.found) {
+                (figure, Found::Solved(solution)) if solution.stalemate > 0.0 => {
+                    let high = figure.high + solution.stalemate + solution.error_in(solution.stalemate);
+                    Figure { high: high.min(1.0), basis: Basis::Open, ..figure }
+                }
+                (figure, _) => figure,
+            },
             Ask::Mean => match &self.found {
                 Found::Solved(solution) => solved_mean(solution, solution.result_mean()),
                 Found::Sampled(sample) => sample.mean(sample.swings.result(), |words, group| Moments {

@@ -32,6 +32,8 @@ pub(crate) struct Seat {
     pub is_asked_for: bool,
     /// The tables whose rows could take it, and do not.
     pub other_tables: Vec<String>,
+    /// The computed tables that filled it, each with what its rows were called.
+    pub computed: Vec<(String, Vec<String>)>,
 }
 
 /// For each seat, the places of some of its entrants.
@@ -58,6 +60,24 @@ pub(crate) fn spread(count: usize, most: usize) -> Vec<usize> {
 }
 
 impl Seating {
+    /// A setting may change which rows a computed table has, and the matchups are then no longer those that were asked for.
+    pub fn refuse_other_rows(&self, program: &tiltyard_lang::Program) -> crate::Result<()> {
+        let has_changed = |(name, labels): &&(String, Vec<String>)| {
+            let table = program.all_tables().iter().find(|table| table.names.table == *name);
+            table.is_some_and(|it| {
+                it.rows.len() != labels.len() || (0..labels.len()).any(|at| it.label(at) != labels[at])
+            })
+        };
+        let Some((name, _)) = self.seats.iter().flat_map(|seat| &seat.computed).find(has_changed) else {
+            return Ok(());
+        };
+        let advice = format!("give `pick({name})` as the argument, for the mean of whatever rows it has");
+        Err(crate::Error::plain(
+            format!("this changes which rows `{name}` has, so they cannot take turns in a seat"),
+            advice,
+        ))
+    }
+
     /// How many rows and columns it has.
     pub fn shape(&self) -> (usize, usize) {
         let (rows, columns) = self.sides();
@@ -132,6 +152,7 @@ impl Seating {
             picks.iter().map(|at| all[*at].clone()).collect()
         }
         let seats = self.seats.iter().zip(picks).map(|(seat, picks)| Seat {
+            computed: seat.computed.clone(),
             entrants: picked(&seat.entrants, picks),
             names: picked(&seat.names, picks),
             numbers: picked(&seat.numbers, picks),

@@ -39,7 +39,7 @@ impl Program {
         let is_words = name.starts_with(char::is_alphabetic)
             && name.chars().all(|letter| letter.is_alphanumeric() || " _-'".contains(letter));
         let is_named = match self.row_like(value) {
-            Some((table, row)) => table.rows[row] == *value && self.rows_named(&name) == 1,
+            Some((table, row)) => table.rows[row] == *value && self.is_meant_by(&name, table),
             None => matches!(value, Value::Enum(..)),
         };
         if is_named && is_words && !self.written().by_name.contains_key(&name) { name } else { self.literal(value) }
@@ -52,28 +52,17 @@ impl Program {
         self.row_equal_to(value).or_else(|| tables.find_map(|table| Some((table, *table.names.named(name).first()?))))
     }
 
-    /// How many rows a bare name could mean. Those of computed tables count only if there is no other.
-    fn rows_named(&self, name: &str) -> usize {
-        let count = |is_computed| {
-            self.tables()
-                .iter()
-                .filter(move |it| it.is_computed == is_computed)
-                .map(|it| it.names.named(name).len())
-                .sum()
-        };
-        [false, true].map(count).into_iter().find(|count| *count > 0).unwrap_or(0)
+    /// Whether a bare name means a row of this table, and no other row. A computed table yields to the others.
+    fn is_meant_by(&self, name: &str, table: &Table) -> bool {
+        let mut rivals =
+            self.tables().iter().filter(|it| !std::ptr::eq(*it, table) && it.is_computed <= table.is_computed);
+        table.names.positions.contains_key(name) && rivals.all(|rival| rival.names.named(name).is_empty())
     }
 
     /// An expression that gives a table's row.
     pub(crate) fn row_literal(&self, table: &Table, row: usize) -> String {
-        let is_hidden = |name: &str| {
-            self.declares(name)
-                || self.tables().iter().any(|it| {
-                    !std::ptr::eq(it, table) && it.is_computed <= table.is_computed && !it.names.named(name).is_empty()
-                })
-        };
         match table.names.names.get(row).filter(|name| table.names.positions.contains_key(*name)) {
-            Some(name) if is_name(name) && !is_hidden(name) => name.to_string(),
+            Some(name) if is_name(name) && !self.declares(name) && self.is_meant_by(name, table) => name.to_string(),
             Some(name) => format!("{}[{}]", table.names.table, text_literal(name)),
             None => format!("{}[{row}]", table.names.table),
         }

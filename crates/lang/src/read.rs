@@ -208,6 +208,10 @@ impl Written {
         }
     }
 
+    pub fn has_computed_tables(&self) -> bool {
+        self.tables.iter().any(|table| self.is_computed(*table))
+    }
+
     pub fn is_computed(&self, table: usize) -> bool {
         matches!(self.declarations[table].kind, DeclarationKind::Table { rows: Rows::Computed(_), .. })
     }

@@ -108,13 +108,12 @@ impl Program {
         let elsewhere = || {
             (
                 declaration.name.span,
-                "only a number, dice, a formula, a bool, an enum's value or `none` can be; change this one by hand"
-                    .to_owned(),
+                "a text, a list or a record that is no row cannot be; change this one by hand".to_owned(),
             )
         };
         let value = value.present().unwrap_or(value);
         if matches!(value, Value::Text(_) | Value::List(_))
-            || matches!(value, Value::Record(record, _) if record.has_own_fields())
+            || matches!(value, Value::Record(record, _) if record.has_own_fields() && self.row_equal_to(value).is_none())
         {
             return Err(elsewhere());
         }
@@ -186,7 +185,7 @@ impl Program {
                 let (end, comma) = fields.last().map_or((written.span.end - 1, ""), |last| (last.value.span.end, ", "));
                 match given {
                     Some(given) => self.in_rules(&given.value, &field.ty, rest, value),
-                    None if inside(&field.ty, rest).1.is_empty() => {
+                    None if inside(&field.ty, rest).1.is_empty() && value.name().is_none() => {
                         let text = format!(
                             "{comma}{}: {}",
                             field.name,
@@ -210,7 +209,7 @@ impl Program {
         let (place, old) = numbers_in(formula).into_iter().nth(position)?;
         let text = &formula[place.clone()];
         let earlier = formula.match_indices(text).take_while(|(start, _)| *start < place.start).count();
-        let (start, _) = self.sources().text(within).match_indices(text).nth(earlier)?;
+        let start = without_escapes(self.sources().text(within)).match_indices(text).nth(earlier)?.0;
         Some((within.part(start, start + text.len()), number_like(new, (&old, text))))
     }
 
@@ -232,7 +231,9 @@ impl Program {
         let (ty, mut path) = inside(ty, path);
         if let (Type::Formula(_), [at]) = (ty, path) {
             // A formula that is just a number is written as a number is, with any decimal comma.
-            if !cell.text.contains(',') || !sheet::number::is_number(&cell.text) {
+            if !sheet::number::is_number(&cell.text)
+                || !(cell.text.contains(',') || sheet.habit(column, &cell).is_in_percent)
+            {
                 let number = self.number_in(cell.span, &cell.text, *at, value);
                 let (span, text) =
                     number.ok_or((cell.span, "this has its field's default; write a formula here first".into()))?;
@@ -256,7 +257,7 @@ impl Program {
             _ => None,
         };
         let span = part.ok_or_else(by_hand)?;
-        let old = if cell.is_blank { "" } else { self.sources().text(span) };
+        let old = if cell.is_blank || cell.is_dash() { "" } else { self.sources().text(span) };
         let others = sheet.rows.iter().enumerate().filter(|(at, _)| *at != row && path.is_empty());
         let others: Vec<&str> = others.map(|(_, row)| &*row[column].text).take(MOST_MODELS).collect();
         let is_bare_json = is_json && !is_quoted;
@@ -283,6 +284,13 @@ impl Program {
         let beyond = (cell.beyond > 0).then_some((cell.beyond.into(), separator));
         Ok(Found { span, text, beyond, is_by_hand: sheet.dialect.is_workbook() })
     }
+}
+
+/// With the digits of each `\u002B` hidden, and every byte where it was.
+fn without_escapes(text: &str) -> String {
+    let mut parts = text.split("\\u");
+    let first = String::from(parts.next().unwrap_or_default());
+    parts.fold(first, |text, part| text + "\\u" + &part.get(4..).map_or(part.into(), |rest| format!("____{rest}")))
 }
 
 fn worked_out(written: &ast::Expr) -> Refusal {

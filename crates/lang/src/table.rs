@@ -31,13 +31,20 @@ impl Table {
         is_fit && !self.rows.is_empty()
     }
 
-    /// What a row is called in a result: its name, or else what it holds if that is short, or else its position.
+    /// What a row is called in a result, so that it can be told from the others, and known in another version of the pack.
     pub fn label(&self, row: usize) -> String {
-        const LONGEST: usize = 60;
-        let text = self.rows[row].to_string();
-        let is_clear = !text.is_empty() && (self.has_names() || text.chars().count() <= LONGEST);
-        if is_clear { text } else { format!("{}[{row}]", self.names.table) }
+        let (value, place) = (&self.rows[row], format!("{}[{row}]", self.names.table));
+        match self.names.names.get(row) {
+            Some(name) if self.names.positions.contains_key(name) && !name.is_empty() => name.to_string(),
+            Some(name) if !name.is_empty() => format!("{name} ({place})"),
+            None if is_line_up(value) || value.parts().is_empty() => value.to_string(),
+            _ => place,
+        }
     }
+}
+
+fn is_line_up(value: &Value) -> bool {
+    matches!(value, Value::List(items) if items.iter().all(|item| item.name().is_some()))
 }
 
 /// The position among `rows` of this very record, which is looked for by its name.
@@ -72,8 +79,9 @@ impl Program {
 
     pub fn row_argument(&self, table: &Table, row: usize) -> Argument {
         let value = &table.rows[row];
-        let is_line_up = matches!(value, Value::List(items) if items.iter().all(|it| self.row_equal_to(it).is_some()));
-        let text = if table.has_names() || is_line_up { self.argument(value) } else { self.row_literal(table, row) };
+        let is_of_rows = is_line_up(value) && value.parts().iter().all(|item| self.row_equal_to(item).is_some());
+        let is_its_own = self.row_equal_to(value).is_some_and(|(own, at)| std::ptr::eq(own, table) && at == row);
+        let text = if is_its_own || is_of_rows { self.argument(value) } else { self.row_literal(table, row) };
         // Where a setting may move a row, it goes by what it is made of, and not by its position.
         match table.is_computed {
             true => Argument::written(&text),

@@ -209,6 +209,8 @@ pub enum ListChange {
 pub enum Measure {
     Odds,
     Probability,
+    /// The same, of what a battle has come to once it is over.
+    ProbabilityAfter,
     Mean,
     TrackMean(TrackId),
     Percentile,

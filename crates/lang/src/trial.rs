@@ -15,6 +15,8 @@ pub struct Trial(Function, Wishes);
 pub enum Ask {
     Odds,
     Probability,
+    /// The same, of what a battle has come to once it is over. Of one that never ends, that is not known.
+    ProbabilityAfter,
     Mean,
     /// The mean of a track, or of one of its keys.
     Track(TrackId, Option<Value>),

@@ -56,6 +56,8 @@ pub struct Sweep {
     pub sureness: Sureness,
     /// Whether every figure of every point is exactly that of the pack as it stands.
     pub is_idle: bool,
+    /// How many matchups each figure is the mean of.
+    matchups: usize,
     /// Of all the sweeps that were planned together. Only the first has it.
     pub coverage: Coverage,
 }
@@ -167,6 +169,7 @@ impl<'p> Plan<'p> {
             landmarks: Landmarks::default(),
             sureness: Sureness::default(),
             is_idle: false,
+            matchups: self.question.len(),
             coverage: self.coverage.clone(),
         }
     }

@@ -20,6 +20,11 @@ impl Sweep {
         let found = &self.landmarks;
         match () {
             _ if self.is_idle => Some(match &self.battle {
+                // Where each pair meets in both seats, what one side gains the other loses.
+                Some(battle) if self.matchups > 1 => printable(&format!(
+                    "It does not move the mean of the {} of {battle}. Their changes may cancel out, so name a side to see its own.",
+                    counted(self.matchups, "matchup")
+                )),
                 Some(battle) if self.base.chances.is_some() => {
                     printable(&format!("It changes neither the odds nor the length of {battle}."))
                 }

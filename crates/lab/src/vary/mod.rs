@@ -98,7 +98,12 @@ impl Varied {
             let title = format!("`{bare}` is {}, not a number", own.described());
             return Err(vary.error(title, "list its values after `=`, with commas between them"));
         }
-        let ty = if way == Way::Multiply { Type::Float } else { own };
+        let lists_none = way == Way::Set && request.values.given().iter().any(|given| &***given == "none");
+        let ty = match way {
+            Way::Multiply => Type::Float,
+            _ if lists_none => program.type_of_setting(bare)?,
+            _ => own,
+        };
         let value = |given: &Argument| program.fixed_value(Some(Term::Vary), given, &ty);
         let number = |given: &Argument| value(given).map(|value| value.number().unwrap_or_default());
         vary.values = match &request.values {

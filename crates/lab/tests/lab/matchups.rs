@@ -191,10 +191,26 @@ fn rows_with_no_names_and_the_values_of_a_range_fill_seats() {
     );
     let matrix = lab().matrix(&rules, &Lineup::default(), false).unwrap();
     assert_eq!(matrix.names, ["[Imp, Imp]", "[Imp, Ogre]", "[Imp, Ogre] (2)"]);
-    assert_eq!(matrix.columns, ["Ground(slope: 0)", "Ground(slope: 2)"]);
+    assert_eq!(matrix.columns, ["grounds[0]", "grounds[1]"]);
     assert_exactly(&matrix.chances(2, 1).win, 0.9);
     let levels = Lineup { battle: Some("grow".into()), ..lineup(&["_", "_"], None) };
     let matrix = lab().matrix(&rules, &levels, false).unwrap();
     assert_eq!(matrix.columns, ["1", "2", "3"]);
     assert_exactly(&matrix.chances(1, 2).win, 0.8);
+}
+
+#[test]
+fn a_computed_table_fills_a_seat_with_its_own_rows_and_a_sweep_may_not_change_which() {
+    let rules = pack(
+        "record Unit { name: text, hp: int }
+        param least = 0
+        table units: Unit = [Unit(name: \"Imp\", hp: 10), Unit(name: \"Orc\", hp: 20)]
+        table elites: Unit = units.filter(u => u.hp > least).map(u => u.with(hp: 2 * u.hp))
+        battle b(unit: Unit) { return if chance(unit.hp / 100) { win } else { loss } }",
+    );
+    let elites = Lineup { rows: words(&["elites"]), ..Lineup::default() };
+    let matrix = lab().matrix(&rules, &elites, false).unwrap();
+    matrix.cells.iter().zip([0.2, 0.4]).for_each(|(cell, known)| assert_exactly(&cell.figure, known));
+    let plans = tiltyard_lab::sweep::Plan::all(&rules, &elites, &words(&["least=0,15"])).unwrap();
+    assert_refused(lab().sweep(&plans[0], &mut |_| Ok(())), "changes which rows `elites` has");
 }

@@ -15,6 +15,10 @@ battle chase(stop: float) {
     if chance(stop) { return if chance(25%) { win } else { loss } }
   }
 }
+battle stuck() {
+  if chance(40%) { return win }
+  loop { track rounds += 1 }
+}
 "#;
 
 fn measured(lab: &Lab, pack: &Pack, arguments: &[&str], metric: &str) -> tiltyard_lab::Result<Figure> {
@@ -30,6 +34,7 @@ fn a_metric_reads_the_battle_s_tracks_exactly_and_by_simulation() {
         ("median(rounds)", 3.0),
         ("percentile(rounds, 90%)", 9.0),
         ("probability(outcome == win and rounds == 1)", 1.0 / 16.0),
+        ("probability(loss and rounds == 1)", 3.0 / 16.0),
         ("probability(dealt[left] == 0)", 0.2),
         ("probability(dealt > 3 and last[left] == 2)", 0.75 * 0.75 / 2.0),
         ("probability(chase(50%, true), rounds > 2)", 0.25),
@@ -75,5 +80,7 @@ fn a_claim_names_the_battle_and_one_that_never_ends_is_never_called_short() {
     assert_eq!(verdict("probability(chase(50%), rounds > 2) == 25%"), Verdict::Holds);
     assert_eq!(verdict("percentile(chase(100%), dealt[hand], 75%) == 1.5"), Verdict::Holds);
     assert_eq!(verdict("median(chase(10%), rounds) < 7"), Verdict::Fails);
+    assert_eq!(verdict("probability(stuck(), rounds > 5) < 10%"), Verdict::Undecided);
+    assert_eq!(verdict("probability(stuck(), rounds > 5) < 61%"), Verdict::Holds);
     assert_ne!(verdict("probability(chase(0%), rounds > 5) < 10%"), Verdict::Holds);
 }

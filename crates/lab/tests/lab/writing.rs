@@ -179,3 +179,14 @@ fn a_formula_s_number_is_tuned_and_written_where_it_stands() {
         written(&files, &["Fire.damage[0]=1..4:0.5", "heal[0]=1..9"], "Fire.damage(10) == 22 and heal(1) == 5");
     assert_eq!(files, [rules("4"), sheet("2.5")]);
 }
+
+#[test]
+fn a_row_s_name_and_none_are_written_into_cells() {
+    let rules =
+        "record Status { name: text }\ntable statuses: Status = [Status(name: \"Burn\"), Status(name: \"Poison\")]
+        record Skill { name: text, a: Status?, b: Status?, reach: int? }\ntable skills: Skill from \"s.csv\"";
+    let files = [("r.tilt", rules), ("s.csv", "name,a,b,reach\nBite,Burn,,2\n")];
+    let vary = ["Bite.a=Burn,none", "Bite.b=none,Poison", "Bite.reach=2,none"];
+    let (_, files) = written(&files, &vary, "Bite.a == none and Bite.b == Poison and Bite.reach == none");
+    assert_eq!(files[1], "name,a,b,reach\nBite,none,Poison,none\n");
+}

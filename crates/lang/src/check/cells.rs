@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Checker;
 use super::outside::Limit;
-use crate::sheet::{self, Cell, Format, Misread, Sheet, json, number};
+use crate::sheet::{self, Cell, Format, Misread, Sheet, json};
 use crate::suggest::{self, counted};
-use crate::{Diagnostic, Field, Formula, FormulaType, ListType, RecordType, Type, Value, limits, number_literal};
+use crate::{Diagnostic, Field, Formula, FormulaType, ListType, RecordType, Type, Value, limits};
 
 /// Where a cell stands.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Checker<'_> {
     /// Where a field names rows, a `-` or an `N/A` is a blank unless a row is called that.
     pub(super) fn is_blank(&mut self, cell: &Cell, record: &RecordType, field: usize) -> bool {
         let ty = &record.fields[field].ty;
-        if !cell.is_dash() {
+        if !cell.is_dash() || ty.inside().is_some() {
             return cell.is_blank || (cell.text.is_empty() && *ty != Type::Text);
         }
         match (
@@ -32,7 +32,7 @@ impl Checker<'_> {
             (row @ Type::Record(_), _) => {
                 self.named_tables(Some(row), cell.span).iter().all(|(_, rows)| rows.like(&cell.text).is_empty())
             }
-            _ => ty.inside().is_some(),
+            _ => false,
         }
     }
 
@@ -44,28 +44,9 @@ impl Checker<'_> {
                 && self.named_tables(Some(ty), cell.span).iter().all(|(_, rows)| rows.like(&cell.text).is_empty()))
     }
 
-    /// What a spreadsheet may have done to it is ruled out, since a date or a `1.200` would pass for a sum.
     fn formula_cell(&mut self, cell: &Cell, ty: &Arc<FormulaType>, place: Place) -> Result<Value, Misread> {
-        let (mut text, habit) = (String::from(&*cell.text), place.sheet.habit(place.column, cell));
-        let refuse = |title: String, hint: &str| Err(Misread { title: Some(title), hint: hint.into() });
-        let is_bare_date =
-            |sign: char| text.split(sign).count() == 3 && text.split(sign).all(|it| it.parse::<u32>().is_ok());
-        if cell.is_date() || is_bare_date('-') || is_bare_date('/') {
-            return refuse(
-                format!("`{text}` could be a date"),
-                "format the cell as text, and put blanks round each sign of a sum",
-            );
-        } else if habit.is_in_percent && ty.shape.ends_with("float") && !text.contains('%') {
-            let advice =
-                "take the `%` out of the heading, and write the formula so that it gives a share, as in `a.luck * 1%`";
-            return refuse("under a heading with a `%`, this formula could give 15 or 0.15 for 15%".into(), advice);
-        } else if number::is_number(&text)
-            && text.contains([',', '.'])
-            && (text.contains(',') || number::mark_shown(&text).is_none())
-        {
-            let number = number::read(&text, ty.shape.ends_with("int"), habit)?;
-            text = number_literal(&number, text.ends_with('%'));
-        }
+        let habit = place.sheet.habit(place.column, cell);
+        let text = sheet::formula::text(cell, ty.shape.rsplit(", ").next().unwrap_or_default(), habit)?;
         Ok(self.formula_at(Formula::read(ty, &text), cell.span))
     }
 

@@ -127,14 +127,20 @@ impl<'a> Checker<'a> {
             "probability" => Some(checker.expr_as(given[given.len() - 1], &Type::Bool)),
             _ => checker.number(given[given.len() - 1]),
         };
+        let mut is_after_a_battle = false;
+        let mut after = |checker: &mut Self, battle| {
+            let value;
+            (value, is_after_a_battle) = checker.after_battle(battle, read)?;
+            Some(value)
+        };
         let subject = match (name.text.as_str(), given, self.body.battle.clone()) {
             ("odds", ..) => Some(self.expr_as(given[0], &Type::outcome())),
             ("mean", [battle, _], _) => Some(self.expr(battle, None)),
             (_, [battle, _], _) => {
                 let battle = self.expr(battle, None);
-                self.after_battle((battle, true), read)
+                after(self, (battle, true))
             }
-            (.., Some(battle)) => self.after_battle((battle, false), read),
+            (.., Some(battle)) => after(self, (battle, false)),
             _ => read(self),
         };
         self.body.is_claim = true;
@@ -145,6 +151,7 @@ impl<'a> Checker<'a> {
         let [players, goal] = self.wishes(wishes, &parts[0])?;
         let (measure, ty) = match (name.text.as_str(), given.get(1)) {
             ("odds", _) => (Measure::Odds, odds_type()),
+            ("probability", _) if is_after_a_battle => (Measure::ProbabilityAfter, Type::Float),
             ("probability", _) => (Measure::Probability, Type::Float),
             ("mean", None) => (Measure::Mean, Type::Float),
             ("mean", Some(track)) => (Measure::TrackMean(self.measured_track(track, &mut parts)?), Type::Float),

@@ -38,7 +38,7 @@ impl Checker<'_> {
                     _ => return None,
                 };
                 checker.keep(constant.ty.size(), checker.declaration(id).name.span)?;
-                checker.apply_settings(id, &mut constant.value);
+                checker.apply_settings(id, &mut constant.value, &constant.ty);
                 Some(constant)
             },
         )

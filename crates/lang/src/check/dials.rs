@@ -65,8 +65,16 @@ impl Scope {
     pub fn turn(&mut self, before: &Program, dial: &Dial, value: Value, setting: &str) {
         let span = self.sources.add_given(Term::Setting, setting);
         let rows = before.scope().rows_named_by(&value, before.written());
-        let row_name = before.scope().name_of_computed_row(&dial.target, before.written());
-        Arc::make_mut(&mut self.settings).add(Applied { target: dial.target.clone(), value, rows, row_name, span });
+        let mut target = dial.target.clone();
+        if let Value::Record(optional, _) = &value
+            && optional.is_optional()
+            && dial.ty.is_number()
+        {
+            target.path.pop();
+            target.ty = Type::Record(optional.clone());
+        }
+        let layout = before.scope().layout_of(&target, before.written());
+        Arc::make_mut(&mut self.settings).add(Applied { target, value, rows, layout, span });
     }
 }
 

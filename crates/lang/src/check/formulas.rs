@@ -16,12 +16,13 @@ use crate::{Diagnostic, Formula, FormulaType, Span, Type, Value};
 /// No function of a pack can have this name.
 const NAME: &str = ".formula";
 
+type ShapeAndText = (Arc<str>, Arc<str>);
+
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
     /// By the shape of a formula's type: the types of its arguments, and then of its result.
     signatures: FxHashMap<Arc<str>, Option<Arc<[Type]>>>,
-    /// By that shape and the formula's text.
-    functions: FxHashMap<(Arc<str>, Arc<str>), Progress<Arc<Function>>>,
+    functions: FxHashMap<ShapeAndText, Progress<Arc<Function>>>,
     /// How many of those that were met have been checked.
     count: usize,
     /// The types that have been written, and whose own types have not been looked up yet.

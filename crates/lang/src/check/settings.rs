@@ -19,15 +19,14 @@ pub struct Applied {
     pub value: Value,
     /// The table and the position of each row, if the value only names rows. Like a cell, it then follows their changes.
     pub rows: Option<Vec<(Id, usize)>>,
-    /// The name of the row that it changes, if that is in a computed table, whose rows may move.
-    pub row_name: Option<Arc<str>>,
+    /// What its place was like, as far as another setting can change that: see [`Target::layout`].
+    pub layout: Vec<String>,
     pub span: Span,
 }
 
 impl Scope {
-    pub(super) fn name_of_computed_row(&self, target: &Target, written: &Written) -> Option<Arc<str>> {
-        let names = self.row_names(target.constant).filter(|_| written.is_computed(target.constant))?;
-        names.names.get(*target.path.first()?).cloned()
+    pub(super) fn layout_of(&self, target: &Target, written: &Written) -> Vec<String> {
+        self.constant(target.constant).map(|whole| target.layout(whole, written)).unwrap_or_default()
     }
 
     /// The rows that a value is, or is a list of.
@@ -110,16 +109,15 @@ impl Checker<'_> {
         let targets = self.targets(name)?;
         let written = self.given_value(&setting.value, span, targets.first()?.takes())?;
         let value = self.work_out(&written, "a setting")?;
-        let is_plain = !written.effects.has(Effects::TUNABLE)
-            && !targets[0].may_move
-            && !self.written.is_computed(targets[0].constant);
+        let is_plain =
+            !written.effects.has(Effects::TUNABLE) && !targets[0].may_move && !self.written.has_computed_tables();
         let rows = self
             .scope
             .rows_named_by(&value, self.written)
             .filter(|_| makes_no_record(&setting.value, self.source(span)));
         let applied = targets.into_iter().map(|target| {
-            let row_name = self.scope.name_of_computed_row(&target, self.written);
-            Applied { value: value.clone(), rows: rows.clone(), target, row_name, span }
+            let layout = self.scope.layout_of(&target, self.written);
+            Applied { value: value.clone(), rows: rows.clone(), target, layout, span }
         });
         Some((applied.collect(), is_plain))
     }
@@ -181,14 +179,12 @@ impl Checker<'_> {
         is_inside
     }
 
-    pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value) {
+    pub(super) fn apply_settings(&mut self, constant: Id, value: &mut Value, ty: &Type) {
         let settings = self.scope.settings.clone();
-        for Applied { row_name, target, span, .. } in settings.within(constant, &[]) {
-            let now = || value.parts().get(target.path[0]).and_then(Value::name);
-            if let Some(name) = row_name.as_ref().filter(|name| now() != Some(name)) {
-                let advice = "another setting changes which rows its table has; give that one first, or set what the row is made from";
-                return self.complain(format!("the row `{name}` has moved"), *span, advice);
-            }
+        let has_moved = |it: &&Applied| it.target.layout((value, ty), self.written) != it.layout;
+        if let Some(moved) = settings.within(constant, &[]).find(has_moved) {
+            let advice = "another setting changes which rows a table has; give that one first, or set what the rows are made from";
+            return self.complain("what this sets has moved", moved.span, advice);
         }
         let written = match &self.declaration(constant).kind {
             DeclarationKind::Constant { value, .. } => Some(value),

@@ -74,6 +74,18 @@ impl Checker<'_> {
                     .at(sheet.headings[0].span, "they go under these headings"),
             );
         }
+        // A default may call its row's formula, and that call should know the whole column the first time.
+        for (position, field) in
+            record.fields.iter().enumerate().filter(|(_, it)| matches!(it.ty.present(), Type::Formula(_)))
+        {
+            let has_later_default = record.fields[position + 1..].iter().any(|later| later.has_default);
+            let Some(column) = sheet.fields[position].filter(|_| has_later_default) else { continue };
+            for row in 0..sheet.rows.len() {
+                if !sheet.rows[row][column].is_blank && !self.is_set(id, [row, position]) && !self.has_had_enough() {
+                    self.cell(sheet, (row, column), &field.ty, &field.name);
+                }
+            }
+        }
         let mut rows = Vec::with_capacity(sheet.rows.len());
         while let Some(cells) = sheet.rows.get(rows.len()) {
             self.afford(limits::WORK_TO_KEEP * sheet.fields.len(), cells[0].span)?;

@@ -1,6 +1,7 @@
 //! Finds what the name in a setting stands for: a param, a cell, a column, or a part of one.
 
 use super::{Checker, Id};
+use crate::read::Written;
 use crate::suggest::{self, counted};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 use crate::tree::Effects;
@@ -35,6 +36,49 @@ impl Target {
     /// The type of the values that it can be set to.
     pub fn takes(&self) -> &Type {
         if self.is_in_formula { &Type::Float } else { &self.ty }
+    }
+
+    /// A computed table's rows may come and go with a setting, and so may the items of a list that it gives a length. This
+    /// differs if that has changed what the path leads to, or what fits there. `whole` is the constant, with its type.
+    pub fn layout(&self, (whole, mut ty): (&Value, &Type), written: &Written) -> Vec<String> {
+        let mut layout = Vec::new();
+        if !written.has_computed_tables() {
+            return layout;
+        }
+        let row =
+            self.path.first().and_then(|row| whole.parts().get(*row)).filter(|_| written.is_computed(self.constant));
+        if let Some(name) = row.and_then(Value::name) {
+            let namesakes = whole.parts().iter().enumerate().filter(|(_, row)| row.name() == Some(name));
+            let places: Vec<usize> = namesakes.map(|(at, _)| at).collect();
+            layout.push(format!("{name} {places:?} {}", if places.len() > 1 { whole.parts().len() } else { 0 }));
+        }
+        for &at in &self.path {
+            ty = match ty {
+                Type::Record(record) => &record.fields[at].ty,
+                Type::List(list) => {
+                    // A key that is only a position says nothing of which row it is.
+                    let keys = list.keys.iter().map(|keys| match keys.values.get(at) {
+                        Some(key) if *key != at.to_string() => key.clone(),
+                        _ => keys.values.len().to_string(),
+                    });
+                    layout.extend(keys);
+                    &list.item
+                }
+                _ => return layout,
+            };
+        }
+        let mut open = vec![ty];
+        while let Some(ty) = open.pop() {
+            match ty {
+                Type::Record(record) => open.extend(record.fields.iter().map(|field| &field.ty)),
+                Type::List(list) => {
+                    layout.push(format!("{} {:?}", list.capacity, list.keys.as_ref().map(|keys| &keys.values)));
+                    open.push(&list.item);
+                }
+                _ => {}
+            }
+        }
+        layout
     }
 
     pub fn item(&self, position: usize, ty: Type) -> Target {

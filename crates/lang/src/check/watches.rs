@@ -4,9 +4,10 @@
 //! solved and simulated as any other is.
 
 use super::Checker;
+use crate::math::Comparison;
 use crate::syntax::ast;
 use crate::tree::{Effects, Expr, Kind, LocalId, TrackId};
-use crate::{Span, Type};
+use crate::{EnumType, Span, Type, Value};
 
 /// What a measure calls the value of the battle that it watches.
 const OUTCOME: &str = "outcome";
@@ -24,12 +25,13 @@ pub struct Watching {
 }
 
 impl Checker<'_> {
-    /// `read` checks the expression. The result plays the battle first, unless the battle is a metric's and is not read.
+    /// `read` checks the expression. The result plays the battle first, unless that is a metric's and is not read, and
+    /// says whether it does.
     pub(super) fn after_battle(
         &mut self,
         (battle, is_named): (Expr, bool),
         read: impl FnOnce(&mut Self) -> Option<Expr>,
-    ) -> Option<Expr> {
+    ) -> Option<(Expr, bool)> {
         let tracks = match &battle.kind {
             Kind::Call(function, _) if !is_named => function.tracks.clone(),
             _ => self.body.tracks.clone(),
@@ -41,7 +43,7 @@ impl Checker<'_> {
         let (Watching { mut battle, tracks, watches, outcome, .. }, value) = (self.body.watching.take()?, value?);
         if watches.is_empty() && outcome.is_none() {
             if !is_named || self.body.is_broken {
-                return Some(value);
+                return Some((value, false));
             }
             let names = tracks.iter().map(|&track| self.scope.tracks[track].name.as_str()).chain([OUTCOME]);
             let advice = format!("it can read {}", crate::suggest::listed(names));
@@ -58,7 +60,7 @@ impl Checker<'_> {
             battle = self.made(Kind::Let(local, Box::new(amount)), Type::Nothing, span);
         }
         let ty = value.ty.clone();
-        Some(self.made(Kind::Block(vec![battle, value]), ty, span))
+        Some((self.made(Kind::Block(vec![battle, value]), ty, span), true))
     }
 
     /// The watched battle's track of this name. In a metric, which need not mean the battle, other names come first.
@@ -77,6 +79,15 @@ impl Checker<'_> {
             return None;
         } else if let Some(track) = self.watched_track(name) {
             return Some(self.watch(track, None, span));
+        }
+        // As in `--until`, a bare `win` is a condition.
+        if let (Some(Type::Bool), Some(position)) = (hint, EnumType::outcome().position(name))
+            && self.declared(name).is_none()
+            && self.body.watching.as_ref()?.battle.ty == Type::outcome()
+        {
+            let wanted = Expr::constant(Value::Enum(EnumType::outcome(), position), Type::outcome(), span);
+            let outcome = self.watched_name(OUTCOME, None, span)?;
+            return self.compare(Comparison::Equal, outcome, wanted, span);
         }
         let watching = self.body.watching.as_ref().filter(|_| name == OUTCOME && self.declared(name).is_none())?;
         let (ty, known) = (Some(watching.battle.ty.clone()).filter(|ty| ty.size() > 0)?, watching.outcome);

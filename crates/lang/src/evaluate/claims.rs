@@ -121,6 +121,7 @@ impl<'a> Evaluator<'a> {
         let ask = match (measure, detail.transpose()?) {
             (Measure::Odds, _) => Ask::Odds,
             (Measure::Probability, _) => Ask::Probability,
+            (Measure::ProbabilityAfter, _) => Ask::ProbabilityAfter,
             (Measure::Mean, _) => Ask::Mean,
             (Measure::TrackMean(track), key) => Ask::Track(track, key),
             (Measure::Percentile, share) => match share.and_then(|share| share.number()).unwrap_or_default() {

@@ -78,9 +78,9 @@ fn is_search(body: &Expr) -> bool {
         && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
     test.each_node(&mut |node| {
         use Kind::*;
-        is_plain &=
-            matches!(node.kind, Constant(_) | Local(_) | Field(..) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
-                || matches!(node.kind, Binary(op, ..) if !op.can_fail());
+        is_plain &= matches!(node.kind, Constant(_) | Local(_) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
+            || matches!(&node.kind, Field(record, field) if !record.ty.may_lack(*field))
+            || matches!(node.kind, Binary(op, ..) if !op.can_fail());
     });
     is_plain
 }

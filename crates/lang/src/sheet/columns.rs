@@ -50,7 +50,7 @@ pub enum Holds<'w> {
 
 impl Holds<'_> {
     /// Whether a `-` can be nothing but a blank.
-    pub fn has_no_dash(&self) -> bool {
+    fn has_no_dash(&self) -> bool {
         match self {
             Holds::List(item) => item.has_no_dash(),
             other => !matches!(other, Holds::Text | Holds::Name),
@@ -61,6 +61,11 @@ impl Holds<'_> {
 impl Wanted<'_> {
     pub fn heading(&self) -> &str {
         self.column.map_or(self.name, |column| &column.text)
+    }
+
+    /// Where it may be `none`, a `-` says so, whatever its default is.
+    pub fn drops_dashes(&self) -> bool {
+        self.holds.has_no_dash() && !self.is_optional
     }
 
     /// A blank is a list with no items.
@@ -104,8 +109,8 @@ impl Column<'_> {
         self.wanted.is_some_and(|wanted| matches!(wanted.holds, Holds::Int | Holds::Float))
     }
 
-    pub fn is_float(&self) -> bool {
-        self.wanted.is_some_and(|wanted| matches!(wanted.holds, Holds::Float))
+    pub fn may_have_percentages(&self) -> bool {
+        self.wanted.is_some_and(|wanted| matches!(wanted.holds, Holds::Float | Holds::Other))
     }
 
     pub fn is_bool(&self) -> bool {

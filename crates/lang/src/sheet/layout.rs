@@ -49,6 +49,7 @@ struct Head {
     score: usize,
     /// Whether it is a row of letters, which is not in the file.
     is_made_up: bool,
+    goes_by_letters: bool,
 }
 
 impl Shape<'_> {
@@ -82,13 +83,16 @@ impl Shape<'_> {
         };
         let (row, score) =
             (0..top.len()).map(score).enumerate().rev().max_by_key(|(_, score)| *score).unwrap_or_default();
-        Head { dialect, top, row, side, score, is_made_up: false }
+        Head { dialect, top, row, side, score, is_made_up: false, goes_by_letters: false }
     }
 
     fn head_of_letters(&self, Head { dialect, mut top, .. }: Head, span: Span) -> Head {
         let score = 1 + self.cells_that_fit(&top);
-        top.insert(0, lettered::row_of_letters(&top, span));
-        Head { dialect, top, row: 0, side: None, score, is_made_up: true }
+        let is_made_up = !self.is_row_of_names(&top[0]);
+        if is_made_up {
+            top.insert(0, lettered::row_of_letters(&top, span));
+        }
+        Head { dialect, top, row: 0, side: None, score, is_made_up, goes_by_letters: true }
     }
 
     /// The columns that have headings, and each field's among them. One under a heading of two rows may have its name in
@@ -111,9 +115,11 @@ impl Shape<'_> {
             Some(Column { position, wanted, is_used: is_side || wanted.is_some(), drops_dashes: false, heading })
         });
         let mut columns: Vec<Column> = columns.collect();
-        let fields = match head.is_made_up {
+        let fields = match head.goes_by_letters {
             _ if self.rows.is_some() => Vec::new(),
-            true => self.columns.iter().map(|wanted| wanted.letter().filter(|at| *at < columns.len())).collect(),
+            true => {
+                self.columns.iter().map(|it| columns.iter().position(|own| Some(own.position) == it.letter())).collect()
+            }
             false => self.fields_in(&columns)?,
         };
         self.claim(&mut columns, &fields);
@@ -127,8 +133,8 @@ impl Shape<'_> {
             columns[at].is_used = true;
             columns[at].wanted.get_or_insert(wanted);
         }
-        columns.iter_mut().for_each(|it| it.drops_dashes = it.wanted.is_some_and(|it| it.holds.has_no_dash()));
-        claims().for_each(|(wanted, at)| columns[at].drops_dashes &= wanted.holds.has_no_dash());
+        columns.iter_mut().for_each(|it| it.drops_dashes = it.wanted.is_some_and(Wanted::drops_dashes));
+        claims().for_each(|(wanted, at)| columns[at].drops_dashes &= wanted.drops_dashes());
     }
 }
 
@@ -148,7 +154,7 @@ pub fn lay_out(
         }
     };
     let heads = || separators.iter().map(|&separator| shape.head(text, span, Dialect { separator, ..usual }));
-    let has_no_headings = shape.may_go_by_letters() && !heads().any(|it| shape.has_letters_as_headings(&it.top));
+    let has_no_headings = shape.may_go_by_letters() && !heads().any(|it| shape.has_headings(&it.top));
     let heads =
         heads().map(|it| if has_no_headings && !it.top.is_empty() { shape.head_of_letters(it, span) } else { it });
     let head =
@@ -157,12 +163,11 @@ pub fn lay_out(
 }
 
 fn read(text: &str, span: Span, head: &Head, shape: &Shape, left: &mut Left) -> Result<Sheet, Diagnostic> {
-    let mut rows = Rows::new(text, span, head.dialect).skip(head.row).peekable();
+    let mut rows = Rows::new(text, span, head.dialect).skip(head.row);
     let empty =
         || Diagnostic::error("this sheet is empty").at(span.part(0, 0), "it needs a row that names the columns");
-    match head.is_made_up {
-        true => drop(rows.next_if(|row| row.as_ref().is_ok_and(|row| shape.is_row_of_names(row)))),
-        false => drop(rows.next().ok_or_else(empty)??),
+    if !head.is_made_up {
+        rows.next().ok_or_else(empty)??;
     }
     let (header, (columns, fields)) = (&head.top[head.row], shape.headed(head)?);
     if let Some(heading) = header.filled().find(|heading| error_code(&heading.text)) {

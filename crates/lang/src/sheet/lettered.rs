@@ -26,18 +26,28 @@ impl Shape<'_> {
         self.lettered().next().is_some() && !self.columns.iter().any(needs_heading)
     }
 
-    /// Whether those letters are headings after all, as `M`, `T` and `HP` may be. One alone could well be a row's own.
-    pub fn has_letters_as_headings(&self, top: &[Row]) -> bool {
+    /// Whether one of these rows names a field that has no letter. Or its letters may be headings after all, as `M`, `T` and
+    /// `HP` can be, though one alone could well be a row's own.
+    pub fn has_headings(&self, top: &[Row]) -> bool {
+        let spellings = self.spellings();
+        let is_named =
+            |cell: &Cell| spellings.fields_for(&cell.text).iter().any(|(at, _)| self.columns[*at].letter().is_none());
+        if top.iter().any(|row| row.filled().any(is_named)) {
+            return true;
+        }
         let has_all = |row: &Row| {
             self.lettered().all(|(_, it)| row.filled().any(|cell| cell.text.eq_ignore_ascii_case(it.heading())))
         };
         top.iter().take(if self.lettered().count() > 1 { top.len() } else { 1 }).any(has_all)
     }
 
-    /// How many of these rows' cells are of their fields' types, which tells the separator.
+    /// How many of these rows' cells are of their fields' types, which tells the separator. So does splitting all rows alike.
     pub fn cells_that_fit(&self, top: &[Row]) -> usize {
         let fits = |text: &str, wanted: &Wanted| !text.is_empty() && wanted.takes(text) != Some(false);
-        top.iter().map(|row| self.lettered().filter(|(at, wanted)| fits(row.text(*at), wanted)).count()).sum()
+        let is_split = |row: &Row| usize::from(row.cells.len() > 1 && row.cells.len() == top[0].cells.len());
+        let points =
+            |row: &Row| self.lettered().filter(|(at, wanted)| fits(row.text(*at), wanted)).count() + 2 * is_split(row);
+        top.iter().map(points).sum()
     }
 
     /// Whether a row has the fields' own names in their columns.

@@ -8,6 +8,7 @@ mod columns;
 mod csv;
 mod doubts;
 mod first_release;
+pub mod formula;
 mod headings;
 pub mod json;
 mod layout;

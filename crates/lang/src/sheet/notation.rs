@@ -46,8 +46,18 @@ fn has_percent_sign(text: &str) -> bool {
     text.ends_with(['%', '％'])
 }
 
+pub fn is_fraction(text: &str) -> bool {
+    fraction(text).is_some()
+}
+
+/// Its size, or the lesser if it could be read in two ways.
+pub fn least_size(text: &str) -> Option<f64> {
+    let as_fraction = fraction(text).map(|(above, below)| above / below);
+    number::readings(without_plus(text)).chain(as_fraction).map(f64::abs).reduce(f64::min)
+}
+
 pub fn is_number(text: &str) -> bool {
-    number::is_number(without_plus(text)) || fraction(text).is_some()
+    number::is_number(without_plus(text)) || is_fraction(text)
 }
 
 pub fn read(text: &str, is_whole: bool, habit: Habit) -> Result<Value, Misread> {
@@ -67,7 +77,7 @@ pub fn write(value: &Value, old: &str, column: &[&str], habit: Habit, needs_mark
     let model = [old].iter().chain(column).copied().find(|text| !text.is_empty()).unwrap_or_default();
     let (size, is_whole) = (value.number().unwrap_or_default(), matches!(value, Value::Int(_)));
     let reads_back = |text: &String| read(text, is_whole, habit).is_ok_and(|back| back == *value);
-    if fraction(model).is_some() && size.fract() != 0.0 {
+    if is_fraction(model) && !habit.is_in_percent && size.fract() != 0.0 {
         let mut fractions = (2..=LARGEST_DENOMINATOR).map(|it| format!("{}/{it}", (size * f64::from(it)).round()));
         if let Some(text) = fractions.find(reads_back) {
             return text;

@@ -2,7 +2,6 @@
 
 use super::columns::{Column, Holds, Line};
 use super::csv::Row;
-use super::number::{self, Habit};
 use super::{Cell, notation, totals};
 use crate::{Diagnostic, Value};
 
@@ -53,7 +52,7 @@ pub fn above(above: &[Row], columns: &[Column]) -> Vec<Diagnostic> {
 
 /// A table's cells are held against their column, and a chart's against all the others.
 pub fn lost_percent_signs(lines: &[Line], columns: &[Column], is_table: bool) -> Vec<Diagnostic> {
-    let numbers = (0..columns.len()).filter(|at| columns[*at].is_float());
+    let numbers = (0..columns.len()).filter(|at| columns[*at].may_have_percentages());
     let in_column = |at: usize| {
         let cells = lines.iter().map(move |line| &line.cells[at]);
         match columns[at].is_in_percent() {
@@ -72,13 +71,13 @@ fn shares_under_a_percent_sign<'c>(
     heading: &Cell,
     cells: impl Iterator<Item = &'c Cell> + Clone,
 ) -> Option<Diagnostic> {
-    let size = |cell: &Cell| {
-        let habit = Habit { mark: Some('.'), ..Habit::default() };
-        notation::read(&cell.text, false, habit).ok()?.number().map(f64::abs)
-    };
-    let mut plain = cells.filter(|cell| !cell.text.ends_with(['%', '％'])).filter_map(|it| Some((it, size(it)?)));
+    let plain = cells.filter(|cell| !cell.text.ends_with(['%', '％']));
+    let mut plain = plain.filter_map(|it| Some((it, notation::least_size(&it.text)?)));
     let is_unsettled = plain.clone().all(|(_, size)| size <= 1.0);
-    let (cell, size) = plain.find(|(_, size)| size.fract() != 0.0).filter(|_| is_unsettled)?;
+    // Nobody writes an eighth of a percent as `1/8`, so that is in doubt whatever stands beside it.
+    let is_doubtful =
+        |(cell, size): &(&Cell, f64)| *size > 0.0 && *size < 1.0 && (is_unsettled || notation::is_fraction(&cell.text));
+    let (cell, size) = plain.find(is_doubtful)?;
     let [small, large] = [size / 100.0, size].map(|share| format!("{}%", Value::Float(100.0 * share)));
     let title = format!("under `{}`, `{}` could be {small} or {large}", heading.text, cell.text);
     let advice =
@@ -88,7 +87,8 @@ fn shares_under_a_percent_sign<'c>(
 
 /// A `15` among `5%` and `20%` could be 15% or 1500%. A `2` among `50%` and `150%` can hardly be 2%.
 fn bare_among_percentages<'c>(cells: impl Iterator<Item = &'c Cell> + Clone) -> Vec<Diagnostic> {
-    let size = |cell: &Cell| number::readings(&cell.text).map(f64::abs).reduce(f64::min).unwrap_or(0.0);
+    let cells = cells.filter(|cell| notation::is_number(&cell.text));
+    let size = |cell: &Cell| notation::least_size(&cell.text).unwrap_or(0.0);
     let is_negative = |cell: &Cell| cell.text.starts_with(['-', '−', '–']);
     let is_percentage = |cell: &&Cell| cell.text.ends_with(['%', '％']);
     let percentages = cells.clone().filter(is_percentage).map(size);

@@ -53,7 +53,9 @@ fn a_field_names_its_column_by_heading_or_by_letter() {
     ] {
         assert_eq!(rows(lettered, sheet), json!([["Imp", 1.5], ["Newt", 4.0]]), "{sheet}");
     }
-    assert_eq!(rows("name: text from \"A\", hp: int", ",hp\nImp,3"), json!([["Imp", 3]]));
+    assert_eq!(rows("name: text from \"A\", hp: int = 1", ",hp\nImp,3"), json!([["Imp", 3]]));
+    assert_eq!(rows("name: text from \"A\"", "Imp;3\nNewt;4"), json!([["Imp"], ["Newt"]]));
+    assert_eq!(rows("name: text from \"A\", crit: float from \"B\"", "Name,Crit %\nImp,15"), json!([["Imp", 0.15]]));
 }
 
 #[test]
@@ -68,6 +70,10 @@ Guard,4+,1/8,-,+2,-,\"4+, 6+\"\nKnight,2+,1 1/2,5+,-1,N/A,—\nScout,5+,½,n/a,0
         ["Scout", 5, 0.5, 7, 0, "x", []]
     ]);
     assert_eq!(rows(fields, sheet), wanted);
+    for sheet in ["a,b\n1,-\n2,", r#"[{"a": 1, "b": null}, {"a": 2}]"#] {
+        assert_eq!(rows("a: int, b: int? = 5", sheet), json!([[1, null], [2, 5]]));
+    }
+    assert_eq!(rows("f: fn() -> int", "f\n\"roll(1,100)\""), json!([["roll(1,100)"]]));
 }
 
 #[test]
@@ -92,6 +98,12 @@ fn what_could_be_read_in_two_ways_is_refused_with_its_cause_and_its_place() {
     for (fields, sheet, why, place) in [
         ("crit: float", "Crit %\n0.15\n0.2", "could be 0.15% or 15%", "row 2, column A"),
         ("crit: float", "Crit %,Crit (%)\n1,2", "both `Crit %` and `Crit (%)`", "row 1, column B"),
+        ("crit: float", "Crit %\n15\n1/8", "could be 0.125% or 12.5%", "row 3, column A"),
+        ("crit: float", "crit\n15%\n20%\n15+", "has no %", "row 4, column A"),
+        ("f: fn(a: int) -> float", "f\n15%\na * 2%\n15", "has no %", "row 4, column A"),
+        ("f: fn(a: int) -> int", "f\n\"min(a, 1,000)\"", "`1,000` could be one number, or two", "row 2, column A"),
+        ("f: fn(a: int) -> float, n: int", "f;n\nmax(a * 1,5, 2);1", "`1,5` could be one", "row 2, column A"),
+        ("f: fn(a: int) -> float, n: int", "f;n\na * 1.200;1", "thousands or a fraction", "row 2, column A"),
         ("hp: int", "hp\n4/2", "make the field a `float`", "row 2, column A"),
         ("cr: float", "cr\n01/08", "has become a date", "row 2, column A"),
         ("cr: float", "cr\n1/0", "must be a float", "row 2, column A"),
@@ -161,6 +173,8 @@ fn a_new_number_is_written_in_the_notation_of_its_cell_and_nothing_else_changes(
         ),
         ("n: [float; ..2]", r#"[{"n": [1.5,2]}]"#, "it[0].n[1]", Value::Float(0.1), Some(r#"[{"n": [1.5,0.1]}]"#)),
         ("n: float", r#"[{"n": "1/8"}]"#, "it[0].n", Value::Float(0.5), Some(r#"[{"n": "1/2"}]"#)),
+        (formula, r#"[{"f": "a \u002B 2"}]"#, "it[0].f[0]", Value::Int(4), Some(r#"[{"f": "a \u002B 4"}]"#)),
+        (formula, "F %\n15", "it[0].f[0]", Value::Float(0.2), Some("F %\n20")),
         ("n: int = 0", r#"[{"n": null}]"#, "it[0].n", Value::Int(2), Some(r#"[{"n": 2}]"#)),
         ("n: int = 0", r#"[{}, {"n": 1}]"#, "it[0].n", Value::Int(2), None),
     ] {

@@ -173,3 +173,33 @@ fn a_new_file_never_changes_which_battle_is_meant() {
     let alike = with("battle new(n: int) { return loss }");
     assert!(alike.battle(None, &["1"]).unwrap_err().to_string().contains("could mean the battle `new`, or `old`"));
 }
+
+#[test]
+fn a_setting_never_lands_on_another_row_of_a_list_that_a_computed_table_indexes() {
+    let pack = pack(
+        "record Unit { name: text, tier: int }
+        table all: Unit = [Unit(name: \"A\", tier: 1), Unit(name: \"B\", tier: 2), Unit(name: \"C\", tier: 3)]
+        param low = 2
+        table chosen: Unit = all.filter(u => u.tier >= low)
+        param weights: [int; chosen] = [1; chosen]",
+    );
+    assert_eq!(value_of(&pack.with_settings(&["low=1", "weights[B]=9"]).unwrap(), "weights"), json!([1, 9, 1]));
+    for settings in [["weights[B]=9", "low=1"], ["weights=[7, 8]", "low=1"], ["weights=[7, 8]", "low=3"]] {
+        assert!(pack.with_settings(&settings).unwrap_err().to_string().contains("has moved"), "{settings:?}");
+    }
+}
+
+#[test]
+fn a_search_that_may_meet_a_none_sees_a_hand_in_its_true_order() {
+    let pack = pack(
+        "record Card { rank: int, bonus: int? }
+        battle b() {
+          var deck = [Card(rank: 1, bonus: 5), Card(rank: 2), Card(rank: 3, bonus: 5)]
+          var hand: [Card; ..3] = []
+          for _ in 1..3 { hand.push(deck.take_random()) }
+          return if hand.any(card => card.bonus > 2) { win } else { loss }
+        }",
+    );
+    let error = pack.battle(None, &[""; 0]).unwrap().odds(&with_effort(Effort::Exact)).unwrap_err();
+    assert!(error.to_string().contains("is `none`"), "{error}");
+}

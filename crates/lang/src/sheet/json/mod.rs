@@ -124,7 +124,12 @@ impl Found {
         paths.follow(object, "", &mut |key, read| {
             match read {
                 Some((field, value)) => {
-                    cells[field] = value.cell(wanted[field].holds == Holds::Text)?;
+                    let is_none = value.is_null() && wanted[field].is_optional;
+                    cells[field] = if is_none {
+                        Cell::new("-", value.span)
+                    } else {
+                        value.cell(wanted[field].holds == Holds::Text)?
+                    };
                     self.keys[field].get_or_insert_with(|| key.clone());
                 }
                 None if self.known.contains(&key.text) => {}

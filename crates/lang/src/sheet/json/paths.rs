@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::values::Json;
-use crate::sheet::Cell;
 use crate::sheet::columns::Wanted;
 use crate::sheet::headings::{Match, Spellings, twice};
+use crate::sheet::{Cell, shortened};
 use crate::suggest::grouped;
 use crate::{Diagnostic, limits};
 
@@ -17,9 +17,12 @@ pub struct Paths {
     /// For each key that is wanted.
     steps: Vec<Step>,
     spellings: Spellings,
-    /// What [`Spellings::fields_for`] gave, since the objects of a list mostly have the same keys.
-    known: RefCell<FxHashMap<Box<str>, Rc<[(usize, usize)]>>>,
+    /// By key, since the objects of a list mostly have the same ones.
+    known: RefCell<FxHashMap<Box<str>, Fits>>,
 }
+
+/// What [`Spellings::fields_for`] gives.
+type Fits = Rc<[(usize, usize)]>;
 
 enum Step {
     Field(usize),
@@ -54,7 +57,7 @@ impl Paths {
         Paths { steps, spellings: Spellings::new(keys.into_iter(), true), known: RefCell::default() }
     }
 
-    fn steps_for(&self, key: &str) -> Rc<[(usize, usize)]> {
+    fn steps_for(&self, key: &str) -> Fits {
         let mut known = self.known.borrow_mut();
         if known.len() > limits::COLUMNS {
             known.clear();
@@ -86,7 +89,7 @@ impl Paths {
                 (Step::Field(field), _) => visit(key, Some((*field, *value)))?,
                 (Step::Inside(_), _) if value.is_null() => {}
                 (Step::Inside(paths), _) if value.is_object() || value.is_list() => {
-                    paths.follow(*value, &format!("{}.", key.text), visit)?
+                    paths.follow(*value, &format!("{}.", shortened(&key.text)), visit)?
                 }
                 (Step::Inside(_), _) => {
                     let title = format!("the rules read a part of `{}`, but here it has no parts", key.text);
