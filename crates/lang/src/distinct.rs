@@ -16,7 +16,7 @@ impl Function {
             Kind::Read(ListRead::Sorted | ListRead::Reversed, parts) => self.has_distinct_items(&parts[0]),
             // Two ints may widen to one float.
             Kind::Widen(narrow) if item_type(narrow) == item_type(list) => self.has_distinct_items(narrow),
-            Kind::Block(statements) => filtered(statements).is_some_and(|source| self.has_distinct_items(source)),
+            Kind::Block(_) => list.as_filter().is_some_and(|filter| self.has_distinct_items(filter.list)),
             Kind::Local(local) => self.holds_distinct_items(*local),
             Kind::Call(callee, _) => results(&callee.body).iter().all(|result| callee.has_distinct_items(result)),
             _ => false,
@@ -65,22 +65,6 @@ fn written_items(list: &Expr) -> Option<Vec<&Value>> {
     }
 }
 
-/// The list that a `filter` goes through, if these statements are one.
-fn filtered(statements: &[Expr]) -> Option<&Expr> {
-    let [start, Expr { kind: Kind::ForList { item, list, body, takes_steps: false }, .. }, end] = statements else {
-        return None;
-    };
-    let (Kind::Let(passed, empty), Kind::Local(given), Kind::If(branches, _)) = (&start.kind, &end.kind, &body.kind)
-    else {
-        return None;
-    };
-    let [(_, Expr { kind: Kind::Change(ListChange::Push, into, pushed), .. })] = &branches[..] else { return None };
-    let is_filter = written_items(empty)?.is_empty()
-        && [*given, into.local] == [*passed; 2]
-        && matches!(pushed[0].kind, Kind::Local(local) if local == *item);
-    is_filter.then_some(list)
-}
-
 /// Every expression whose value a function's body may give.
 fn results(body: &Expr) -> Vec<&Expr> {
     let mut results = Vec::new();
@@ -94,7 +78,7 @@ fn results(body: &Expr) -> Vec<&Expr> {
         last = match &last.kind {
             _ if last.ty == crate::Type::Never => return results,
             Kind::Widen(inner) if inner.ty == crate::Type::Never || item_type(inner) == item_type(last) => inner,
-            Kind::Block(statements) if filtered(statements).is_none() && !statements.is_empty() => {
+            Kind::Block(statements) if last.as_filter().is_none() && !statements.is_empty() => {
                 &statements[statements.len() - 1]
             }
             _ => return results.into_iter().chain([last]).collect(),

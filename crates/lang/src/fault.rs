@@ -126,6 +126,10 @@ impl Fault {
         fault(format!("cannot {action} an empty list"), "test `len() > 0` first")
     }
 
+    pub fn negative_count(method: &str) -> Fault {
+        fault(format!("`{method}` cannot keep fewer than 0 items"), "try `max(count, 0)`")
+    }
+
     pub fn absent(item: Option<&Value>) -> Fault {
         let item = item.map_or("the item".into(), Value::to_string);
         fault(format!("`index_of` did not find {item}"), "test with `in` first")

@@ -27,6 +27,7 @@ mod program;
 mod read;
 mod request;
 mod rewrite;
+pub mod shapes;
 mod sheet;
 mod source;
 mod spelling;

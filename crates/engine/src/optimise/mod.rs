@@ -1,6 +1,7 @@
 //! Makes a routine smaller without changing what it does. Every register that goes is one less in the solver's state.
 
 pub mod blocks;
+pub mod classes;
 mod copies;
 pub mod flatten;
 pub mod liveness;
@@ -8,6 +9,7 @@ pub mod loops;
 pub mod opposed;
 pub mod propagate;
 pub mod range;
+mod sums;
 mod thresholds;
 
 use crate::routine::Routine;

@@ -10,6 +10,7 @@ use tiltyard_lang::math::{Binary, Comparison, Word};
 use super::liveness::Liveness;
 use super::loops::Loops;
 use super::range::{FAR, Range};
+use super::sums::Sums;
 use super::thresholds::Slopes;
 use crate::routine::{BlockId, Exit, Op, Pause, Register, Routine, Slot, Test};
 
@@ -128,8 +129,8 @@ impl Ranges {
         for (id, block) in routine.blocks.iter_mut().enumerate() {
             let Some(state) = &self.at[id] else { continue };
             facts.load(live.at(id), state);
-            let mut slopes = Slopes::default();
-            block.ops.retain_mut(|op| facts.simplify(op, &mut slopes));
+            let (mut slopes, mut sums) = Default::default();
+            block.ops.retain_mut(|op| facts.simplify(op, &mut slopes, &mut sums));
             block.exit.each_operand(|slot| facts.fold(slot));
             if let Exit::Branch { test, .. } = &mut block.exit {
                 slopes.rewrite_test(test, &facts.ranges);
@@ -138,6 +139,9 @@ impl Ranges {
                 && let Some(holds) = facts.decides(test)
             {
                 (block.exit, decided_any) = (Exit::Jump(if holds { yes } else { no }), true);
+            }
+            if let Exit::Branch { test, .. } = &mut block.exit {
+                block.ops.extend(sums.rewrite(test, &mut routine.registers));
             }
         }
         decided_any
@@ -268,12 +272,19 @@ impl Facts {
     }
 
     /// Rewrites an op, and says whether it is still needed.
-    fn simplify(&mut self, op: &mut Op, slopes: &mut Slopes) -> bool {
+    fn simplify(&mut self, op: &mut Op, slopes: &mut Slopes, sums: &mut Sums) -> bool {
         op.each_operand(|slot| self.fold(slot));
         if let Some(plainer) = self.plainer(op) {
             *op = plainer;
         }
         slopes.rewrite(op, &self.ranges);
+        if self.is_solved {
+            sums.note(op, &self.ranges);
+            // The items that an index cannot reach need not be in the state.
+            if let Op::Load { index, from, .. } = op {
+                from.truncate((self.of(*index).high.max(0) as usize).saturating_add(1));
+            }
+        }
         let is_safe = self.run(op);
         match op {
             Op::Require { .. } => return !is_safe,

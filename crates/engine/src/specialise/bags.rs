@@ -16,6 +16,7 @@ use tiltyard_lang::tree::{
 };
 use tiltyard_lang::{ListType, Type};
 
+use super::fusion::producer;
 use super::layout::{field_of, list_of};
 
 /// Functions and records are known by their addresses.
@@ -32,16 +33,26 @@ enum Home {
 
 #[derive(Default)]
 pub struct Bags {
-    /// `None` if no list is to be sorted.
-    ordered: Option<FxHashSet<Home>>,
+    ordered: FxHashSet<Home>,
+    /// Those that dice fill, and those that their lists flow into.
+    rolled: FxHashSet<Home>,
+    /// Whether anything draws from a list. If not, only those that are rolled are worth sorting.
+    draws_items: bool,
+    /// Whether [`super::pools`] and [`super::fusion`] apply. They do not in a game, whose routine is played too.
+    pub has_pools: bool,
 }
+
+/// A pool's code grows with its room.
+const LARGEST_POOL: usize = 128;
 
 struct Search<'q> {
     function: &'q Function,
     seen: FxHashSet<usize>,
     /// For each home, those whose lists flow into it.
     sources: FxHashMap<Home, Vec<Home>>,
-    draws_items: bool,
+    found: Bags,
+    /// Whether the innermost loop around the present code draws.
+    is_rolling: bool,
     rounded: Option<TrackId>,
     /// Whether either side follows its ratings.
     rates: bool,
@@ -68,33 +79,51 @@ fn home_of<'f>(function: &'f Function, local: LocalId, path: &[Step]) -> (Home, 
 
 impl Bags {
     /// `rounded` is a track of floats whose total is wanted to the last bit, which depends on the order of its parts.
-    pub fn of(query: &Function, rounded: Option<TrackId>, rates: [bool; 2]) -> Bags {
-        let (seen, sources) = Default::default();
-        let mut search =
-            Search { function: query, seen, sources, draws_items: false, rounded, rates: rates.contains(&true) };
+    pub fn of(query: &Function, rounded: Option<TrackId>, rates: [bool; 2], has_pools: bool) -> Bags {
+        let ((seen, sources), rates) = (Default::default(), rates.contains(&true));
+        let found = Bags { has_pools, ..Bags::default() };
+        let mut search = Search { function: query, seen, sources, found, is_rolling: false, rounded, rates };
         search.visit(&query.body, Home::Ordered);
         search.compared(&query.result);
-        let (mut ordered, mut open) = (FxHashSet::default(), vec![Home::Ordered]);
-        while let Some(home) = open.pop() {
-            if ordered.insert(home) {
-                open.extend(search.sources.get(&home).into_iter().flatten());
-            }
+        let ordered = reached(vec![Home::Ordered], &search.sources);
+        let mut targets: FxHashMap<Home, Vec<Home>> = FxHashMap::default();
+        for (into, sources) in &search.sources {
+            sources
+                .iter()
+                .filter(|from| !ordered.contains(from))
+                .for_each(|from| targets.entry(*from).or_default().push(*into));
         }
-        Bags { ordered: search.draws_items.then_some(ordered) }
+        Bags { ordered, rolled: reached(search.found.rolled.drain().collect(), &targets), ..search.found }
     }
 
     /// The type of the list at this place, if it may be sorted and that is likely to merge states.
     pub fn bag_at<'f>(&self, function: &'f Function, local: LocalId, path: &[Step]) -> Option<&'f ListType> {
-        let (ordered, declared) = (self.ordered.as_ref()?, &function.locals[local]);
-        let (home, ty) = home_of(function, local, path);
-        ty.as_list().filter(|list| {
-            !list.exact
-                && list.capacity > 1
-                && declared.changeable
-                && !declared.name.is_empty()
-                && !ordered.contains(&home)
-        })
+        let place = home_of(function, local, path);
+        let is_worth_it = self.draws_items || self.rolled.contains(&place.0);
+        self.unordered(function, local, place).filter(|_| is_worth_it && !function.locals[local].name.is_empty())
     }
+
+    /// The type of a variable, if it is to be one of the [`super::pools`].
+    pub fn pool_at<'f>(&self, function: &'f Function, local: LocalId) -> Option<&'f ListType> {
+        let place =
+            Some(home_of(function, local, &[])).filter(|(home, _)| self.has_pools && self.rolled.contains(home))?;
+        self.unordered(function, local, place).filter(|list| list.item == Type::Int && list.capacity <= LARGEST_POOL)
+    }
+
+    fn unordered<'f>(&self, function: &Function, local: LocalId, (home, ty): (Home, &'f Type)) -> Option<&'f ListType> {
+        let is_free = function.locals[local].changeable && !self.ordered.contains(&home);
+        ty.as_list().filter(|list| is_free && !list.exact && list.capacity > 1)
+    }
+}
+
+fn reached(mut open: Vec<Home>, next: &FxHashMap<Home, Vec<Home>>) -> FxHashSet<Home> {
+    let mut reached = FxHashSet::default();
+    while let Some(home) = open.pop() {
+        if reached.insert(home) {
+            open.extend(next.get(&home).into_iter().flatten());
+        }
+    }
+    reached
 }
 
 impl<'q> Search<'q> {
@@ -133,9 +162,9 @@ impl<'q> Search<'q> {
     fn function(&mut self, function: &'q Function, into: Home) {
         self.flows(Home::Result(address(function)), into);
         if self.seen.insert(address(function)) {
-            let caller = std::mem::replace(&mut self.function, function);
+            let caller = (std::mem::replace(&mut self.function, function), std::mem::take(&mut self.is_rolling));
             self.visit(&function.body, Home::Result(address(function)));
-            self.function = caller;
+            (self.function, self.is_rolling) = caller;
         }
     }
 
@@ -204,7 +233,11 @@ impl<'q> Search<'q> {
                 if matches!(method, ListChange::Insert | ListChange::Remove | ListChange::Pop) {
                     self.flows(home, Home::Ordered);
                 }
-                self.draws_items |= matches!(method, ListChange::TakeRandom | ListChange::TakeUnseen);
+                self.found.draws_items |= matches!(method, ListChange::TakeRandom | ListChange::TakeUnseen);
+                let varies = |item: &Expr| item.effects.has(Effects::DRAWS) || (self.is_rolling && !item.is_constant());
+                if *method == ListChange::Push && varies(&arguments[0]) {
+                    self.found.rolled.insert(home);
+                }
                 arguments.iter().for_each(|argument| self.visit(argument, Home::Ordered));
             }
             Kind::Read(method, parts) => self.read(*method, parts, into),
@@ -212,7 +245,11 @@ impl<'q> Search<'q> {
             Kind::Choose(_, offers) => offers.iter().for_each(|offer| self.offer(offer)),
             Kind::ForList { list, body, .. } => {
                 let mut filled = Vec::new();
-                if !is_order_free(body, &mut filled) || tracks_in_order(body, self.rounded) {
+                let is_free = is_order_free(body, &mut filled) && !tracks_in_order(body, self.rounded);
+                let is_fused = self.found.has_pools && producer(list, body).is_some();
+                if is_fused {
+                    self.visit(list, Home::Unordered);
+                } else if !is_free {
                     self.visit(list, Home::Ordered);
                 } else {
                     // The list has a home of its own for the loop's sake, which flows into all that the body fills.
@@ -222,7 +259,15 @@ impl<'q> Search<'q> {
                         .for_each(|place| self.flows(looped, home_of(self.function, place.local, &place.path).0));
                     self.visit(list, looped);
                 }
-                self.visit(body, Home::Unordered);
+                self.turn(body, is_fused);
+            }
+            Kind::ForRange { low, high, body, .. } => {
+                [low, high].into_iter().for_each(|end| self.visit(end, Home::Ordered));
+                self.turn(body, false);
+            }
+            Kind::While(condition, body) => {
+                self.visit(condition, Home::Ordered);
+                self.turn(body, false);
             }
             Kind::Log(..) => {}
             kind => {
@@ -232,6 +277,13 @@ impl<'q> Search<'q> {
                 kind.each_part(&mut |part| self.visit(part, Home::Ordered));
             }
         }
+    }
+
+    /// Follows the body of a loop.
+    fn turn(&mut self, body: &'q Expr, is_fused: bool) {
+        let around = std::mem::replace(&mut self.is_rolling, is_fused || body.effects.has(Effects::DRAWS));
+        self.visit(body, Home::Unordered);
+        self.is_rolling = around;
     }
 
     /// Options go by their values. Only a tie between ratings goes by their order.

@@ -6,6 +6,7 @@ use tiltyard_lang::tree::{Argument, Effects, Expr, Function, LocalId, Place};
 use tiltyard_lang::{Span, Type};
 
 use super::builder::Join;
+use super::fusion::Consumer;
 use super::places::View;
 use super::{Lowering, Purpose};
 use crate::routine::{Cause, Op, Reason, Slot, Test, Variable};
@@ -14,6 +15,7 @@ pub struct Frame<'q> {
     pub function: &'q Function,
     pub locals: Vec<View>,
     pub loops: Vec<LoopExits>,
+    pub consumer: Option<Box<Consumer<'q>>>,
     returns: Returns,
     /// Whether it is a game's outermost function that gives an outcome, which is what its players play for.
     is_battle: bool,
@@ -34,7 +36,8 @@ enum Returns {
 impl<'q> Frame<'q> {
     pub fn new(function: &'q Function) -> Self {
         let locals = vec![View::of([]); function.locals.len()];
-        Frame { function, locals, loops: Vec::new(), returns: Returns::Value(Join::default()), is_battle: false }
+        let returns = Returns::Value(Join::default());
+        Frame { function, locals, loops: Vec::new(), consumer: None, returns, is_battle: false }
     }
 }
 
@@ -116,6 +119,11 @@ impl<'q> Lowering<'q> {
 
     fn value_of_body(&mut self, caller: Frame<'q>) -> Vec<Slot> {
         self.give_back(&self.frame.function.body);
+        self.leave(caller)
+    }
+
+    /// Moves back into the caller's frame, and gives what was returned.
+    pub(super) fn leave(&mut self, caller: Frame<'q>) -> Vec<Slot> {
         match std::mem::replace(&mut self.frame, caller).returns {
             Returns::Value(join) => self.code.meet(join),
             Returns::Sides(..) => unreachable!("a frame keeps its kind of return"),
@@ -142,7 +150,7 @@ impl<'q> Lowering<'q> {
     }
 
     /// Works out the arguments and moves into the callee's frame. Gives the caller's.
-    fn enter(&mut self, function: &'q Function, arguments: &'q [Argument], span: Span) -> Frame<'q> {
+    pub(super) fn enter(&mut self, function: &'q Function, arguments: &'q [Argument], span: Span) -> Frame<'q> {
         let changes = |argument: &Argument| match argument {
             Argument::Copy(value) => value.effects.has(Effects::CHANGES),
             Argument::Shared(place) => place.indices().any(|index| index.effects.has(Effects::CHANGES)),

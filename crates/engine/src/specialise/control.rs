@@ -43,7 +43,8 @@ impl<'q> Lowering<'q> {
                 } else {
                     self.settled_value(value)
                 };
-                self.bind(*local, value);
+                self.bind(*local, value.clone());
+                self.start_pool(*local, &value);
                 self.sort_if_bag(*local, &[], &self.frame.locals[*local].clone());
             }
             Kind::Assign(place, op, value) => self.assign(place, *op, value, expr.span),
@@ -66,7 +67,9 @@ impl<'q> Lowering<'q> {
                     lowering.turn(body, done);
                 });
             }
-            Kind::ForList { item, list, body, takes_steps } => self.for_list(*item, list, body, *takes_steps),
+            Kind::ForList { item, list, body, takes_steps } => {
+                self.fuse(*item, list, body).unwrap_or_else(|| self.for_list(*item, list, body, *takes_steps))
+            }
             Kind::Break | Kind::Continue => {
                 if let Some(exits) = self.frame.loops.last_mut() {
                     let join = if matches!(expr.kind, Kind::Break) { &mut exits.breaks } else { &mut exits.continues };

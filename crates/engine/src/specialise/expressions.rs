@@ -27,7 +27,7 @@ impl<'q> Lowering<'q> {
 
     pub(super) fn settled_value(&mut self, expr: &'q Expr) -> Vec<Slot> {
         let mut value = self.value(expr);
-        self.code.settle(&mut value);
+        self.settle_with_pool(&mut value, &expr.ty);
         value
     }
 

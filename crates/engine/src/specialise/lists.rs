@@ -74,6 +74,9 @@ impl<'q> Lowering<'q> {
             );
         }
         let values = self.values(parts);
+        if let Some(result) = self.read_pool(method, &values[0], &parts[0].ty, span) {
+            return result;
+        }
         let (value, view) = (&values[0], View::of(&values[0][..]));
         let length = self.length(&view, list);
         match method {
@@ -143,6 +146,9 @@ impl<'q> Lowering<'q> {
     pub(super) fn pick(&mut self, items: &'q Expr, weights: Option<&'q Expr>, span: Span) -> Vec<Slot> {
         let list = list_of(&items.ty);
         let Some(weights) = weights else {
+            if let Some(item) = self.pick_passing(items, span) {
+                return item;
+            }
             let view = self.view(items);
             let length = self.length(&view, list);
             let index = self.draw(Draw::Pick, length, Slot::ZERO, span);

@@ -9,11 +9,14 @@ mod calls;
 mod choices;
 mod control;
 mod expressions;
+mod filters;
+mod fusion;
 mod layout;
 mod lists;
 mod merge_sort;
 mod pauses;
 mod places;
+mod pools;
 mod resizing;
 mod sorting;
 mod tracks;
@@ -22,7 +25,7 @@ use tiltyard_lang::order::{self, Unseen};
 use tiltyard_lang::suggest::grouped;
 use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
 
-use crate::optimise::{opposed, optimise};
+use crate::optimise::{classes, opposed, optimise};
 use crate::routine::{Exit, LogSite, Reason, Routine, Slot, Variable};
 use bags::Bags;
 use builder::Builder;
@@ -62,6 +65,7 @@ struct Lowering<'q> {
     chosen: Option<(usize, &'q Value)>,
     watches: Vec<tracks::Watch<'q>>,
     bags: Bags,
+    pools: pools::Pools,
     has_bags: bool,
     /// How many copies of the present code the unrolled loops around it make.
     copies: usize,
@@ -128,8 +132,9 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
     let goal_so_far = solving.filter(|solving| solving.keeps_goal).map(|_| code.variable(Slot::ZERO));
     let detail = if let Purpose::Detail(track) = purpose { Some(track) } else { solving.and_then(|it| it.detail) };
     let rounded = detail.map(|track| function.tracks[track]).filter(|&track| query.tracks[track].ty == Type::Float);
-    let sorts = matches!(purpose, Purpose::Solve | Purpose::Detail(_)) || solving.is_some();
-    let bags = if sorts { Bags::of(function, rounded, rates) } else { Bags::default() };
+    let is_for_odds = matches!(purpose, Purpose::Solve | Purpose::Detail(_));
+    let sorts = is_for_odds || solving.is_some();
+    let bags = if sorts { Bags::of(function, rounded, rates, is_for_odds) } else { Bags::default() };
     let mut lowering = Lowering {
         query,
         purpose,
@@ -142,6 +147,7 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         chosen,
         watches: Vec::new(),
         bags,
+        pools: Default::default(),
         has_bags: !hidden.is_empty(),
         copies: 1,
         in_log: false,
@@ -165,7 +171,7 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
             .at(function.body.span, format!("the limit is {limit}"))
             .note("call big functions from fewer places, use smaller lists, or go through a large table with `for`")
     };
-    let Lowering { code, constants, logs, variables, has_bags, pauses, .. } = lowering;
+    let Lowering { code, constants, logs, variables, has_bags, pauses, pools, .. } = lowering;
     let (blocks, registers, sites) =
         code.finish().ok_or_else(|| too_large(&format!("{} operations", grouped(room as u64))))?;
     let mut tracks: Vec<Track> = function.tracks.iter().map(|&track| query.tracks[track].clone()).collect();
@@ -186,8 +192,9 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },
     };
     let improve = |routine: &mut Routine| {
+        classes::round(routine, &pools.entries);
         optimise(routine, purpose.is_solved())?;
-        if matches!(purpose, Purpose::Solve | Purpose::Detail(_)) { opposed::merge(routine) } else { Ok(()) }
+        if is_for_odds { opposed::merge(routine) } else { Ok(()) }
     };
     match if options.is_unoptimised { Ok(()) } else { improve(&mut routine) } {
         // A host may give a list of thousands, all of it live in every block. The interpreter runs that as it stands.

@@ -30,6 +30,11 @@ impl View {
         View { offset: self.offset + by, ..self.clone() }
     }
 
+    /// Its first slot, unless an index is still to choose that.
+    pub fn first(&self) -> Option<Slot> {
+        self.slots.get(self.offset).copied().filter(|_| self.starts.is_none())
+    }
+
     /// Every slot that the word at `at` might be.
     fn candidates(&self, at: usize) -> impl Iterator<Item = Slot> {
         self.starts.as_deref().unwrap_or(&[0]).iter().map(move |start| self.slots[start + self.offset + at])
@@ -129,6 +134,9 @@ impl<'q> Lowering<'q> {
                 self.field(&view, (&record.ty, *field), record.span)
             }
             Kind::Index(list, index) => {
+                if let Some(row) = self.first_with_key(list, index) {
+                    return row;
+                }
                 let view = if index.effects.has(Effects::CHANGES) {
                     View::of(self.settled_value(list))
                 } else {
@@ -167,6 +175,9 @@ impl<'q> Lowering<'q> {
         let Some(op) = op else {
             let value = self.value(value);
             let view = self.reach(place, &indices);
+            if let Some(pool) = self.pools.at(&view) {
+                return self.refill(&pool, value, &place.ty);
+            }
             self.write(&view, value);
             return self.sort_if_bag(place.local, &place.path, &view);
         };

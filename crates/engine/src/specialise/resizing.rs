@@ -33,15 +33,24 @@ impl<'q> Lowering<'q> {
                     Cause::Full,
                 );
                 let item = arguments.pop().unwrap_or_default();
-                let index = arguments.first().map_or(length, |index| self.make_room(&view, list, index[0], span));
-                self.set_item(&view, list, index, item);
-                let longer = self.code.safely(Binary::Add, length, Slot::ONE);
-                self.write(&view, vec![longer]);
-                self.sort_if_bag(place.local, &place.path, &view);
+                if let Some(pool) = self.pools.at(&view) {
+                    self.put(&pool, item[0]);
+                } else {
+                    let index = arguments.first().map_or(length, |index| self.make_room(&view, list, index[0], span));
+                    self.set_item(&view, list, index, item.clone());
+                    let longer = self.code.safely(Binary::Add, length, Slot::ONE);
+                    self.write(&view, vec![longer]);
+                    self.sort_if_bag(place.local, &place.path, &view);
+                }
+                self.feed(place, item);
                 Vec::new()
             }
             ListChange::Clear => {
-                self.write(&view, vec![Slot::ZERO; place.ty.size()]);
+                let empty = vec![Slot::ZERO; place.ty.size()];
+                match self.pools.at(&view) {
+                    Some(pool) => self.refill(&pool, empty, &place.ty),
+                    None => self.write(&view, empty),
+                }
                 Vec::new()
             }
             ListChange::Pop => {
@@ -121,6 +130,14 @@ impl<'q> Lowering<'q> {
 
     /// Takes out the item at an index that has been checked.
     fn remove(&mut self, view: &View, list: &ListType, index: Slot) -> Vec<Slot> {
+        match self.pools.at(view) {
+            Some(pool) => self.take(&pool, view, list, index),
+            None => self.close_up(view, list, index),
+        }
+    }
+
+    /// Moves the items after an index one place down, and gives the one that was there.
+    pub(super) fn close_up(&mut self, view: &View, list: &ListType, index: Slot) -> Vec<Slot> {
         let size = list.item.size();
         let mut removed = self.item_value(view, list, index);
         self.code.settle(&mut removed);

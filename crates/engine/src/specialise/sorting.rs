@@ -104,7 +104,8 @@ impl Lowering<'_> {
 
     /// Sorts a list that has just changed, if nothing ever looks at its order: see [`super::bags`].
     pub(super) fn sort_if_bag(&mut self, local: LocalId, path: &[Step], view: &View) {
-        if let Some(list) = self.bags.bag_at(self.frame.function, local, path) {
+        if let Some(list) = self.bags.bag_at(self.frame.function, local, path).filter(|_| self.pools.at(view).is_none())
+        {
             self.has_bags = true;
             let sort = |lowering: &mut Self| lowering.sort_in_place(view, list, &Type::Int);
             if self.solving.is_some() { self.in_mode(Mode::Imagines, sort) } else { sort(self) }

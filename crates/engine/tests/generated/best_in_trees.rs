@@ -11,6 +11,7 @@ use crate::cards::card_game_with_choices;
 use crate::enumerate::{ByWeights, Fraction, fraction};
 use crate::hidden::{is_accepted, shuffled_game};
 use crate::minimax::Node;
+use crate::pools::pool_game_with_choices;
 use crate::programs::{Flavour, game};
 use crate::{ShownOnFailure, checked, players, seeds};
 
@@ -29,7 +30,8 @@ pub fn assert_bounds((least, most): (f64, f64), worth: &Fraction, slack: f64) {
 #[test]
 fn best_play_matches_expectiminimax() {
     let (mut games, mut with_goals, mut looked_up) = (0, 0, 0);
-    for (seed, source) in seeds(200).flat_map(|it| [(it, game(it, Flavour::Tame)), (it, card_game_with_choices(it))]) {
+    let sources = seeds(200).flat_map(|it| [(it, game(it, Flavour::Tame)), (it, card_game_with_choices(it))]);
+    for (seed, source) in sources.chain(seeds(60).map(|it| (it, pool_game_with_choices(it)))) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let (sides, tracks, is_turned) = (players(seed), query.function.tracks.len(), seed % 6 == 3);

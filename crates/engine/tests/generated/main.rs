@@ -20,6 +20,7 @@ mod minimax;
 mod opposed;
 mod paper;
 mod played;
+mod pools;
 mod programs;
 mod searched;
 mod solved;

@@ -7,6 +7,7 @@ use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
 use tiltyard_lang::math::Binary;
 use tiltyard_lang::{Query, Value};
 
+use crate::pools::pool_game;
 use crate::programs::{Flavour, game, program};
 use crate::{ShownOnFailure, checked, choosing_by_itself, rated_or_random, rates, seeds};
 
@@ -45,7 +46,7 @@ pub fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> 
 #[test]
 fn the_interpreter_matches_the_tree() {
     let mut endings = [0; 3];
-    let games = seeds(150).map(|seed| (seed, game(seed, Flavour::Wild)));
+    let games = seeds(150).flat_map(|seed| [(seed, pool_game(seed)), (seed, game(seed, Flavour::Wild))]);
     for (seed, source) in seeds(600).map(|seed| (seed, program(seed, Flavour::Wild))).chain(games) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
@@ -106,8 +107,8 @@ fn the_interpreter_matches_the_tree() {
 #[test]
 fn compiled_code_matches_the_interpreter() {
     use tiltyard_engine::compile::{Compiled, Status};
-    for seed in seeds(400) {
-        let source = program(seed, Flavour::Wild);
+    let pools = seeds(100).map(|seed| (seed, pool_game(seed)));
+    for (seed, source) in seeds(400).map(|seed| (seed, program(seed, Flavour::Wild))).chain(pools) {
         let _shown = ShownOnFailure(seed, &source);
         let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
         let (interpreter, compiled) = (Interpreter::new(&routine), Compiled::new(&routine).unwrap());

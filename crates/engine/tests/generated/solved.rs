@@ -13,6 +13,7 @@ use tiltyard_lang::math::{Word, word};
 use crate::cards::{card_game, card_game_with_choices};
 use crate::enumerate::{Fraction, Path, fraction, paths};
 use crate::hidden::{is_accepted, shuffled_game};
+use crate::pools::{pool_game, pool_game_with_choices};
 use crate::programs::{Flavour, game, program};
 use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
@@ -54,7 +55,9 @@ fn the_solver_matches_every_path_listed() {
     let scripted = seeds(600).flat_map(|seed| [(seed, program(seed, Flavour::Tame)), (seed, card_game(seed))]);
     let games = seeds(200).flat_map(|seed| [(seed, game(seed, Flavour::Tame)), (seed, card_game_with_choices(seed))]);
     let shuffled = seeds(200).map(|seed| (seed, shuffled_game(seed))).filter(|(_, source)| is_accepted(source));
-    for (seed, source) in scripted.chain(games).chain(shuffled) {
+    let pools =
+        seeds(400).map(|seed| (seed, if seed % 4 == 0 { pool_game_with_choices(seed) } else { pool_game(seed) }));
+    for (seed, source) in pools.chain(scripted).chain(games).chain(shuffled) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let Some(paths) = paths(&query, rates(seed), 600) else { continue };

@@ -89,7 +89,7 @@ impl Checker<'_> {
         Some(Lambda { item, body })
     }
 
-    fn local_at(&mut self, local: LocalId, span: Span) -> Expr {
+    pub(super) fn local_at(&mut self, local: LocalId, span: Span) -> Expr {
         self.made(Kind::Local(local), self.body.locals[local].ty.clone(), span)
     }
 
@@ -100,15 +100,15 @@ impl Checker<'_> {
         (self.made(Kind::Let(local, Box::new(first)), Type::Nothing, span), Place { local, path: Vec::new(), ty, span })
     }
 
-    fn empty_list(&mut self, item: &Type, capacity: usize, span: Span) -> (Expr, Place) {
+    pub(super) fn empty_list(&mut self, item: &Type, capacity: usize, span: Span) -> (Expr, Place) {
         self.hidden_variable(Expr::constant(Value::list(Vec::new()), Type::list(item.clone(), capacity, false), span))
     }
 
-    fn pushed(&mut self, list: &Place, item: Expr, span: Span) -> Expr {
+    pub(super) fn pushed(&mut self, list: &Place, item: Expr, span: Span) -> Expr {
         self.made(Kind::Change(ListChange::Push, list.clone(), vec![item]), Type::Nothing, span)
     }
 
-    fn when(&mut self, test: Expr, then: Expr, span: Span) -> Expr {
+    pub(super) fn when(&mut self, test: Expr, then: Expr, span: Span) -> Expr {
         self.made(Kind::If(vec![(test, then)], Box::new(nothing(span))), Type::Nothing, span)
     }
 
@@ -119,7 +119,7 @@ impl Checker<'_> {
     }
 
     /// Runs the statements, and gives the variable that they have filled, as a value of type `ty`.
-    fn giving(&mut self, mut statements: Vec<Expr>, filled: &Place, ty: Type, span: Span) -> Expr {
+    pub(super) fn giving(&mut self, mut statements: Vec<Expr>, filled: &Place, ty: Type, span: Span) -> Expr {
         let value = self.local_at(filled.local, span);
         statements.push(if value.ty == ty { value } else { self.made(Kind::Widen(Box::new(value)), ty.clone(), span) });
         self.made(Kind::Block(statements), ty, span)

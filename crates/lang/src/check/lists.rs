@@ -77,6 +77,9 @@ impl Checker<'_> {
         let [written] = indices else {
             return self.error("a list takes one index", span, "for a list of lists, write `list[a][b]`");
         };
+        if let ExprKind::Range { low, high, inclusive } = &written.kind {
+            return self.slice(items, &list, (low, high, *inclusive), span);
+        }
         if let Some(table) = self.table_of_keys(&list) {
             let position = self.position_in_table(table, written)?;
             return self.item(items, position, span);

@@ -6,7 +6,7 @@ use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Kind, ListChange, ListRead};
 use crate::{ListType, Span, Type, suggest};
 
-const USAGES: [&str; 23] = [
+const USAGES: [&str; 25] = [
     "len()",
     "sum()",
     "min()",
@@ -14,6 +14,8 @@ const USAGES: [&str; 23] = [
     "count(item)",
     "sorted()",
     "reversed()",
+    "highest(count)",
+    "lowest(count)",
     "shuffled()",
     "indices()",
     "index_of(item)",
@@ -49,6 +51,8 @@ fn advice(name: &str) -> String {
         ("find", "write `list.filter(item => ...)[0]`"),
         ("first", "write `list[0]`"),
         ("last", "write `list[list.len() - 1]`"),
+        ("slice", "write `list[low..high]`"),
+        ("take", "write `list[0..<count]`"),
         ("extend", "write `list += others`"),
         ("draw", "did you mean `take_random`?"),
     ];
@@ -114,13 +118,17 @@ impl Checker<'_> {
             "sum" => (ListRead::Sum, item),
             "min" => (ListRead::Min, item),
             "max" => (ListRead::Max, item),
-            "sorted" => (ListRead::Sorted, alike(item)),
+            "sorted" | "highest" | "lowest" => (ListRead::Sorted, alike(item)),
             _ => (ListRead::Reversed, alike(item)),
         };
         let instead = match method {
             ListRead::Sum if !list.item.is_number() && !list.item.is_unknown() => Some("map(item => ...).sum()".into()),
             ListRead::Min | ListRead::Max | ListRead::Sorted if !has_order(&list.item) => {
-                Some(format!("{}_by(item => ...)", name.text))
+                Some(match name.text.as_str() {
+                    "highest" => "sorted_by(item => ...).reversed()[0..<count]".into(),
+                    "lowest" => "sorted_by(item => ...)[0..<count]".into(),
+                    method => format!("{method}_by(item => ...)"),
+                })
             }
             _ => None,
         };
@@ -130,6 +138,14 @@ impl Checker<'_> {
                 items.span,
                 format!("try `.{instead}`"),
             );
+        }
+        if let (ListRead::Sorted, [count]) = (method, &given[..]) {
+            let mut ordered = self.made(Kind::Read(method, vec![items]), ty.clone(), span);
+            if name.text == "highest" {
+                ordered = self.made(Kind::Read(ListRead::Reversed, vec![ordered]), ty, span);
+            }
+            let count = self.expr_as(count, &Type::Int);
+            return self.first_few(ordered, count, &name.text, span);
         }
         let parts =
             std::iter::once(items).chain(given.iter().map(|written| self.expr_as(written, &list.item))).collect();

@@ -38,6 +38,7 @@ mod records;
 mod remade;
 mod rows;
 mod settings;
+mod slices;
 mod statements;
 mod stored;
 mod tables;

@@ -11,9 +11,12 @@ use std::collections::BTreeSet;
 use tiltyard_lang::draws::Draw;
 
 use super::analysis::Plan;
-use super::split::concerns_players;
+use super::split::{concerns_players, starts_with_draw};
 use crate::optimise::propagate::Ranges;
-use crate::routine::{BlockId, Op};
+use crate::routine::{BlockId, Op, Register};
+
+/// A register that can take more values than this has no known end.
+const ENDLESS: u64 = 1 << 40;
 
 impl Plan {
     pub fn is_apart(&self, position: usize) -> bool {
@@ -32,7 +35,13 @@ impl Plan {
                 .iter()
                 .all(|&register| ranges.entering(this.head, register, &self.live).constant().is_some())
         };
-        has_bystanders && self.ranges().is_some_and(starts_afresh)
+        // Each of its endless ways out would otherwise go through all the draws that follow.
+        let is_endless = |&register: &Register| self.range(this.head, register).count() > ENDLESS;
+        let is_drawn_after = |id| !this.contains(id) && starts_with_draw(&self.routine.blocks[id]);
+        let leads_on = || {
+            (this.head..self.routine.blocks.len()).any(is_drawn_after) && self.carried[position].iter().all(is_endless)
+        };
+        (has_bystanders || leads_on()) && self.ranges().is_some_and(starts_afresh)
     }
 
     /// The blocks, from `entry` on, that keep clear of the state of the loop around them, if solving them apart pays.

@@ -1,0 +1,69 @@
+//! Recognises some common ways of making a list, which the tree holds as plain loops.
+
+use crate::tree::{Expr, Function, Kind, ListChange, LocalId};
+
+/// `list.filter(item => test)`
+pub struct Filter<'e> {
+    pub list: &'e Expr,
+    pub item: LocalId,
+    pub test: &'e Expr,
+}
+
+impl Expr {
+    /// One that is nested so deep in others that it takes steps does not count.
+    pub fn as_filter(&self) -> Option<Filter<'_>> {
+        let Kind::Block(statements) = &self.kind else { return None };
+        let [start, Expr { kind: Kind::ForList { item, list, body, takes_steps: false }, .. }, end] = &statements[..]
+        else {
+            return None;
+        };
+        let (Kind::Let(passed, empty), Kind::Local(given), Kind::If(branches, _)) =
+            (&start.kind, &end.kind, &body.kind)
+        else {
+            return None;
+        };
+        let [(test, Expr { kind: Kind::Change(ListChange::Push, into, pushed), .. })] = &branches[..] else {
+            return None;
+        };
+        let is_filter = empty.is_empty_list()
+            && [*given, into.local] == [*passed; 2]
+            && matches!(pushed[0].kind, Kind::Local(local) if local == *item);
+        is_filter.then_some(Filter { list, item: *item, test })
+    }
+
+    fn is_empty_list(&self) -> bool {
+        match &self.kind {
+            Kind::Constant(value) => self.ty.as_list().is_some() && value.parts().is_empty(),
+            Kind::List(items) => items.is_empty(),
+            Kind::Widen(narrow) => narrow.is_empty_list(),
+            _ => false,
+        }
+    }
+
+    fn unwidened(&self) -> &Expr {
+        if let Kind::Widen(narrow) = &self.kind { narrow.unwidened() } else { self }
+    }
+}
+
+impl Function {
+    /// The list that it returns in its last line, if that starts empty and only one `push` ever changes it.
+    pub fn filled_list(&self) -> Option<LocalId> {
+        let Kind::Block(statements) = &self.body.unwidened().kind else { return None };
+        let (last, before) = statements.split_last()?;
+        let result = if let Kind::Return(value) = &last.unwidened().kind { value } else { last };
+        let Kind::Local(list) = result.unwidened().kind else { return None };
+        let starts_empty =
+            |it: &Expr| matches!(&it.kind, Kind::Let(own, first) if *own == list && first.is_empty_list());
+        let (mut changes, mut pushes, mut returns) = (0, 0, 0);
+        for statement in before {
+            statement.each_change(&mut |place| changes += usize::from(place.local == list));
+            statement.each_node(&mut |node| match &node.kind {
+                Kind::Change(ListChange::Push, place, _) if place.local == list && place.path.is_empty() => pushes += 1,
+                Kind::Return(_) => returns += 1,
+                _ => {}
+            });
+        }
+        let is_as_given = self.locals[list].ty.as_list()?.item == self.result.as_list()?.item;
+        (before.iter().any(starts_empty) && is_as_given && [changes, pushes, returns] == [1, 1, 0]).then_some(list)
+    }
+}
