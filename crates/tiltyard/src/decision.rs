@@ -6,7 +6,7 @@ use tiltyard_engine::game::{BestPlay, Contest, Request};
 use tiltyard_engine::solve::{Budget, Culprit, Solution, Unsolved, solve_unless};
 use tiltyard_engine::{Purpose, Routine};
 use tiltyard_lang::suggest::grouped;
-use tiltyard_lang::{Diagnostic, Span};
+use tiltyard_lang::{Diagnostic, Sources, Span};
 
 use crate::call::Detail;
 use crate::memory::Fitted;
@@ -145,15 +145,7 @@ impl Call {
             Unsolved::KeyedGoal => {
                 "the goal is the total of keys that are set one by one; name one key, or use `+=`".into()
             }
-            Unsolved::TooLarge(Some(Culprit { name, span, values })) => {
-                let culprit = name.as_deref().unwrap_or_else(|| sources.text(span).lines().next().unwrap_or_default());
-                format!(
-                    "there are too many states: `{culprit}` ({}) takes {} values or more",
-                    sources.place(span),
-                    grouped(values)
-                )
-            }
-            Unsolved::TooLarge(None) => "there are too many states".into(),
+            Unsolved::TooLarge(culprits) => too_many_states(&culprits, sources),
             Unsolved::SlowCycle(states) => format!(
                 "{} states lead back to one another, and fights among them go on very long",
                 grouped(states as u64)
@@ -175,4 +167,27 @@ impl Call {
             .note("so there is no best play: give the loop a limit, or choose another goal");
         Error::at(&self.query.sources, diagnostic)
     }
+}
+
+/// Says what multiplies the states, and what would help with the worst of it.
+fn too_many_states(culprits: &[Culprit], sources: &Sources) -> String {
+    let Some(worst) = culprits.first() else { return "there are too many states".into() };
+    let each = culprits.iter().map(|culprit| {
+        let first_line = || sources.text(culprit.span).lines().next().unwrap_or_default();
+        let takes = match culprit.items() {
+            None => "takes".into(),
+            Some(1) => "has an item that takes".into(),
+            Some(items) => format!("has {items} items that vary, one of them over"),
+        };
+        let (name, place) = (culprit.name.as_deref().unwrap_or_else(first_line), sources.place(culprit.span));
+        format!("`{name}` ({place}) {takes} {} values or more", grouped(culprit.values()))
+    });
+    let help = match (worst.is_float, worst.items(), &worst.name) {
+        (true, ..) => "whole numbers would take fewer",
+        (_, Some(2..), _) => "shorter lists would help, and so would never reading one by position",
+        (.., None) => "fewer faces would help",
+        _ => "smaller numbers would help, or a `track` for what is only measured",
+    };
+    let multiply = if culprits.len() > 1 { ", and these multiply" } else { "" };
+    format!("there are too many states: {}{multiply}; {help}", each.collect::<Vec<_>>().join(", "))
 }

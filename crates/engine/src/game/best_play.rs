@@ -61,7 +61,7 @@ impl BestPlay {
         budget: Budget,
         cancel: Option<Arc<AtomicBool>>,
     ) -> Result<BestPlay, Unsolved> {
-        let too_large = |_| Unsolved::TooLarge(None);
+        let too_large = |_| Unsolved::TooLarge(Vec::new());
         let mut game = lowered(query, request, false).map_err(too_large)?;
         let is_set = |track: usize| {
             let mut ops = game.blocks.iter().flat_map(|block| &block.ops);
@@ -88,10 +88,10 @@ impl BestPlay {
             is_battle: query.is_one_battle(),
             ban: request.ban.clone(),
         };
-        let for_solver = |detail| solvable::for_solver(&game, &aim, detail).map_err(|_| Unsolved::TooLarge(None));
+        let for_solver = |detail| solvable::for_solver(&game, &aim, detail).map_err(|_| Unsolved::TooLarge(Vec::new()));
         let (routine, detailed) =
             (for_solver(None)?, request.detail.as_ref().map(|it| for_solver(Some(it.0))).transpose()?);
-        let mut solver = solver_of_best_play(&routine, aim).ok_or(Unsolved::TooLarge(None))?;
+        let mut solver = solver_of_best_play(&routine, aim).ok_or(Unsolved::TooLarge(Vec::new()))?;
         let edge = solver.solve(budget, cancel)?;
         solvable::hand_over(&mut game, |pause| solver.registers(pause));
         let game = Arc::new(Game::of_routine(query, game).map_err(too_large)?);

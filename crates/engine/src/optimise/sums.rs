@@ -26,7 +26,7 @@ impl Sums {
             Op::Binary { op: Binary::Add, a: Slot::Register(a), b: Slot::Register(b), .. } => {
                 terms(a).zip(terms(b)).map(|(a, b)| [a, b].concat())
             }
-            Op::Move { from: Slot::Register(from), .. } => self.0.get(&from).cloned(),
+            Op::Move { from: Slot::Register(from), .. } => terms(from),
             _ => None,
         };
         let written = op.writes();
@@ -46,7 +46,9 @@ impl Sums {
             (test.comparison, test.b),
             (Equal | NotEqual | AtMost | Greater, Slot::ZERO) | (Less | AtLeast, Slot::ONE)
         );
-        let Some(terms) = test.a.register().and_then(|sum| self.0.get(&sum)).filter(|_| asks_for_zero) else {
+        let Some(terms) =
+            test.a.register().and_then(|sum| self.0.get(&sum)).filter(|terms| asks_for_zero && terms.len() > 1)
+        else {
             return Vec::new();
         };
         let [any, this] = [0, 1].map(|next| (*registers + next) as Register);

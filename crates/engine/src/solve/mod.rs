@@ -79,7 +79,7 @@ fn solve_with(
     cancel: Option<Arc<AtomicBool>>,
     uses_lines: bool,
 ) -> Result<Solution, Unsolved> {
-    let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(None))?;
+    let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(Vec::new()))?;
     let solve = |budget, tolerance| solve_to_tolerance(&plan, budget, tolerance, cancel.clone(), uses_lines);
     let first = solve(budget, Tolerance::first(&plan.routine))?;
     let Some(tolerance) = first.tolerance_for_means() else { return Ok(first) };

@@ -26,7 +26,7 @@ impl Budget {
 #[derive(Debug)]
 pub enum Stop {
     Fails,
-    TooLarge(Option<Suspect>),
+    TooLarge(Vec<Suspect>),
     Continuous(SiteId),
     SlowCycle(usize),
     TooFine,
@@ -37,16 +37,12 @@ pub enum Stop {
 }
 
 impl Stop {
-    /// If the budget ran out, blames whichever of the suspects so far and the new ones takes the most values.
+    /// If the budget ran out, adds those of these that vary to the suspects so far.
     pub fn suspecting(self, suspects: impl IntoIterator<Item = Suspect>) -> Stop {
         match self {
-            Stop::TooLarge(so_far) => Stop::TooLarge(
-                so_far
-                    .into_iter()
-                    .chain(suspects)
-                    .filter(|suspect| suspect.values > 1)
-                    .max_by_key(|suspect| suspect.values),
-            ),
+            Stop::TooLarge(so_far) => {
+                Stop::TooLarge(so_far.into_iter().chain(suspects).filter(|suspect| suspect.values > 1).collect())
+            }
             other => other,
         }
     }
@@ -78,13 +74,13 @@ impl Meter {
         if self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) {
             self.work_left = 0;
         }
-        self.work_left = self.work_left.checked_sub(units as u64).ok_or(Stop::TooLarge(None))?;
+        self.work_left = self.work_left.checked_sub(units as u64).ok_or(Stop::TooLarge(Vec::new()))?;
         Ok(())
     }
 
     #[inline]
     pub fn take(&mut self, bytes: usize) -> Solved<()> {
-        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or(Stop::TooLarge(None))?;
+        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or(Stop::TooLarge(Vec::new()))?;
         Ok(())
     }
 

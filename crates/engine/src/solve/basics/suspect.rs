@@ -1,4 +1,4 @@
-//! Finds the variable that made a battle too large to solve.
+//! Finds the variables that made a battle too large to solve.
 
 use rustc_hash::FxHashSet;
 
@@ -16,16 +16,12 @@ pub struct Suspect {
 const SAMPLE: usize = 1_000_000;
 
 impl Suspect {
-    /// The register that takes the most values among some states.
-    pub fn among(states: &Interner, registers: &[Register]) -> Option<Suspect> {
+    /// The registers of some states.
+    pub fn among(states: &Interner, registers: &[Register]) -> Vec<Suspect> {
         let step = states.len() * registers.len() / SAMPLE + 1;
         let count = |position: usize| {
             (0..states.len()).step_by(step).map(|state| states.get(state)[position]).collect::<FxHashSet<_>>().len()
         };
-        let suspects = registers
-            .iter()
-            .enumerate()
-            .map(|(position, &register)| Suspect { register, values: count(position) as u64 });
-        suspects.rev().max_by_key(|suspect| suspect.values)
+        registers.iter().enumerate().map(|(at, &register)| Suspect { register, values: count(at) as u64 }).collect()
     }
 }

@@ -62,7 +62,7 @@ impl Forms<'_> {
             let Some(location) = walker.pause_at(own).and_then(|pause| locations[pause]) else { return Ok(None) };
             let places =
                 self.solved.walker.kept(location).iter().map(|register| walker.kept(own).binary_search(register));
-            Ok(Some((location, places.collect::<Result<_, _>>().map_err(|_| Stop::TooLarge(None))?)))
+            Ok(Some((location, places.collect::<Result<_, _>>().map_err(|_| Stop::TooLarge(Vec::new()))?)))
         });
         each.collect()
     }

@@ -319,7 +319,7 @@ impl Solver {
     ) -> Solved<Solution> {
         let own = &mut self.stencils.walker;
         let mut walker =
-            Walker::new(routine, own.aim.clone(), tolerance, own.solve_region).ok_or(Stop::TooLarge(None))?;
+            Walker::new(routine, own.aim.clone(), tolerance, own.solve_region).ok_or(Stop::TooLarge(Vec::new()))?;
         own.meter.work_left /= 2;
         walker.meter = Meter { cancel: own.meter.cancel.clone(), ..own.meter };
         let (mut finer, mut state) = (Stencils::new(walker, Windows::NONE()), Vec::new());

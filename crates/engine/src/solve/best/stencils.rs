@@ -109,7 +109,7 @@ fn narrow(ends: &mut [i32; 2], (low, high): (Word, Word)) {
 }
 
 fn small(value: Word) -> Solved<i32> {
-    if value.unsigned_abs() <= FURTHEST as u64 { Ok(value as i32) } else { Err(Stop::TooLarge(None)) }
+    if value.unsigned_abs() <= FURTHEST as u64 { Ok(value as i32) } else { Err(Stop::TooLarge(Vec::new())) }
 }
 
 impl Edge {
@@ -353,7 +353,7 @@ impl Stencils {
         let (mut states, mut state) = (Vec::from_iter(self.locations.iter().map(|_| Interner::default())), Vec::new());
         positions.for_each(|at| self.decode(at, &mut state).into_iter().for_each(|it| _ = states[it].insert(&state)));
         let each = states.iter().enumerate().filter(|(_, states)| states.len() > 0);
-        each.filter_map(|(location, states)| Suspect::among(states, self.walker.kept(location))).collect()
+        each.flat_map(|(location, states)| Suspect::among(states, self.walker.kept(location))).collect()
     }
 }
 

@@ -196,7 +196,7 @@ impl Values {
         let more = (bytes + self.cycle.bytes()).saturating_sub(self.bytes_taken);
         // Each of these is numbered in 30 bits.
         if self.worths.slots.len().max(self.mixes.len()).max(self.edges.len()) > BEYOND as usize / 2 {
-            return Err(Stop::TooLarge(None));
+            return Err(Stop::TooLarge(Vec::new()));
         }
         walker.meter.take(more)?;
         self.bytes_taken += more;

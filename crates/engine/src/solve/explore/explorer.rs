@@ -56,7 +56,7 @@ impl<'a, 'p> Explorer<'a, 'p> {
         self.region.is_frozen = false;
         let locations = self.hashed.locations.iter().zip(&self.region.points);
         solved.map_err(|stop| {
-            stop.suspecting(locations.filter_map(|((states, _), point)| Suspect::among(states, &point.kept)))
+            stop.suspecting(locations.flat_map(|((states, _), point)| Suspect::among(states, &point.kept)))
         })
     }
 

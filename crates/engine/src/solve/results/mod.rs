@@ -5,12 +5,14 @@
 //! The duel's sinks hold 0.48 for `win` and 0.52 for `loss`. Between them they hold 2.56 of the reward for `rounds`,
 //! which is its [`Mean`]. Nothing was cut off, so the error is that of rounding alone.
 
+mod culprits;
 mod mean_bounds;
 mod means;
 mod solution;
 mod unsolved;
 mod witness;
 
+pub use culprits::Culprit;
 pub use means::Mean;
 pub use solution::{Share, Solution};
-pub use unsolved::{Culprit, Unsolved};
+pub use unsolved::Unsolved;

@@ -2,16 +2,17 @@
 
 use tiltyard_lang::Span;
 
+use super::culprits::Culprit;
 use crate::dice::Answer;
 use crate::routine::{Routine, SiteId};
-use crate::solve::basics::{Stop, Suspect};
+use crate::solve::basics::Stop;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unsolved {
     /// The rules can reach an error. These dice lead to it; if there are none, try [`crate::Purpose::Witness`].
     Fails(Option<Vec<Answer>>),
-    /// Past the budget, most of all because of this variable or draw.
-    TooLarge(Option<Culprit>),
+    /// Past the budget, most of all because of these variables or draws. The worst comes first.
+    TooLarge(Vec<Culprit>),
     /// The draw here is a `uniform` whose value matters.
     Continuous(Span),
     /// Past the budget, in a cycle of this many states that drains too slowly.
@@ -29,33 +30,11 @@ impl Unsolved {
         let span = |site: SiteId| routine.sites[site as usize].span;
         match stop {
             Stop::Fails => Unsolved::Fails(None),
-            Stop::TooLarge(suspect) => Unsolved::TooLarge(suspect.and_then(|suspect| Culprit::of(suspect, routine))),
+            Stop::TooLarge(suspects) => Unsolved::TooLarge(Culprit::among(suspects, routine)),
             Stop::SlowCycle(states) => Unsolved::SlowCycle(states),
             Stop::Continuous(site) => Unsolved::Continuous(span(site)),
             Stop::TooFine | Stop::OffGrid => Unsolved::TooFine,
             Stop::Runaway(site) => Unsolved::Runaway(site.map(span)),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Culprit {
-    /// Such as `a.hp`. A draw that is kept in no variable has none.
-    pub name: Option<String>,
-    pub span: Span,
-    /// It takes at least this many values.
-    pub values: u64,
-}
-
-impl Culprit {
-    /// The variable or the draw that a register stands for.
-    fn of(suspect: Suspect, routine: &Routine) -> Option<Culprit> {
-        let named = routine.variable_in(suspect.register).map(|(variable, name, _)| (Some(name), variable.span));
-        let writers =
-            routine.blocks.iter().flat_map(|block| &block.ops).filter(|op| op.target() == Some(suspect.register));
-        let (name, span) = named.or_else(|| {
-            writers.filter_map(|op| op.site()).map(|site| (None, routine.sites[site as usize].span)).next()
-        })?;
-        Some(Culprit { name, span, values: suspect.values })
     }
 }

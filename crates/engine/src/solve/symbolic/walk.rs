@@ -79,7 +79,7 @@ impl Region {
                 waiting
                     .iter()
                     .zip(&self.points)
-                    .filter_map(|(waiting, point)| Suspect::among(&waiting.keys, &point.kept)),
+                    .flat_map(|(waiting, point)| Suspect::among(&waiting.keys, &point.kept)),
             ));
         }
         for (sink, path) in sinks.all.into_iter().zip(absorbed) {

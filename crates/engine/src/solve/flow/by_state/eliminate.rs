@@ -82,8 +82,8 @@ impl SparseMatrix {
             starts.push(columns.len());
         }
         meter.work(100 * columns.len())?;
-        let (order, turns, info) =
-            amd::order(out.len(), &starts, &columns, &amd::Control::default()).map_err(|_| Stop::TooLarge(None))?;
+        let (order, turns, info) = amd::order(out.len(), &starts, &columns, &amd::Control::default())
+            .map_err(|_| Stop::TooLarge(Vec::new()))?;
         let (work, bytes) =
             (info.n_mult_subs_lu as u64 * 3 / 4 + 40 * info.lnz as u64, 28 * info.lnz as u64 + 100 * out.len() as u64);
         Ok(SparseMatrix { starts, columns, shares, out, order, turns, work, bytes })
