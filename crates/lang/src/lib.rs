@@ -20,6 +20,7 @@ pub mod limits;
 mod literal;
 mod log;
 pub mod math;
+pub mod numbering;
 mod optional;
 pub mod order;
 mod players;

@@ -33,6 +33,12 @@ pub struct Function {
 }
 
 impl Function {
+    pub(crate) fn with_body(&self, body: Expr) -> Function {
+        let (name, locals, result) = (self.name.clone(), self.locals.clone(), self.result.clone());
+        let (arguments, tracks) = (self.arguments, self.tracks.clone());
+        Function { name, locals, arguments, result, body, tracks, fingerprint: OnceLock::new() }
+    }
+
     /// Whether it reads any of the arguments that `is_among` picks by position. Those of a default are the earlier fields.
     pub fn reads_argument(&self, is_among: impl Fn(usize) -> bool) -> bool {
         let mut reads = false;

@@ -174,13 +174,14 @@ fn too_many_states(culprits: &[Culprit], sources: &Sources) -> String {
     let Some(worst) = culprits.first() else { return "there are too many states".into() };
     let each = culprits.iter().map(|culprit| {
         let first_line = || sources.text(culprit.span).lines().next().unwrap_or_default();
+        let values = grouped(culprit.values());
         let takes = match culprit.items() {
-            None => "takes".into(),
-            Some(1) => "has an item that takes".into(),
-            Some(items) => format!("has {items} items that vary, one of them over"),
+            None => format!("takes {values} values or more"),
+            Some(1) => format!("has an item that takes {values} values or more"),
+            Some(items) => format!("has {items} items of about {values} values each"),
         };
         let (name, place) = (culprit.name.as_deref().unwrap_or_else(first_line), sources.place(culprit.span));
-        format!("`{name}` ({place}) {takes} {} values or more", grouped(culprit.values()))
+        format!("`{name}` ({place}) {takes}")
     });
     let help = match (worst.is_float, worst.items(), &worst.name) {
         (true, ..) => "whole numbers would take fewer",

@@ -32,7 +32,7 @@ fn follow<'t>(mut word: usize, ty: &'t Type, name: &mut String) -> &'t Type {
         Type::Record(record) => {
             for field in &record.fields {
                 let Some(rest) = word.checked_sub(field.ty.size()) else {
-                    *name += &if record.is_optional() { String::new() } else { format!(".{}", field.name) };
+                    *name += &if field.name.is_empty() { String::new() } else { format!(".{}", field.name) };
                     return follow(word, &field.ty, name);
                 };
                 word = rest;

@@ -18,11 +18,21 @@ use crate::routine::{Op, Slot, Test};
 /// Keys are looked up in one step if they fill this share of their range.
 const DENSE: u64 = 16;
 
-/// The field and the value of a test `row.field == value`, if that value can as well be worked out just once.
-fn key_test(test: &Expr, row: LocalId) -> Option<(usize, &Expr)> {
+/// A row's field, or the item of a constant `column` at that index, as it is for [`tiltyard_lang::numbering`].
+struct Key<'q> {
+    field: usize,
+    column: Option<&'q Expr>,
+}
+
+/// The two sides of a test `row.field == value`, if that value can as well be worked out just once.
+fn key_test(test: &Expr, row: LocalId) -> Option<(Key<'_>, &Expr)> {
     let (Kind::Equal(a, b) | Kind::Binary(Binary::Compare(Comparison::Equal), a, b)) = &test.kind else { return None };
     [(a, b), (b, a)].into_iter().find_map(|(own, sought)| {
-        let Kind::Field(record, field) = &own.kind else { return None };
+        let (column, read) = match &own.kind {
+            Kind::Index(column, number) if matches!(column.kind, Kind::Constant(_)) => (Some(&**column), &**number),
+            _ => (None, &**own),
+        };
+        let Kind::Field(record, field) = &read.kind else { return None };
         let mut fits = matches!(record.kind, Kind::Local(local) if local == row)
             && !record.ty.may_lack(*field)
             && matches!(own.ty, Type::Int | Type::Text | Type::Bool | Type::Enum(_));
@@ -31,7 +41,7 @@ fn key_test(test: &Expr, row: LocalId) -> Option<(usize, &Expr)> {
             fits &= matches!(node.kind, Local(local) if local != row)
                 || matches!(node.kind, Constant(_) | Field(..) | Index(..) | Unary(..) | Binary(..));
         });
-        fits.then_some((*field, &**sought))
+        fits.then_some((Key { field: *field, column }, &**sought))
     })
 }
 
@@ -81,10 +91,20 @@ impl<'q> Lowering<'q> {
     pub(super) fn first_with_key(&mut self, items: &'q Expr, index: &'q Expr) -> Option<View> {
         let filter = items.as_filter().filter(|_| matches!(index.kind, Kind::Constant(Value::Int(0))))?;
         let (Kind::Constant(table), list) = (&filter.list.kind, list_of(&filter.list.ty)) else { return None };
-        let (field, sought) = key_test(filter.test, filter.item).filter(|_| !table.parts().is_empty())?;
+        let (Key { field, column }, sought) =
+            key_test(filter.test, filter.item).filter(|_| !table.parts().is_empty())?;
         let (slots, size) = (self.constants.slots(table, &filter.list.ty), list.item.size());
         let first = usize::from(!list.exact) + field_of(&list.item, field).0;
-        let key = |row: usize| slots[first + row * size].constant().map(|key| (key, row as Word));
+        let column = match column.map(|column| (&column.kind, &column.ty)) {
+            Some((Kind::Constant(keys), ty)) if list_of(ty).exact => Some(self.constants.slots(keys, ty)),
+            Some(_) => return None,
+            None => None,
+        };
+        let key = |row: usize| {
+            let own = slots[first + row * size].constant()?;
+            let key = column.as_ref().map_or(Some(own), |column| column.get(usize::try_from(own).ok()?)?.constant())?;
+            Some((key, row as Word))
+        };
         let mut rows: Vec<(Word, Word)> = (0..table.parts().len()).map(key).collect::<Option<_>>()?;
         rows.sort_unstable();
         rows.dedup_by_key(|(key, _)| *key);

@@ -21,6 +21,7 @@ mod resizing;
 mod sorting;
 mod tracks;
 
+use tiltyard_lang::numbering::{Kept, numbered};
 use tiltyard_lang::order::{self, Unseen};
 use tiltyard_lang::suggest::grouped;
 use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
@@ -122,6 +123,11 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         Purpose::Game => hidden.rewritten(&query.function, Unseen::Marked),
         Purpose::Log | Purpose::Run | Purpose::Witness => query.function.clone(),
     };
+    let function = &match purpose {
+        Purpose::Solve | Purpose::Detail(_) if function.arguments == 0 => numbered(function, Kept::InPiles),
+        Purpose::Run if function.arguments == 0 => numbered(function, Kept::InVariables),
+        _ => function.clone(),
+    };
     let Options { chosen, rates, solving, .. } = options;
     let room = if options.takes_inputs { CODE_LIMIT_WITH_INPUTS } else { CODE_LIMIT };
     let mut code = Builder::new(room);
@@ -186,7 +192,7 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         given: 0..inputs.iter().map(|input| input.ty.size() as u32).sum(),
         inputs,
         pauses: pauses.all,
-        result: function.result.clone(),
+        result: query.function.result.clone(),
         has_other_draws: has_bags,
         tracks,
         detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },

@@ -22,6 +22,7 @@ mod paper;
 mod played;
 mod pools;
 mod programs;
+mod rows;
 mod searched;
 mod solved;
 mod strategies;

@@ -9,6 +9,7 @@ use tiltyard_lang::{Query, Value};
 
 use crate::pools::pool_game;
 use crate::programs::{Flavour, game, program};
+use crate::rows::row_game;
 use crate::{ShownOnFailure, checked, choosing_by_itself, rated_or_random, rates, seeds};
 
 const BATTLES: u64 = 12;
@@ -46,7 +47,8 @@ pub fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> 
 #[test]
 fn the_interpreter_matches_the_tree() {
     let mut endings = [0; 3];
-    let games = seeds(150).flat_map(|seed| [(seed, pool_game(seed)), (seed, game(seed, Flavour::Wild))]);
+    let games =
+        seeds(150).flat_map(|seed| [pool_game(seed), row_game(seed), game(seed, Flavour::Wild)].map(|it| (seed, it)));
     for (seed, source) in seeds(600).map(|seed| (seed, program(seed, Flavour::Wild))).chain(games) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();

@@ -15,6 +15,7 @@ use crate::enumerate::{Fraction, Path, fraction, paths};
 use crate::hidden::{is_accepted, shuffled_game};
 use crate::pools::{pool_game, pool_game_with_choices};
 use crate::programs::{Flavour, game, program};
+use crate::rows::row_game;
 use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
 #[track_caller]
@@ -57,7 +58,9 @@ fn the_solver_matches_every_path_listed() {
     let shuffled = seeds(200).map(|seed| (seed, shuffled_game(seed))).filter(|(_, source)| is_accepted(source));
     let pools =
         seeds(400).map(|seed| (seed, if seed % 4 == 0 { pool_game_with_choices(seed) } else { pool_game(seed) }));
-    for (seed, source) in pools.chain(scripted).chain(games).chain(shuffled) {
+    for (seed, source) in
+        seeds(200).map(|seed| (seed, row_game(seed))).chain(pools).chain(scripted).chain(games).chain(shuffled)
+    {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let Some(paths) = paths(&query, rates(seed), 600) else { continue };

@@ -29,15 +29,7 @@ impl Hidden {
         }
         let mut body = stack::to_run(function.body.depth, || function.body.clone());
         self.rewrite(&mut body, path, unseen);
-        *function = Arc::new(Function {
-            name: function.name.clone(),
-            locals: function.locals.clone(),
-            arguments: function.arguments,
-            result: function.result.clone(),
-            body,
-            tracks: function.tracks.clone(),
-            fingerprint: Default::default(),
-        });
+        *function = Arc::new(function.with_body(body));
     }
 
     fn rewrite(&self, expr: &mut Expr, path: &mut Path, unseen: Unseen) {

@@ -13,6 +13,7 @@ mod means;
 mod messages;
 mod packs;
 mod paper;
+mod pools;
 mod published;
 mod remade;
 mod replays;
