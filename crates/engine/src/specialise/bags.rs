@@ -18,6 +18,7 @@ use tiltyard_lang::{ListType, Type};
 
 use super::fusion::producer;
 use super::layout::{field_of, list_of};
+use super::pools::is_face;
 
 /// Functions and records are known by their addresses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +37,7 @@ pub struct Bags {
     ordered: FxHashSet<Home>,
     /// Those that dice fill, and those that their lists flow into.
     rolled: FxHashSet<Home>,
-    /// Whether anything draws from a list. If not, only those that are rolled are worth sorting.
+    /// Whether anything draws from a list. If not, only pools are sorted: any other sort keeps even unread fields live.
     draws_items: bool,
     /// Whether [`super::pools`] and [`super::fusion`] apply. They do not in a game, whose routine is played too.
     pub has_pools: bool,
@@ -98,16 +99,15 @@ impl Bags {
 
     /// The type of the list at this place, if it may be sorted and that is likely to merge states.
     pub fn bag_at<'f>(&self, function: &'f Function, local: LocalId, path: &[Step]) -> Option<&'f ListType> {
-        let place = home_of(function, local, path);
-        let is_worth_it = self.draws_items || self.rolled.contains(&place.0);
-        self.unordered(function, local, place).filter(|_| is_worth_it && !function.locals[local].name.is_empty())
+        let is_worth_it = self.draws_items && !function.locals[local].name.is_empty();
+        self.unordered(function, local, home_of(function, local, path)).filter(|_| is_worth_it)
     }
 
     /// The type of a variable, if it is to be one of the [`super::pools`].
     pub fn pool_at<'f>(&self, function: &'f Function, local: LocalId) -> Option<&'f ListType> {
         let place =
             Some(home_of(function, local, &[])).filter(|(home, _)| self.has_pools && self.rolled.contains(home))?;
-        self.unordered(function, local, place).filter(|list| list.item == Type::Int && list.capacity <= LARGEST_POOL)
+        self.unordered(function, local, place).filter(|list| is_face(&list.item) && list.capacity <= LARGEST_POOL)
     }
 
     fn unordered<'f>(&self, function: &Function, local: LocalId, (home, ty): (Home, &'f Type)) -> Option<&'f ListType> {

@@ -1,6 +1,6 @@
 //! Keeps a pool of dice for the solver, in such a way that only what the rules ask of it stays in the state.
 //!
-//! A pool is a [bag](super::bags) of whole numbers that were rolled. It is held three times over: falling, rising and as
+//! A pool is a [bag](super::bags) of whole numbers, or of symbols, that were rolled. It is held three times over: falling, rising and as
 //! its total. A die is put in its place without branches, so that each place hangs only on those before it. If the rules
 //! read just the best three of twelve d10, the optimiser then finds all else dead, and 293,930 states become 220.
 
@@ -34,6 +34,10 @@ pub struct Pools {
     pub entries: Vec<Register>,
 }
 
+pub fn is_face(ty: &Type) -> bool {
+    matches!(ty, Type::Int | Type::Bool | Type::Enum(_))
+}
+
 impl Pools {
     fn add(&mut self, pool: Pool) -> Arc<Pool> {
         let pool = Arc::new(pool);
@@ -47,7 +51,7 @@ impl Pools {
 
     /// The pool that a value is, in one order or the other. The value may have been given more room.
     fn holding(&self, value: &[Slot], ty: &Type) -> Option<Arc<Pool>> {
-        let (length, items) = split(value, ty.as_list().filter(|list| list.item == Type::Int)?);
+        let (length, items) = split(value, ty.as_list().filter(|list| is_face(&list.item))?);
         let pool = self.values.get(items.first()?)?;
         let is_whole = length == pool.length || length == Slot::count(pool.falling.len());
         (is_whole && (items.starts_with(&pool.falling) || items.starts_with(&pool.rising))).then(|| pool.clone())

@@ -32,7 +32,7 @@ fn digits(faces: [int]) -> int {
 ";
 
 /// `X` and `Y` are two pools, and `K` is a small number.
-const MOVES: [&str; 44] = [
+const MOVES: [&str; 46] = [
     "X.push(roll(1, 4))",
     "add(X, roll(1, 3))",
     "X = pool(2, 2)",
@@ -68,6 +68,8 @@ const MOVES: [&str; 44] = [
     "score += spoil(X, X.sorted(), X.sum())",
     "if X.len() > 1 {\nlet s = X.sorted()\nscore += [s[0], s[1], 0].min() + digits([s[0], s[1]].reversed())\n}",
     "score += [0; 2].map(_ => roll(0, 2)).highest(1).sum()",
+    "score += [0; 2].map(_ => pick([win, loss, draw])).count(loss)",
+    "if [0; 2].map(_ => chance(25%)).sorted()[mod(K, 2)] { score += 1 }",
     "for face in pool(2, 2) { if face in X { X.remove(X.index_of(face)) } }",
     "if true {\nvar n = 2\nfor face in pool(n, n) {\nn = 1\nscore = score * 2 + face\ntrack seen = face\n}\n}",
     "for face in other(2) { X.push(face) }",

@@ -94,7 +94,7 @@ fn each_game_is_solved_within_the_usual_budget_and_the_simulator_agrees() {
 fn the_full_auto_battler_is_simulated_and_has_a_damage_meter() {
     let odds = odds(&example("autobattler"), &["Vanguard", "Coven"], &OddsOptions::default());
     assert!(
-        matches!(&odds.method, Method::Simulated { reason: Some(reason), .. } if reason.contains(".hp`")),
+        matches!(&odds.method, Method::Simulated { reason: Some(reason), .. } if reason.contains("`a.units`")),
         "{:?}",
         odds.method
     );

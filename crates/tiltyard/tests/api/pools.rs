@@ -1,9 +1,9 @@
 //! Dice pools, parts of lists, and what is said of a battle that is too large.
 
-use tiltyard::{Effort, Method, OddsOptions, PlayOptions};
+use tiltyard::{Method, OddsOptions, PlayOptions};
 
 use crate::language::assert_gives;
-use crate::{assert_near, own_pack, pack, with_effort};
+use crate::{assert_near, own_pack, pack};
 
 #[test]
 fn the_highest_the_lowest_and_a_range() {
@@ -51,6 +51,7 @@ fn large_pools_are_exact_by_default() {
         ("pool(12, 10).highest(3).sum()", 26.784524364015),
         ("pool(12, 10).lowest(3).sum()", 33.0 - 26.784524364015),
         ("pool(20, 10).sum()", 110.0),
+        ("[0; 30].map(_ => pick([win, loss, draw])).count(loss)", 10.0),
         ("[0; 30].map(_ => roll(1, 10)).count(face => face + 1 > 8)", 9.0),
     ] {
         let found = pack.expression(question).unwrap().distribution(&OddsOptions::default()).unwrap();
@@ -62,7 +63,7 @@ fn large_pools_are_exact_by_default() {
 #[test]
 fn a_battle_that_is_too_large_names_the_lists_that_multiply() {
     let pack = own_pack("bench/battles/horde.tilt");
-    let odds = pack.battle(None, &["30"]).unwrap().odds(&with_effort(Effort::default())).unwrap();
+    let odds = pack.battle(None, &["30"]).unwrap().odds(&OddsOptions::default()).unwrap();
     let Method::Simulated { reason: Some(reason), .. } = odds.method else { panic!("{:?}", odds.method) };
     assert!(reason.contains("`a` (horde.tilt:11) has 4 items") && reason.contains("`b` (horde.tilt:12)"), "{reason}");
 }
