@@ -11,6 +11,7 @@ import exact
 import games
 import inputs
 import lab
+import pools
 import simulated
 import wild
 from timing import TARGET
@@ -29,6 +30,7 @@ def headline() -> None:
 PARTS: dict[str, list[Callable[[], None]]] = {
     "headline": [headline],
     "exact": [exact.beside_dice_tools, exact.beside_a_table, exact.growth],
+    "pools": [pools.beside_icepool, pools.teams],
     "simulated": [simulated.beside_vectors, simulated.threads],
     "games": [games.dressed, games.packs, games.starting],
     "choices": [choices.beside_scripts, choices.live, choices.strength, choices.beside_open_spiel],

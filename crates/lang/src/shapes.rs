@@ -46,7 +46,8 @@ impl Expr {
 }
 
 impl Function {
-    /// The list that it returns in its last line, if that starts empty and only one `push` ever changes it.
+    /// The list that it returns in its last line, if that is its only `var`, starts empty, and is changed by just one `push`.
+    /// That `push` is in no loop over a list, so the order of its items hangs on no other list's.
     pub fn filled_list(&self) -> Option<LocalId> {
         let Kind::Block(statements) = &self.body.unwidened().kind else { return None };
         let (last, before) = statements.split_last()?;
@@ -54,16 +55,18 @@ impl Function {
         let Kind::Local(list) = result.unwidened().kind else { return None };
         let starts_empty =
             |it: &Expr| matches!(&it.kind, Kind::Let(own, first) if *own == list && first.is_empty_list());
-        let (mut changes, mut pushes, mut returns) = (0, 0, 0);
+        let mut is_plain = self.locals.iter().filter(|local| local.changeable && !local.name.is_empty()).count() == 1;
+        let (mut changes, mut pushes) = (0, 0);
         for statement in before {
             statement.each_change(&mut |place| changes += usize::from(place.local == list));
             statement.each_node(&mut |node| match &node.kind {
                 Kind::Change(ListChange::Push, place, _) if place.local == list && place.path.is_empty() => pushes += 1,
-                Kind::Return(_) => returns += 1,
+                Kind::Return(_) => is_plain = false,
+                Kind::ForList { body, .. } => body.each_change(&mut |place| is_plain &= place.local != list),
                 _ => {}
             });
         }
         let is_as_given = self.locals[list].ty.as_list()?.item == self.result.as_list()?.item;
-        (before.iter().any(starts_empty) && is_as_given && [changes, pushes, returns] == [1, 1, 0]).then_some(list)
+        (before.iter().any(starts_empty) && is_as_given && is_plain && [changes, pushes] == [1, 1]).then_some(list)
     }
 }

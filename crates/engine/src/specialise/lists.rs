@@ -59,6 +59,12 @@ impl<'q> Lowering<'q> {
         vec![so_far]
     }
 
+    pub(super) fn sum(&mut self, view: &View, list: &ListType, span: Span) -> Vec<Slot> {
+        self.fold(view, list, Slot::ZERO, &mut |lowering, sum, item| {
+            lowering.code.binary(Binary::Add.on(&list.item), sum, item[0], span)
+        })
+    }
+
     pub(super) fn read_list(&mut self, method: ListRead, parts: &'q [Expr], span: Span) -> Vec<Slot> {
         let list = list_of(&parts[0].ty);
         if matches!(method, ListRead::Len | ListRead::Indices) {
@@ -80,9 +86,7 @@ impl<'q> Lowering<'q> {
         let (value, view) = (&values[0], View::of(&values[0][..]));
         let length = self.length(&view, list);
         match method {
-            ListRead::Sum => self.fold(&view, list, Slot::ZERO, &mut |lowering, sum, item| {
-                lowering.code.binary(Binary::Add.on(&list.item), sum, item[0], span)
-            }),
+            ListRead::Sum => self.sum(&view, list, span),
             ListRead::Count => self.fold(&view, list, Slot::ZERO, &mut |lowering, count, item| {
                 let same = lowering.equal(item, &values[1], &list.item);
                 lowering.code.safely(Binary::Add, count, same)

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tiltyard_lang::math::{Binary, Comparison};
+use tiltyard_lang::math::{Binary, Comparison, Word};
 use tiltyard_lang::tree::{ListRead, LocalId};
 use tiltyard_lang::{ListType, Span, Type};
 
@@ -15,6 +15,9 @@ use super::Lowering;
 use super::layout::{joined, list_of, split};
 use super::places::View;
 use crate::routine::{Op, Register, Slot, Test};
+
+/// So many dice as a pool can hold, each no larger than this, add up without overflow. The total counts no die as more.
+const MODEST: Word = 1 << 55;
 
 /// A variable's own registers are its `length` and `falling`. The unused places are zero.
 pub struct Pool {
@@ -118,10 +121,23 @@ impl Lowering<'_> {
                 self.code.assign(place, new);
             }
         }
-        for (slot, more) in [(pool.total, die), (pool.length, Slot::ONE)] {
+        for (slot, more) in [(pool.total, self.modest(die)), (pool.length, Slot::ONE)] {
             let sum = self.code.safely(Binary::Add, slot, more);
             self.code.assign(slot, sum);
         }
+    }
+
+    fn modest(&mut self, die: Slot) -> Slot {
+        let above = self.code.safely(Binary::Max, die, Slot::Constant(-MODEST));
+        self.code.safely(Binary::Min, above, Slot::Constant(MODEST))
+    }
+
+    /// The total is the sum unless some die is huge. For ordinary dice the optimiser sees that none is.
+    fn sum_of_pool(&mut self, pool: &Pool, items: &View, list: &ListType, span: Span) -> Vec<Slot> {
+        let [high, low] = [(pool.falling[0], Comparison::Greater, MODEST), (pool.rising[0], Comparison::Less, -MODEST)]
+            .map(|(die, comparison, end)| self.code.safely(Binary::Compare(comparison), die, Slot::Constant(end)));
+        let is_huge = self.code.safely(Binary::Max, high, low);
+        self.either(Test::is_true(is_huge), 1, |lowering| lowering.sum(items, list, span), |_| vec![pool.total])
     }
 
     /// Takes a die out of a variable's pool, by an index that has been checked.
@@ -131,7 +147,8 @@ impl Lowering<'_> {
         let rising = joined(self.code.variable(pool.length), pool.rising.iter().copied(), list);
         self.close_up(&View::of(rising), list, mirror);
         let die = self.close_up(own, list, index);
-        let total = self.code.safely(Binary::Subtract, pool.total, die[0]);
+        let counted = self.modest(die[0]);
+        let total = self.code.safely(Binary::Subtract, pool.total, counted);
         self.code.assign(pool.total, total);
         die
     }
@@ -145,7 +162,7 @@ impl Lowering<'_> {
         self.settle_with_pool(&mut value, ty);
         let (pool, (length, items)) = (self.pools.holding(&value, ty)?, split(&value, list));
         let order = match method {
-            Sum => return Some(vec![pool.total]),
+            Sum => return Some(self.sum_of_pool(&pool, &View::of(&value[..]), list, span)),
             Max => &pool.falling,
             Reversed if items.starts_with(&pool.rising) => &pool.falling,
             _ => &pool.rising,

@@ -36,8 +36,11 @@ pub fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> 
     }
     let totals = query.function.tracks.iter().map(|&track| {
         let (own, ty) = (numbers.iter().filter(|(other, ..)| *other == track), &query.tracks[track].ty);
+        let mut numbers = own.map(|(.., number)| *number);
+        // Even adding a float to 0 may round it, and only a track with keys is added up.
+        let first = if query.tracks[track].key.is_some() { 0 } else { numbers.next().unwrap_or(0) };
         Value::from_word(
-            own.fold(0, |total, (.., number)| Binary::Add.on(ty).apply(total, *number).unwrap_or(total)),
+            numbers.fold(first, |total, number| Binary::Add.on(ty).apply(total, number).unwrap_or(total)),
             ty,
         )
     });

@@ -19,6 +19,11 @@ fn other(count: int) -> [int; ..3] {
   for _ in 1..count { faces.push(roll(1, 2) + faces.len()) }
   faces
 }
+fn copied(faces: [int]) -> [int; ROOM] {
+  var copy: [int; ROOM] = []
+  for face in faces { copy.push(face + roll(0, 0)) }
+  return copy
+}
 fn add(var faces: [int; ROOM], face: int) { faces.push(face) }
 fn spoil(var faces: [int; ROOM], seen: [int], total: int) -> int {
   faces.clear()
@@ -32,7 +37,7 @@ fn digits(faces: [int]) -> int {
 ";
 
 /// `X` and `Y` are two pools, and `K` is a small number.
-const MOVES: [&str; 46] = [
+const MOVES: [&str; 50] = [
     "X.push(roll(1, 4))",
     "add(X, roll(1, 3))",
     "X = pool(2, 2)",
@@ -73,6 +78,10 @@ const MOVES: [&str; 46] = [
     "for face in pool(2, 2) { if face in X { X.remove(X.index_of(face)) } }",
     "if true {\nvar n = 2\nfor face in pool(n, n) {\nn = 1\nscore = score * 2 + face\ntrack seen = face\n}\n}",
     "for face in other(2) { X.push(face) }",
+    "for face in copied(X) { score = score * 5 + face }",
+    "score += digits(copied(X).filter(face => face != K))",
+    "X = X.map(face => if face > 1 { 5000000000000000000 } else { 1 })\nif X.sum() > 0 { score += 1 }\nX.clear()",
+    "X = X.map(face => 5000000000000000000 + face)\nif X.len() == 2 {\nX.take_random()\nscore += mod(X.sum(), 7)\n}\nX.clear()",
     "for face in other(2) {\nscore += face\nif face == K { break }\n}",
     "score += pick(X.filter(face => face >= K))",
     "if team.sum() > 0 { team[pick(team.indices().filter(i => team[i] > 0))] -= 1 }\nif team.sum() == 0 { score += 4 }",

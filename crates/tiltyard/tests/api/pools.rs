@@ -61,6 +61,24 @@ fn large_pools_are_exact_by_default() {
 }
 
 #[test]
+fn a_loop_over_a_copy_of_a_pool_sees_the_order_it_was_rolled_in() {
+    let pack = pack(
+        "fn copied() -> [int; ..2] {
+          var copy: [int; ..2] = []
+          for face in [0; 2].map(_ => 1d2) { copy.push(face) }
+          return copy
+        }
+        fn digits() -> int {
+          var number = 0
+          for face in copied() { number = 10 * number + face }
+          return number
+        }",
+    );
+    let found = pack.expression("digits()").unwrap().distribution(&OddsOptions::default()).unwrap();
+    assert_near(found.mean.unwrap(), 16.5, 1e-12);
+}
+
+#[test]
 fn a_battle_that_is_too_large_names_the_lists_that_multiply() {
     let pack = own_pack("bench/battles/horde.tilt");
     let odds = pack.battle(None, &["30"]).unwrap().odds(&OddsOptions::default()).unwrap();
