@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from distributed import Client, LocalCluster
@@ -107,6 +107,21 @@ def test_a_dask_worker_that_is_killed_midway_loses_nothing(dask, ask, tmp_path):
 
     assert ask(executor=Counting(dask.get_executor(), fifth=die_the_first_time)) == ask()
     assert int(killed.read_text()) not in dask.run(os.getpid).values()
+
+
+def test_a_chunk_is_not_asked_for_until_it_is_done(duel):
+    class Slow(Future):
+        def result(self, timeout=None):
+            assert self.done(), "a wait that times out is a race in Dask"
+            return super().result(timeout)
+
+    class Late:
+        def submit(self, work, *given):
+            future = Slow()
+            threading.Timer(0.05, lambda: future.set_result(work(*given))).start()
+            return future
+
+    assert QUESTIONS["matrix"](duel, executor=Late()).to_dict() == QUESTIONS["matrix"](duel).to_dict()
 
 
 def test_an_executor_s_own_exception_comes_through(duel):

@@ -1,5 +1,6 @@
 """Hands chunks of work to an executor, and does them on its workers."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -44,11 +45,10 @@ class Batch:
 
     def next_if_ready(self) -> bytes | None:
         """Waits only a moment, so that the caller can notice Ctrl-C."""
-        try:
-            self._futures[0].result(timeout=0.1)
-        except TimeoutError:
-            if not self._futures[0].done():
-                return None
+        # Dask's `result(timeout=...)` can raise an error of its own if the chunk ends just as the time is up.
+        if not self._futures[0].done():
+            time.sleep(0.002)
+            return None
         answer: bytes = self._futures.popleft().result()
         return answer
 
