@@ -12,23 +12,36 @@ pub struct Filter<'e> {
 impl Expr {
     /// One that is nested so deep in others that it takes steps does not count.
     pub fn as_filter(&self) -> Option<Filter<'_>> {
+        let (list, item, body, filled) = self.as_gathering()?;
+        let Kind::If(branches, _) = &body.kind else { return None };
+        let [(test, push)] = &branches[..] else { return None };
+        matches!(push.pushed_onto(filled)?.kind, Kind::Local(local) if local == item).then_some(Filter {
+            list,
+            item,
+            test,
+        })
+    }
+
+    /// The list and the body of `list.map(item => body)`.
+    pub fn as_map(&self) -> Option<(&Expr, &Expr)> {
+        let (list, _, body, filled) = self.as_gathering()?;
+        Some((list, body.pushed_onto(filled)?))
+    }
+
+    /// The list, the item and the body of a loop, and the list that starts empty before it and is given after it.
+    fn as_gathering(&self) -> Option<(&Expr, LocalId, &Expr, LocalId)> {
         let Kind::Block(statements) = &self.kind else { return None };
         let [start, Expr { kind: Kind::ForList { item, list, body, takes_steps: false }, .. }, end] = &statements[..]
         else {
             return None;
         };
-        let (Kind::Let(passed, empty), Kind::Local(given), Kind::If(branches, _)) =
-            (&start.kind, &end.kind, &body.kind)
-        else {
-            return None;
-        };
-        let [(test, Expr { kind: Kind::Change(ListChange::Push, into, pushed), .. })] = &branches[..] else {
-            return None;
-        };
-        let is_filter = empty.is_empty_list()
-            && [*given, into.local] == [*passed; 2]
-            && matches!(pushed[0].kind, Kind::Local(local) if local == *item);
-        is_filter.then_some(Filter { list, item: *item, test })
+        let (Kind::Let(filled, empty), Kind::Local(given)) = (&start.kind, &end.unwidened().kind) else { return None };
+        (empty.is_empty_list() && given == filled).then_some((list, *item, body, *filled))
+    }
+
+    fn pushed_onto(&self, list: LocalId) -> Option<&Expr> {
+        let Kind::Change(ListChange::Push, into, pushed) = &self.kind else { return None };
+        (into.local == list).then_some(&pushed[0])
     }
 
     fn is_empty_list(&self) -> bool {
@@ -40,7 +53,7 @@ impl Expr {
         }
     }
 
-    fn unwidened(&self) -> &Expr {
+    pub fn unwidened(&self) -> &Expr {
         if let Kind::Widen(narrow) = &self.kind { narrow.unwidened() } else { self }
     }
 }

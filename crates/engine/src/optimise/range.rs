@@ -14,6 +14,8 @@ use tiltyard_lang::math::{Binary, Comparison, Unary, Word, float, word};
 /// nothing reads. The number is arbitrary so that no constant in the rules is mistaken for it.
 pub const FAR: Word = 0x1d3f_5a7c_9e2b_4861;
 const SMALL: Word = 1 << 24;
+/// A range with more values than this has, in effect, no end.
+pub const ENDLESS: u64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {

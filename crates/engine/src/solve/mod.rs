@@ -51,6 +51,7 @@ use basics::{Meter, Rewards, Stop, Tolerance};
 use plan::Plan;
 pub use results::{Culprit, Mean, Share, Solution, Unsolved};
 use stages::solve_region;
+pub use symbolic::Shortcuts;
 use symbolic::{Context, Region};
 
 /// Solves a routine that was specialised for [`crate::Purpose::Solve`] or [`crate::Purpose::Detail`].
@@ -60,7 +61,7 @@ pub fn solve(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
 
 /// The same, but once `cancel` is set it gives up as if the battle were too large.
 pub fn solve_unless(routine: &Routine, budget: Budget, cancel: Option<Arc<AtomicBool>>) -> Result<Solution, Unsolved> {
-    solve_with(routine, budget, cancel, true)
+    solve_with(routine, budget, cancel, Shortcuts::USUAL)
 }
 
 /// For a routine that has a game's pauses in it. `None` if it is too large even to plan.
@@ -68,19 +69,19 @@ pub(crate) fn solver_of_best_play(routine: &Routine, aim: best::Aim) -> Option<b
     best::Solver::new(routine, aim, solve_region)
 }
 
-/// The plain twin of [`solve`], which passes even the densest chain one state at a time.
-pub fn solve_by_state(routine: &Routine, budget: Budget) -> Result<Solution, Unsolved> {
-    solve_with(routine, budget, None, false)
+/// With [`Shortcuts::NONE`] this is the plain twin of [`solve`], which takes even the densest chain one state at a time.
+pub fn solve_by(routine: &Routine, budget: Budget, shortcuts: Shortcuts) -> Result<Solution, Unsolved> {
+    solve_with(routine, budget, None, shortcuts)
 }
 
 fn solve_with(
     routine: &Routine,
     budget: Budget,
     cancel: Option<Arc<AtomicBool>>,
-    uses_lines: bool,
+    shortcuts: Shortcuts,
 ) -> Result<Solution, Unsolved> {
     let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(Vec::new()))?;
-    let solve = |budget, tolerance| solve_to_tolerance(&plan, budget, tolerance, cancel.clone(), uses_lines);
+    let solve = |budget, tolerance| solve_to_tolerance(&plan, budget, tolerance, cancel.clone(), shortcuts);
     let first = solve(budget, Tolerance::first(&plan.routine))?;
     let Some(tolerance) = first.tolerance_for_means() else { return Ok(first) };
     // The odds are known by now. If a tighter tolerance costs too much or meets an error, the means keep their wide
@@ -98,7 +99,7 @@ fn solve_to_tolerance(
     budget: Budget,
     tolerance: Tolerance,
     cancel: Option<Arc<AtomicBool>>,
-    uses_lines: bool,
+    shortcuts: Shortcuts,
 ) -> Result<Solution, Unsolved> {
     let routine = &plan.routine;
     let mut context = Context {
@@ -108,7 +109,7 @@ fn solve_to_tolerance(
         rewards: Rewards::of(routine),
         tolerance,
         states: 0,
-        uses_lines,
+        shortcuts,
         solve_region,
     };
     let mut whole = Region::whole(plan);

@@ -1,8 +1,8 @@
 //! Takes one region through the stages. Finding states and passing probability take turns, so neither can be in charge.
 //!
 //! It starts breadth first, by hashing, which finishes most battles. If the states keep coming and fill a fair part of
-//! a grid, it starts again in the grid. If they may be endless, it solves what it has from time to time, and stops once
-//! next to no probability gets as far as the states that are left.
+//! a grid, it starts again in the grid, or in pages if they are teams. If they may be endless, it solves what it has from
+//! time to time, and stops once next to no probability gets as far as the states that are left.
 
 use tiltyard_lang::math::Word;
 
@@ -14,6 +14,10 @@ use super::symbolic::{Context, Region, Shape, StepSummary, Successors};
 
 /// A grid is used once this share of its cells have turned out to be states.
 const GRID_SHARE: u64 = 400;
+/// A grid whose lines are shorter than this gains little from them, and pages are tried first.
+const SHORT_LINE: u64 = 24;
+/// How often exploring starts again with more room in the pages.
+const PAGE_TRIES: usize = 3;
 /// Lines bound their rounding less tightly than single states do, which shows in battles of millions of rounds.
 const LOOSE: f64 = 5e-10;
 
@@ -42,9 +46,23 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
         (None, Shape::Whole) => 1 << 14,
         (None, _) => 1 << 9,
     };
-    if let Some(grid) =
-        grid.filter(|grid| grid.cells.saturating_mul(32) < explorer.context.meter.bytes_left && grid.cells < 1 << 31)
-    {
+    let (is_bounded, bytes_left) = (grid.is_some(), explorer.context.meter.bytes_left);
+    let grid = grid.filter(|grid| grid.cells.saturating_mul(32) < bytes_left && grid.cells < 1 << 31);
+    explorer.region.is_frozen = grid.is_some();
+    let has_long_lines = grid.as_ref().is_some_and(|grid| grid.cells / grid.lines as u64 >= SHORT_LINE);
+    if explorer.context.shortcuts.pages && !has_long_lines && (is_bounded || explorer.region.shape == Shape::Whole) {
+        let is_complete = explorer.explore_hashed(&mut chain, explorer.context.shortcuts.hashed_before_pages)?;
+        if is_complete || !is_bounded {
+            let absorption = absorb_by_state(explorer, &mut chain)?;
+            if is_complete || absorption.unexplored < explorer.context.tolerance.unexplored {
+                return Ok(absorption);
+            }
+        }
+        if explore_in_pages(explorer, &mut chain, &start)? {
+            return absorb_by_state(explorer, &mut chain);
+        }
+    }
+    if let Some(grid) = grid {
         explorer.region.is_frozen = true;
         if explorer.explore_hashed(&mut chain, (grid.cells / GRID_SHARE) as usize)? {
             return absorb_by_state(explorer, &mut chain);
@@ -64,6 +82,26 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
     }
 }
 
+/// Says whether it has found all the states. If not, they are still being hashed.
+fn explore_in_pages(explorer: &mut Explorer, chain: &mut Chain, start: &StepSummary) -> Solved<bool> {
+    let Some([(widest, most), (second, fewer)]) = explorer.widest_variables()? else { return Ok(false) };
+    let is_wide = most * fewer >= explorer.context.shortcuts.least_page && fewer > 1;
+    let pages = is_wide.then(|| explorer.propose_pages(chain, &[second, widest], start)).flatten();
+    let Some(mut pages) = pages else { return Ok(false) };
+    if explorer.explore_hashed(chain, pages.cells() / GRID_SHARE as usize)? {
+        return Ok(true);
+    }
+    for _ in 0..PAGE_TRIES {
+        let Err(stop) = explorer.explore_pages(chain, &mut pages, start) else { return Ok(true) };
+        match (stop, (0..2).find(|&factor| pages.values[factor].len() > pages.room[factor])) {
+            (Stop::OffGrid, Some(full)) => pages.room[full] = 2 * pages.values[full].len(),
+            (Stop::OffGrid, None) => break,
+            (stop, _) => return Err(stop),
+        }
+    }
+    explorer.start_hashing(chain, start).map(|()| false)
+}
+
 fn solve_in_grid(explorer: &mut Explorer, chain: &mut Chain, grid: &Grid, start: &StepSummary) -> Solved<Absorption> {
     let reachable = explorer.explore_grid(chain, grid, start)?;
     let counts = || {
@@ -72,7 +110,7 @@ fn solve_in_grid(explorer: &mut Explorer, chain: &mut Chain, grid: &Grid, start:
     let states: usize = counts().map(|(states, _)| states).sum();
     let transitions: usize = counts().map(|(states, transitions)| states * transitions).sum();
     explorer.context.states = explorer.context.states.max(states - 1);
-    if explorer.context.uses_lines
+    if explorer.context.shortcuts.lines
         && let Some(mut lines) = OrderedLines::of(chain, grid, &reachable, states, &mut explorer.context.meter)?
     {
         match absorb_by(explorer, chain, &mut lines) {

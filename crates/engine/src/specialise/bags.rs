@@ -59,7 +59,7 @@ struct Search<'q> {
     rates: bool,
 }
 
-fn address<T>(thing: &T) -> usize {
+pub fn address<T>(thing: &T) -> usize {
     std::ptr::from_ref(thing).addr()
 }
 

@@ -45,6 +45,7 @@ impl<'q> Lowering<'q> {
                 };
                 self.bind(*local, value.clone());
                 self.start_pool(*local, &value);
+                self.start_team(*local, &value);
                 self.sort_if_bag(*local, &[], &self.frame.locals[*local].clone());
             }
             Kind::Assign(place, op, value) => self.assign(place, *op, value, expr.span),
@@ -83,6 +84,13 @@ impl<'q> Lowering<'q> {
         }
     }
 
+    /// The value of one of a block's statements.
+    pub(super) fn line(&mut self, statement: &'q Expr) -> Vec<Slot> {
+        let mut value = self.value(statement);
+        self.sort_teams(statement, &mut value);
+        value
+    }
+
     /// Gives the paths on which a condition holds, and those on which it does not.
     pub(super) fn condition(&mut self, expr: &'q Expr) -> (Join, Join) {
         let (mut yes, mut no) = (Join::default(), Join::default());
@@ -110,7 +118,7 @@ impl<'q> Lowering<'q> {
             Kind::Block(statements) if expr.ty == Type::Bool => {
                 let Some((last, first)) = statements.split_last() else { return (yes, no) };
                 let visible = self.pauses.shown.len();
-                first.iter().for_each(|statement| drop(self.value(statement)));
+                first.iter().for_each(|statement| drop(self.line(statement)));
                 let sides = self.condition(last);
                 self.pauses.shown.truncate(visible);
                 return sides;

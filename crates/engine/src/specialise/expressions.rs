@@ -114,7 +114,7 @@ impl<'q> Lowering<'q> {
             Kind::Choose(name, offers) => self.choose(name, offers, span),
             Kind::Block(statements) => {
                 let visible = self.pauses.shown.len();
-                let value = statements.iter().map(|statement| self.value(statement)).fold(Vec::new(), |_, last| last);
+                let value = statements.iter().map(|statement| self.line(statement)).fold(Vec::new(), |_, last| last);
                 // A battle may end with its last line, and its variables are shown after that.
                 if !std::ptr::eq(expr, &self.frame.function.body) {
                     self.pauses.shown.truncate(visible);

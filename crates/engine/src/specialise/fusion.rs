@@ -34,7 +34,7 @@ pub fn producer<'q>(list: &'q Expr, body: &Expr) -> Option<(&'q Function, &'q [A
     Some((&**function, &arguments[..], function.filled_list().filter(|_| is_unnoticed)?))
 }
 
-fn surely_ends(expr: &Expr) -> bool {
+pub fn surely_ends(expr: &Expr) -> bool {
     let mut ends = expr.bulk <= LOOKED_INTO;
     expr.each_node(&mut |node| {
         ends = ends
@@ -51,7 +51,7 @@ fn surely_ends(expr: &Expr) -> bool {
 impl<'q> Lowering<'q> {
     /// Lowers a `for` loop into the function that makes its list, if it can.
     pub(super) fn fuse(&mut self, item: LocalId, list: &'q Expr, body: &'q Expr) -> Option<()> {
-        let (function, arguments, filled) = producer(list, body).filter(|_| self.bags.has_pools)?;
+        let (function, arguments, filled) = self.bags.has_pools.then(|| producer(list, body))??;
         let frame = self.enter(function, arguments, list.span);
         // The loop may change the variables that they were read from.
         for (local, argument) in function.locals[..function.arguments].iter().enumerate() {

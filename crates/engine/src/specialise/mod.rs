@@ -3,6 +3,7 @@
 //! A value here is a flat row of slots, laid out as [`tiltyard_lang::Type::size`] counts it. The unused end of a list
 //! is always zero, so that equal lists have equal words and the solver can merge them.
 
+mod anonymous;
 mod bags;
 mod builder;
 mod calls;
@@ -19,17 +20,20 @@ mod places;
 mod pools;
 mod resizing;
 mod sorting;
+mod teams;
 mod tracks;
 
 use tiltyard_lang::numbering::{Kept, numbered};
 use tiltyard_lang::order::{self, Unseen};
 use tiltyard_lang::suggest::grouped;
+use tiltyard_lang::tree::Function;
 use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
 
 use crate::optimise::{classes, opposed, optimise};
 use crate::routine::{Exit, LogSite, Reason, Routine, Slot, Variable};
 use bags::Bags;
 use builder::Builder;
+use teams::Teams;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -67,6 +71,7 @@ struct Lowering<'q> {
     watches: Vec<tracks::Watch<'q>>,
     bags: Bags,
     pools: pools::Pools,
+    teams: &'q mut Teams,
     has_bags: bool,
     /// How many copies of the present code the unrolled loops around it make.
     copies: usize,
@@ -128,6 +133,23 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         Purpose::Run if function.arguments == 0 => numbered(function, Kept::InVariables),
         _ => function.clone(),
     };
+    let mut teams = Teams::default();
+    let mut routine = lowered(query, function, purpose, options, &mut teams)?;
+    if teams.choose(&routine) {
+        routine = lowered(query, function, purpose, options, &mut teams).unwrap_or(routine);
+    }
+    routine.has_other_draws |= !hidden.is_empty();
+    Ok(routine)
+}
+
+/// `function` is the query's, rewritten for the purpose.
+fn lowered(
+    query: &Query,
+    function: &Function,
+    purpose: Purpose,
+    options: Options,
+    teams: &mut Teams,
+) -> Result<Routine, Diagnostic> {
     let Options { chosen, rates, solving, .. } = options;
     let room = if options.takes_inputs { CODE_LIMIT_WITH_INPUTS } else { CODE_LIMIT };
     let mut code = Builder::new(room);
@@ -141,6 +163,7 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
     let is_for_odds = matches!(purpose, Purpose::Solve | Purpose::Detail(_));
     let sorts = is_for_odds || solving.is_some();
     let bags = if sorts { Bags::of(function, rounded, rates, is_for_odds) } else { Bags::default() };
+    (teams.anonymity.rounded, teams.anonymity.rates) = (rounded, rates.contains(&true));
     let mut lowering = Lowering {
         query,
         purpose,
@@ -154,7 +177,8 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         watches: Vec::new(),
         bags,
         pools: Default::default(),
-        has_bags: !hidden.is_empty(),
+        teams,
+        has_bags: false,
         copies: 1,
         in_log: false,
         rates,

@@ -1,6 +1,6 @@
 //! On fights too large to write out, passing whole lines of states gives what passing them one at a time does.
 
-use tiltyard_engine::solve::{Budget, Solution, solve, solve_by_state};
+use tiltyard_engine::solve::{Budget, Shortcuts, Solution, solve, solve_by};
 use tiltyard_engine::{Purpose, specialise};
 
 use crate::chains::fight;
@@ -12,7 +12,7 @@ fn compare(seed: u64, source: &str) -> bool {
     let _shown = ShownOnFailure(seed, source);
     let program = checked(source);
     let routine = specialise(&program.battle(None, &[]).unwrap(), Purpose::Solve).unwrap();
-    let Ok(plain) = solve_by_state(&routine, Budget::USUAL) else { return false };
+    let Ok(plain) = solve_by(&routine, Budget::USUAL, Shortcuts::NONE) else { return false };
     let quick = solve(&routine, Budget::USUAL).unwrap();
     assert_sums_to_one(&quick);
     assert_eq!(quick.states, plain.states);

@@ -74,13 +74,20 @@ fn reads_any(expr: &Expr, changed: &[&Place]) -> bool {
 fn is_search(body: &Expr) -> bool {
     let Kind::If(branches, otherwise) = &body.kind else { return false };
     let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
-    let mut is_plain = otherwise.is_constant()
-        && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }]);
+    otherwise.is_constant()
+        && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }])
+        && only_compares(test, &|_| false)
+}
+
+/// Whether a test does nothing and cannot fail. `is_safe` vouches for other kinds of node.
+pub fn only_compares(test: &Expr, is_safe: &dyn Fn(&Expr) -> bool) -> bool {
+    let mut is_plain = true;
     test.each_node(&mut |node| {
         use Kind::*;
         is_plain &= matches!(node.kind, Constant(_) | Local(_) | Widen(_) | Equal(..) | Not(_) | And(..) | Or(..))
             || matches!(&node.kind, Field(record, field) if !record.ty.may_lack(*field))
-            || matches!(node.kind, Binary(op, ..) if !op.can_fail());
+            || matches!(node.kind, Binary(op, ..) if !op.can_fail())
+            || is_safe(node);
     });
     is_plain
 }

@@ -74,13 +74,13 @@ impl Meter {
         if self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed)) {
             self.work_left = 0;
         }
-        self.work_left = self.work_left.checked_sub(units as u64).ok_or(Stop::TooLarge(Vec::new()))?;
+        self.work_left = self.work_left.checked_sub(units as u64).ok_or_else(|| Stop::TooLarge(Vec::new()))?;
         Ok(())
     }
 
     #[inline]
     pub fn take(&mut self, bytes: usize) -> Solved<()> {
-        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or(Stop::TooLarge(Vec::new()))?;
+        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or_else(|| Stop::TooLarge(Vec::new()))?;
         Ok(())
     }
 

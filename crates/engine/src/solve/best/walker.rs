@@ -13,7 +13,9 @@ use crate::routine::{Op, Register, Routine};
 use crate::solve::basics::{Meter, ROUNDOFF, Rewards, Sink, Solved, Tolerance, UNDERFLOW};
 use crate::solve::chain::Chain;
 use crate::solve::plan::Plan;
-use crate::solve::symbolic::{Context, Region, SolveRegion, StepSummary, Successors, SummaryCache, SumsOfDice};
+use crate::solve::symbolic::{
+    Context, Region, Shortcuts, SolveRegion, StepSummary, Successors, SummaryCache, SumsOfDice,
+};
 
 /// What one option, or one draw, comes to by those of its ways that are known so far.
 #[derive(Clone, Copy, Default)]
@@ -103,7 +105,7 @@ impl Walker {
             rewards: std::mem::take(&mut self.rewards),
             tolerance: self.tolerance,
             states: 0,
-            uses_lines: true,
+            shortcuts: Shortcuts::USUAL,
             solve_region: self.solve_region,
         };
         let done = work(&mut self.region, &mut context);

@@ -5,13 +5,10 @@ use tiltyard_lang::math::Word;
 
 use super::inner_axis::AxisChooser;
 use super::matrix::State;
-use crate::optimise::range::Range;
+use crate::optimise::range::{ENDLESS, Range};
 use crate::routine::Register;
 use crate::solve::basics::Suspect;
 use crate::solve::symbolic::Point;
-
-/// A range with more values than this has, in effect, no end.
-const ENDLESS: u64 = 1 << 40;
 
 /// The subgrids of all the locations, one after another, after the start state.
 pub struct Grid {

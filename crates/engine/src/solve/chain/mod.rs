@@ -1,5 +1,6 @@
 //! Stores the Markov chain. Gets the successors of states, and gives a [`Chain`], which is a sparse transition matrix,
-//! with the [`ComponentOrder`] in which its states can be passed. Where states are dense, a [`Grid`] numbers them.
+//! with the [`ComponentOrder`] in which its states can be passed. Where states are dense, a [`Grid`] numbers them,
+//! or for teams, [`Pages`].
 //!
 //! Memory limits the size of a battle, so a transition is stored as an *offset*, the difference between two states'
 //! numbers, and states with the same offsets and probabilities can share a [`Row`].
@@ -19,8 +20,10 @@ mod components;
 mod grid;
 mod inner_axis;
 mod matrix;
+mod pages;
 
 pub use components::ComponentOrder;
 pub use grid::{Grid, GridLine, guessed};
 pub use inner_axis::AxisChooser;
 pub use matrix::{Branching, Chain, Row, START, State, UNEXPLORED};
+pub use pages::{Cell, Pages};

@@ -21,7 +21,7 @@ pub struct Explorer<'a, 'p> {
     summary_bytes: usize,
     pub(super) hashed: Hashed,
     /// All that has been taken from the meter, to be given back at the end.
-    bytes_taken: usize,
+    pub(super) bytes_taken: usize,
 }
 
 /// The states that have been found by hashing.

@@ -35,12 +35,10 @@ impl Explorer<'_, '_> {
     fn add_hashed_row(&mut self, chain: &mut Chain, from: State, summary: &StepSummary, state: &[Word]) -> Solved<()> {
         let per_transition = if self.hashed.places.len() < 50_000 { 40 } else { 80 };
         self.context.meter.work(per_transition * summary.locations.len() + 4 * summary.updates.len())?;
-        let (mut updates, mut next) = (summary.updates.iter(), Vec::new());
-        for &location in &summary.locations {
+        let mut next = Vec::new();
+        for (location, updates) in summary.transitions(&self.region.points) {
             next.clear();
-            next.extend(
-                updates.by_ref().take(self.region.points[location].kept.len()).map(|update| update.apply(state)),
-            );
+            next.extend(updates.iter().map(|update| update.apply(state)));
             let (states, numbers) = &mut self.hashed.locations[location];
             let (number, is_new) = states.insert(&next);
             if is_new {

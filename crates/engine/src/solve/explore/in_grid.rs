@@ -74,12 +74,9 @@ impl Explorer<'_, '_> {
         state: &[Word],
     ) -> Solved<u32> {
         self.context.meter.work(100 + 10 * summary.updates.len())?;
-        let mut updates = &summary.updates[..];
-        for &location in &summary.locations {
-            let (own, rest) = updates.split_at(self.region.points[location].kept.len());
+        for (location, own) in summary.transitions(&self.region.points) {
             let target = grid.number(location, own.iter().map(|update| update.apply(state))).ok_or(Stop::OffGrid)?;
             chain.offsets.push(target.wrapping_sub(from));
-            updates = rest;
         }
         self.pay_for_memory(chain)?;
         chain.finish_row(summary.branching)
@@ -89,11 +86,8 @@ impl Explorer<'_, '_> {
     /// takes each step along the axis to move the target of every transition by just one step along its own.
     fn shared_run(&self, grid: &Grid, location: usize, summary: &StepSummary, state: &[Word]) -> Option<(u64, u64)> {
         let (inner, step) = grid.inner(location).filter(|(inner, _)| *inner < DRAWN as usize)?;
-        let mut updates = &summary.updates[..];
         let guarded = grid.neighbours(location, state[inner], summary.guard[inner]);
-        summary.locations.iter().try_fold(guarded, |run, &next| {
-            let own;
-            (own, updates) = updates.split_at(self.region.points[next].kept.len());
+        summary.transitions(&self.region.points).try_fold(guarded, |run, (next, own)| {
             let moving = (0..own.len()).filter(|&at| own[at].origin as usize == inner).map(|at| (at, step));
             let (theirs, _) = grid.inner(next).filter(|theirs| moving.eq([*theirs]))?;
             let their_run = grid.neighbours(next, own[theirs].apply(state), (Word::MIN, Word::MAX));

@@ -11,7 +11,7 @@ use crate::optimise::liveness::Liveness;
 use crate::optimise::loops::Loops;
 use crate::optimise::propagate::Ranges;
 use crate::optimise::range::Range;
-use crate::routine::{BlockId, Op, Register, Routine};
+use crate::routine::{BlockId, Exit, Op, Register, Routine};
 
 pub struct Plan {
     /// Here a draw is always the first op of its block, and never in a loop's head.
@@ -74,6 +74,16 @@ impl Plan {
             }
             state
         })
+    }
+
+    /// Whether a block in a loop only adds to the live registers, and then leads to a draw.
+    pub fn prepares_draw(&self, block: BlockId) -> bool {
+        let Exit::Jump(next) = self.routine.blocks[block].exit else { return false };
+        let (before, after) = (self.live.at(block), self.live.at(next));
+        self.loops.around(block).is_some()
+            && self.routine.blocks[next].ops.first().is_some_and(Op::is_draw)
+            && before.len() < after.len()
+            && before.iter().all(|register| after.binary_search(register).is_ok())
     }
 
     /// The loop that draws and starts at this block.

@@ -13,10 +13,8 @@ use tiltyard_lang::draws::Draw;
 use super::analysis::Plan;
 use super::split::{concerns_players, starts_with_draw};
 use crate::optimise::propagate::Ranges;
+use crate::optimise::range::ENDLESS;
 use crate::routine::{BlockId, Op, Register};
-
-/// A register that can take more values than this has no known end.
-const ENDLESS: u64 = 1 << 40;
 
 impl Plan {
     pub fn is_apart(&self, position: usize) -> bool {

@@ -12,6 +12,22 @@ use crate::solve::plan::Plan;
 /// Takes a region through all the stages, for some inputs.
 pub type SolveRegion = fn(&mut Region, &mut Context, &[Word]) -> Solved<Absorption>;
 
+/// Which of the quicker ways through many states may be taken. Tests hold each against the plain one.
+#[derive(Clone, Copy)]
+pub struct Shortcuts {
+    /// Passing a grid a line at a time.
+    pub lines: bool,
+    pub pages: bool,
+    /// Pages are only for a battle with more states than this, and whose page has been seen to need so many cells.
+    pub hashed_before_pages: usize,
+    pub least_page: usize,
+}
+
+impl Shortcuts {
+    pub const USUAL: Shortcuts = Shortcuts { lines: true, pages: true, hashed_before_pages: 1 << 13, least_page: 600 };
+    pub const NONE: Shortcuts = Shortcuts { lines: false, pages: false, ..Shortcuts::USUAL };
+}
+
 pub struct Context<'p> {
     pub plan: &'p Plan,
     pub meter: Meter,
@@ -20,8 +36,7 @@ pub struct Context<'p> {
     pub tolerance: Tolerance,
     /// The most states that any one chain has had.
     pub states: usize,
-    /// Whether a grid may be passed a line at a time.
-    pub uses_lines: bool,
+    pub shortcuts: Shortcuts,
     /// A walk that meets an inner region needs it solved, which takes the later stages. They are handed in here, so
     /// that this stage need not know them.
     pub solve_region: SolveRegion,

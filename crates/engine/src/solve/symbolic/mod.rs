@@ -22,7 +22,7 @@ mod summary_cache;
 mod trail;
 mod walk;
 
-pub use context::{Context, SolveRegion};
+pub use context::{Context, Shortcuts, SolveRegion};
 pub use draws::{DrawOdds, SumsOfDice};
 pub use executor::{DRAWN, FIXED, Margin, Origin, SymbolicExecutor, Term};
 pub use region::{Action, Point, Region, Shape};

@@ -50,6 +50,8 @@ pub struct Point {
 pub enum Action {
     /// The head of a loop, where a path goes straight on unless it is a location.
     GoOn,
+    /// Where the operands of a draw are still to be worked out. States are narrower here than at the draw.
+    Merge,
     /// A draw or an inner loop that no path has reached yet.
     Undecided,
     Draw,
@@ -90,6 +92,7 @@ impl Region {
                 Some(_) => (Action::Undecided, false),
                 None if matches!(blocks[block].ops.first(), Some(Op::Pause { .. })) => (Action::Pause, true),
                 None if starts_with_draw(&blocks[block]) => (Action::Undecided, false),
+                None if shape != Shape::Segment && plan.prepares_draw(block) => (Action::Merge, false),
                 None => continue,
             };
             point_at[block] = Some(points.len() as u32);

@@ -7,6 +7,7 @@
 use tiltyard_lang::math::Word;
 
 use super::executor::{DRAWN, FIXED, Margin, Origin};
+use super::region::Point;
 use super::successors::Successors;
 
 pub struct StepSummary {
@@ -28,9 +29,13 @@ pub struct Update {
 }
 
 impl Update {
+    pub fn is_constant(self) -> bool {
+        self.origin == FIXED
+    }
+
     #[inline]
     pub fn apply(self, state: &[Word]) -> Word {
-        if self.origin == FIXED { self.by } else { self.by.wrapping_add(state[self.origin as usize]) }
+        if self.is_constant() { self.by } else { self.by.wrapping_add(state[self.origin as usize]) }
     }
 }
 
@@ -48,6 +53,16 @@ impl StepSummary {
             updates: updates.collect(),
             branching,
         }
+    }
+
+    /// Each transition's location, and its updates.
+    pub fn transitions<'s>(&'s self, points: &'s [Point]) -> impl Iterator<Item = (usize, &'s [Update])> {
+        let mut rest = &self.updates[..];
+        self.locations.iter().map(move |&location| {
+            let own;
+            (own, rest) = rest.split_at(points[location].kept.len());
+            (location, own)
+        })
     }
 
     pub(super) fn covers(&self, state: &[Word]) -> bool {

@@ -1,0 +1,170 @@
+//! Finds states in [`Pages`], where a blow at one team gives a row to all the values of the other at once.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tiltyard_lang::math::Word;
+
+use super::explorer::Explorer;
+use crate::routine::{Register, Slot};
+use crate::solve::basics::{Interner, Solved, Stop};
+use crate::solve::chain::{Cell, Chain, Pages, START, State, UNEXPLORED};
+use crate::solve::symbolic::StepSummary;
+
+/// The survey may use up this share of the work that is left.
+const SURVEY_SHARE: u64 = 6;
+/// About what a cell takes by the time that the chain is solved, with room left for the rows.
+const BYTES_FOR_A_CELL: u64 = 40;
+/// Looking for the cells that can share a row pays if one in so many does.
+const LOOKS_FOR_A_CELL: usize = 64;
+
+impl Explorer<'_, '_> {
+    /// The registers of the two variables that have taken the most values in the states that were hashed, with how many.
+    pub fn widest_variables(&mut self) -> Solved<Option<[(Vec<Register>, usize); 2]>> {
+        let used = || self.hashed.locations.iter().zip(&self.region.points).filter(|((states, _), _)| states.len() > 0);
+        let is_everywhere = |register: &Register| used().all(|(_, point)| point.kept.binary_search(register).is_ok());
+        let Some(((states, _), point)) = used().max_by_key(|((states, _), _)| states.len()) else { return Ok(None) };
+        let mut unclaimed: FxHashMap<Slot, usize> = (0..point.kept.len())
+            .filter(|&at| is_everywhere(&point.kept[at]))
+            .map(|at| (Slot::Register(point.kept[at]), at))
+            .collect();
+        self.context.meter.work(30 * states.len() * unclaimed.len())?;
+        let mut widest = BTreeSet::new();
+        for variable in &self.context.plan.routine.variables {
+            let own: Vec<usize> = variable.slots.iter().filter_map(|slot| unclaimed.remove(slot)).collect();
+            let (mut values, mut value) = (Interner::default(), Vec::new());
+            for state in (0..states.len()).filter(|_| !own.is_empty()).map(|number| states.get(number)) {
+                value.clear();
+                value.extend(own.iter().map(|&at| state[at]));
+                values.insert(&value);
+            }
+            widest.insert((Reverse(values.len()), own.iter().map(|&at| point.kept[at]).collect()));
+        }
+        let mut widest = widest.into_iter().map(|(Reverse(values), registers)| (registers, values));
+        Ok(widest.next().zip(widest.next()).map(Into::into))
+    }
+
+    /// Pages with room for the values that these factors take. `None` if they would not fit, or were too dear to find.
+    pub fn propose_pages(
+        &mut self,
+        chain: &mut Chain,
+        factors: &[Vec<Register>; 2],
+        start: &StepSummary,
+    ) -> Option<Pages> {
+        let mut pages = Pages::new(&self.region.points, factors);
+        let kept_back = self.context.meter.work_left - self.context.meter.work_left / SURVEY_SHARE;
+        self.context.meter.work_left -= kept_back;
+        // An error may lie so far out that it is never reached. If it does not, it is met again.
+        let surveyed = self.survey(chain, &mut pages, start);
+        self.context.meter.work_left += kept_back;
+        surveyed.ok().map(|()| pages)
+    }
+
+    /// Follows only the states that bring a new value of a factor to their page. That finds all the values, or nearly, for
+    /// the cost of a page's two edges.
+    fn survey(&mut self, chain: &mut Chain, pages: &mut Pages, start: &StepSummary) -> Solved<()> {
+        let (mut seen, mut open, mut state) = (FxHashSet::default(), VecDeque::new(), Vec::new());
+        let mut last = None;
+        loop {
+            let summary = last.as_deref().unwrap_or(start);
+            self.context.meter.work(60 * summary.locations.len() + 4 * summary.updates.len())?;
+            for (location, updates) in summary.transitions(&self.region.points) {
+                let cell = pages.cell(location, |at| updates[at].apply(&state));
+                let are_new = [0, 1].map(|factor| seen.insert((cell.page, factor, cell.numbers[factor])));
+                open.extend(are_new.contains(&true).then_some(cell));
+            }
+            pages.make_room();
+            self.check_room(pages)?;
+            let Some(cell) = open.pop_front() else { return Ok(()) };
+            let location = pages.decode(cell, &mut state);
+            last = Some(self.summary(chain, location, &state)?);
+        }
+    }
+
+    fn check_room(&self, pages: &Pages) -> Solved<()> {
+        let most = ((self.context.meter.bytes_left + self.bytes_taken as u64) / BYTES_FOR_A_CELL).min(1 << 31);
+        if pages.cells() as u64 > most { Err(Stop::OffGrid) } else { Ok(()) }
+    }
+
+    /// Starts again, with a row for each cell that can be reached. Stops with [`Stop::OffGrid`] if a page is too small.
+    pub fn explore_pages(&mut self, chain: &mut Chain, pages: &mut Pages, start: &StepSummary) -> Solved<()> {
+        chain.forget_states();
+        self.add_paged_row(chain, pages, START, start, &[])?;
+        let (mut reached, mut open, mut state) = (Vec::<u64>::new(), vec![START], Vec::new());
+        let mut looks_left = pages.cells();
+        while let Some(number) = open.pop() {
+            if chain.row_of[number as usize] == UNEXPLORED {
+                let cell = pages.numbered(number);
+                let location = pages.decode(cell, &mut state);
+                let summary = self.summary(chain, location, &state)?;
+                let row = self.add_paged_row(chain, pages, number, &summary, &state)?;
+                let bystanders =
+                    (0..2).filter_map(|factor| Some((factor, pages.bystander(factor, location, &summary)?)));
+                let widest = bystanders.max_by_key(|(factor, _)| pages.room[*factor]);
+                looks_left += LOOKS_FOR_A_CELL;
+                if let Some((factor, guard)) = widest.filter(|(factor, _)| pages.room[*factor] <= looks_left) {
+                    looks_left += LOOKS_FOR_A_CELL * share(chain, pages, row, (cell, factor), &guard);
+                    looks_left -= pages.room[factor];
+                    self.context.meter.work(4 * pages.room[factor])?;
+                }
+            }
+            reached.resize(chain.row_of.len().div_ceil(64), 0);
+            let offsets = chain.offsets(chain.row(number));
+            self.context.meter.work(10 + offsets.len())?;
+            for next in offsets.iter().map(|offset| number.wrapping_add(*offset)) {
+                let (word, bit) = (&mut reached[next as usize / 64], 1 << (next % 64));
+                if *word & bit == 0 {
+                    *word |= bit;
+                    open.push(next);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_paged_row(
+        &mut self,
+        chain: &mut Chain,
+        pages: &mut Pages,
+        from: State,
+        summary: &StepSummary,
+        state: &[Word],
+    ) -> Solved<u32> {
+        self.context.meter.work(100 + 50 * summary.locations.len() + 6 * summary.updates.len())?;
+        for (location, updates) in summary.transitions(&self.region.points) {
+            let cell = pages.cell(location, |at| updates[at].apply(state));
+            chain.offsets.push(pages.number(cell).ok_or(Stop::OffGrid)?.wrapping_sub(from));
+        }
+        self.check_room(pages)?;
+        chain.row_of.resize(pages.cells(), UNEXPLORED);
+        self.pay_for_memory(chain)?;
+        chain.row_of[from as usize] = chain.finish_row(summary.branching)?;
+        Ok(chain.row_of[from as usize])
+    }
+}
+
+/// Gives a cell's row to those that differ from it only in one factor, within the guard. Says how many took it.
+fn share(
+    chain: &mut Chain,
+    pages: &Pages,
+    row: u32,
+    (mut cell, factor): (Cell, usize),
+    guard: &[(Word, Word)],
+) -> usize {
+    let (values, mut shared) = (&pages.values[factor], 0);
+    for number in 0..values.len() {
+        cell.numbers[factor] = number;
+        let is_within = values
+            .get(number)
+            .iter()
+            .zip(guard)
+            .fold(true, |is, (word, (low, high))| is & (low <= word) & (word <= high));
+        if let Some(other) = pages.number(cell).filter(|&other| is_within && chain.row_of[other as usize] == UNEXPLORED)
+        {
+            chain.row_of[other as usize] = row;
+            shared += 1;
+        }
+    }
+    shared
+}
