@@ -56,6 +56,11 @@ impl Stream {
     }
 }
 
+/// A `chance` of this operand holds if its fraction has fewer grains than this.
+pub(crate) fn grains_below(operand: i64) -> u64 {
+    (tiltyard_lang::draws::probability(operand) / GRAIN).ceil() as u64
+}
+
 /// The index that a fraction from 0 to 1 lands on, among valid weights.
 pub(crate) fn weighted_index(weights: &[f64], fraction: f64) -> usize {
     let target = fraction * weights.iter().sum::<f64>();

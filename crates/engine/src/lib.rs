@@ -17,6 +17,7 @@ pub mod intervals;
 pub mod keyed;
 mod optimise;
 pub mod play;
+mod rehearsal;
 mod routine;
 pub mod simulate;
 pub mod solve;

@@ -111,10 +111,10 @@ impl Translator<'_> {
         let gap = self.code.ins().fsub(x, nearest);
         let (gap, size) = (self.code.ins().fabs(gap), self.code.ins().fabs(x));
         let is_small = self.code.ins().fcmp(FloatCC::LessThan, size, one);
-        let scale = self.code.ins().select(is_small, one, size);
+        let scale = self.choose_float(is_small, one, size);
         let allowed = self.code.ins().fmul(snap, scale);
         let is_near = self.code.ins().fcmp(FloatCC::LessThanOrEqual, gap, allowed);
-        let x = self.code.ins().select(is_near, nearest, x);
+        let x = self.choose_float(is_near, nearest, x);
         let whole = match rounding {
             Rounding::Floor => self.code.ins().floor(x),
             Rounding::Ceil => self.code.ins().ceil(x),
@@ -219,7 +219,7 @@ impl Translator<'_> {
                     y,
                     x,
                 );
-                self.code.ins().select(takes_second, y, x)
+                self.choose_float(takes_second, y, x)
             }
         };
         self.finite(result, site)

@@ -51,7 +51,7 @@ impl Translator<'_> {
     }
 
     /// Chooses between the bits, since a choice between floats is a branch on x86.
-    fn choose_float(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+    pub fn choose_float(&mut self, condition: Value, yes: Value, no: Value) -> Value {
         let (yes, no) = (self.bits(yes), self.bits(no));
         let chosen = self.code.ins().select(condition, yes, no);
         self.code.ins().bitcast(F64, MemFlagsData::new(), chosen)

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64, I128};
 use cranelift_codegen::ir::{BlockArg, InstBuilder, Value};
-use tiltyard_lang::draws::{self, Draw, are_valid_weights};
+use tiltyard_lang::draws::{Draw, are_valid_weights};
 use tiltyard_lang::limits;
 use tiltyard_lang::math::{Word, float};
 
 use super::translate::Translator;
-use crate::dice::{FLIP, GRAIN, STEP, weighted_index};
+use crate::dice::{FLIP, GRAIN, STEP, grains_below, weighted_index};
 use crate::routine::{SiteId, Slot};
 
 /// A roll of up to this many dice is written out.
-const FEW_DICE: Word = 8;
+pub const FEW_DICE: Word = 8;
 
 /// The index that a fraction's bits land on, or -1 if the weights are not valid.
 ///
@@ -103,7 +103,7 @@ impl Translator<'_> {
         let holds = match probability.constant().filter(|_| site.is_none()) {
             Some(bits) => {
                 let grains = self.grains();
-                self.compare_with(IntCC::UnsignedLessThan, grains, (draws::probability(bits) / GRAIN).ceil() as Word)
+                self.compare_with(IntCC::UnsignedLessThan, grains, grains_below(bits) as Word)
             }
             None => {
                 let (probability, certain) = (self.float(probability), self.code.ins().f64const(1.0));

@@ -15,7 +15,7 @@ pub const KEYED: usize = 2;
 pub const RESULTS: usize = 3;
 
 /// A list of up to this many slots is indexed by comparing, and can stay in the processor's registers.
-pub const SHORT: usize = 3;
+pub const SHORT: usize = 4;
 
 pub struct Frame {
     /// What the memory starts with.
@@ -27,7 +27,8 @@ pub struct Frame {
     tables: FxHashMap<Arc<[Word]>, Box<[u8]>>,
 }
 
-/// A table in as few bytes a word as will hold it, so that more of it stays in the cache.
+/// A table in as few bytes a word as will hold it, so that more of it stays in the cache. It is padded to a power
+/// of two.
 pub struct Packed {
     /// It stays good as long as the frame lasts.
     pub address: i64,
@@ -94,12 +95,14 @@ impl Frame {
     }
 
     pub fn packed(&mut self, table: &Arc<[Word]>) -> Packed {
+        let length = table.len().next_power_of_two();
         let packed = self.tables.entry(table.clone()).or_insert_with(|| {
             let fits = |bytes: &usize| table.iter().all(|word| matches!(word >> (8 * bytes - 1), 0 | -1));
             let bytes = [1, 2, 4].into_iter().find(fits).unwrap_or(8);
             let high_ones_first = if cfg!(target_endian = "big") { 8 - bytes } else { 0 };
-            table.iter().flat_map(|word| word.to_ne_bytes().into_iter().skip(high_ones_first).take(bytes)).collect()
+            let padded = table.iter().chain(std::iter::repeat(&0)).take(length);
+            padded.flat_map(|word| word.to_ne_bytes().into_iter().skip(high_ones_first).take(bytes)).collect()
         });
-        Packed { address: packed.as_ptr().expose_provenance() as i64, bytes: packed.len() / table.len() }
+        Packed { address: packed.as_ptr().expose_provenance() as i64, bytes: packed.len() / length }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, Value};
+use cranelift_codegen::ir::{AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, Type, Value};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::FxHashMap;
@@ -12,6 +12,9 @@ use tiltyard_lang::math::{Comparison, Word};
 
 use super::abi::{FINISHED, UNFINISHED, record};
 use super::frame::{self, Frame, Indexing, Packed, SHORT};
+use super::hyperblocks::hyperblocks;
+use super::predicated::Predicate;
+use crate::optimise::liveness::Liveness;
 use crate::routine::{BlockId, Exit, Op, Register, Routine, SiteId, Slot, Test};
 
 pub struct Translator<'a> {
@@ -20,6 +23,7 @@ pub struct Translator<'a> {
     /// The frame's address.
     pub base: Value,
     pub dice: Variable,
+    pub predicate: Option<Predicate>,
     steps: Variable,
     registers: FxHashMap<Register, Variable>,
     /// Takes the status, and returns it.
@@ -27,7 +31,7 @@ pub struct Translator<'a> {
     convention: CallConv,
 }
 
-pub fn translate(routine: &Routine, frame: &mut Frame, function: &mut Function, isa: &dyn TargetIsa) {
+pub fn translate(routine: &Routine, live: &Liveness, frame: &mut Frame, function: &mut Function, isa: &dyn TargetIsa) {
     function.signature = signature(1, isa.default_call_conv());
     let mut context = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(function, &mut context);
@@ -42,6 +46,7 @@ pub fn translate(routine: &Routine, frame: &mut Frame, function: &mut Function, 
         frame,
         base,
         dice,
+        predicate: None,
         steps,
         registers: FxHashMap::default(),
         end,
@@ -60,7 +65,9 @@ pub fn translate(routine: &Routine, frame: &mut Frame, function: &mut Function, 
         .enumerate()
         .flat_map(|(id, block)| block.exit.successors().filter(move |next| *next <= id))
         .collect();
-    for (id, block) in routine.blocks.iter().enumerate() {
+    let hyperblocks = hyperblocks(routine);
+    let members: rustc_hash::FxHashSet<&BlockId> = hyperblocks.iter().flatten().flat_map(|it| &it.members).collect();
+    for (id, block) in routine.blocks.iter().enumerate().filter(|(id, _)| !members.contains(id)) {
         translator.code.switch_to_block(blocks[id]);
         if heads.contains(&id) {
             let left = translator.code.use_var(steps);
@@ -68,7 +75,10 @@ pub fn translate(routine: &Routine, frame: &mut Frame, function: &mut Function, 
             translator.end_unless(has_steps, UNFINISHED);
         }
         block.ops.iter().for_each(|op| translator.op(op));
-        translator.exit(&block.exit, &blocks);
+        match &hyperblocks[id] {
+            Some(hyperblock) => translator.hyperblock(routine, live, id, hyperblock, &blocks),
+            None => translator.exit(&block.exit, &blocks),
+        }
     }
     translator.code.switch_to_block(end);
     for (variable, place) in kept {
@@ -127,7 +137,11 @@ impl Translator<'_> {
         }
     }
 
-    fn set(&mut self, register: Register, value: Value) {
+    fn set(&mut self, register: Register, mut value: Value) {
+        if self.keeps(register) {
+            let old = self.get(Slot::Register(register));
+            value = self.if_it_counts(value, old);
+        }
         match self.frame.place(Slot::Register(register)) {
             Some(place) => self.store(value, self.base, place),
             None => {
@@ -137,7 +151,7 @@ impl Translator<'_> {
         }
     }
 
-    fn test(&mut self, test: Test) -> Value {
+    pub fn test(&mut self, test: Test) -> Value {
         let (a, b) = (self.get(test.a), self.get(test.b));
         self.code.ins().icmp(condition(test.comparison), a, b)
     }
@@ -153,9 +167,14 @@ impl Translator<'_> {
         self.code.ins().brif(value, yes, &[], no, &[]);
         self.code.set_cold_block(ends);
         self.code.seal_block(ends);
-        self.code.seal_block(goes_on);
         self.code.switch_to_block(ends);
-        self.end_with(status);
+        if let Some(Predicate { holds, .. }) = self.predicate {
+            let status = BlockArg::Value(self.constant(status));
+            self.code.ins().brif(holds, self.end, &[status], goes_on, &[]);
+        } else {
+            self.end_with(status);
+        }
+        self.code.seal_block(goes_on);
         self.code.switch_to_block(goes_on);
     }
 
@@ -189,12 +208,17 @@ impl Translator<'_> {
     pub fn fetch(&mut self, table: &Arc<[Word]>, index: Value) -> Value {
         let Packed { address, bytes } = self.frame.packed(table);
         let (start, size) = (self.constant(address), self.constant(bytes as Word));
+        // No index can then miss the table, so the look-up may be moved, merged with its like, or run when it does not count.
+        let last = self.constant(table.len().next_power_of_two() as Word - 1);
+        let index = self.code.ins().band(index, last);
         let offset = self.code.ins().imul(index, size);
-        let (address, flags) = (self.code.ins().iadd(start, offset), MemFlagsData::new().with_notrap());
+        let flags = MemFlagsData::new().with_notrap().with_readonly().with_can_move();
+        let address = self.code.ins().iadd(start, offset);
         match bytes {
-            1 => self.code.ins().sload8(I64, flags, address, 0),
-            2 => self.code.ins().sload16(I64, flags, address, 0),
-            4 => self.code.ins().sload32(flags, address, 0),
+            1 | 2 | 4 => {
+                let narrow = self.code.ins().load(Type::int(8 * bytes as u16).unwrap_or(I64), flags, address, 0);
+                self.code.ins().sextend(I64, narrow)
+            }
             _ => self.code.ins().load(I64, flags, address, 0),
         }
     }
@@ -217,6 +241,7 @@ impl Translator<'_> {
 
     fn load_item(&mut self, from: &[Slot], index: Value) -> Value {
         if from.len() > SHORT {
+            let index = self.within(index, from.len());
             let (address, place) = self.locate(from.iter().copied(), index);
             return self.load(address, place);
         }
@@ -229,17 +254,23 @@ impl Translator<'_> {
 
     fn store_item(&mut self, into: &[Register], index: Value, value: Value) {
         if into.len() > SHORT {
+            let index = self.within(index, into.len());
             let (address, place) = self.locate(into.iter().copied().map(Slot::Register), index);
+            let old = self.predicate.is_some().then(|| self.load(address, place));
+            let value = self.if_it_counts(value, old.unwrap_or(value));
             return self.store(value, address, place);
         }
+        let nowhere = self.constant(-1);
+        let (index, predicate) = (self.if_it_counts(index, nowhere), self.predicate.take());
         for (position, &register) in into.iter().enumerate() {
             let old = self.get(Slot::Register(register));
             let new = self.if_index_is(index, position, value, old);
             self.set(register, new);
         }
+        self.predicate = predicate;
     }
 
-    fn op(&mut self, op: &Op) {
+    pub fn op(&mut self, op: &Op) {
         let value = match *op {
             Op::Move { from, .. } => self.get(from),
             Op::Unary { op, a, site, .. } => self.unary(op, a, site),
@@ -268,7 +299,8 @@ impl Translator<'_> {
                 return self.require(holds, Some(site));
             }
             Op::Steps { count, .. } => {
-                let (left, count) = (self.code.use_var(self.steps), self.get(count));
+                let (left, count, none) = (self.code.use_var(self.steps), self.get(count), self.constant(0));
+                let count = self.if_it_counts(count, none);
                 let left = self.code.ins().isub(left, count);
                 return self.code.def_var(self.steps, left);
             }

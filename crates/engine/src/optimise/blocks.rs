@@ -79,3 +79,24 @@ pub fn cut_off_endless(routine: &mut Routine) {
     }
     blocks.iter_mut().zip(ends).filter(|(_, ends)| !ends).for_each(|(block, _)| *block = Block::default());
 }
+
+/// Sends a block straight on past an empty one, if it has just set the register that this one tests.
+pub fn thread_jumps(routine: &mut Routine) {
+    let blocks = &mut routine.blocks;
+    let entrances = predecessors(blocks);
+    for id in 0..blocks.len() {
+        let Exit::Jump(next) = blocks[id].exit else { continue };
+        let Block { ref ops, exit: Exit::Branch { mut test, yes, no } } = blocks[next] else { continue };
+        for slot in [&mut test.a, &mut test.b] {
+            let last = slot.register().and_then(|own| blocks[id].ops.iter().rfind(|op| op.writes().contains(&own)));
+            if let Some(Op::Move { from: constant @ Slot::Constant(_), .. }) = last {
+                *slot = *constant;
+            }
+        }
+        // A loop keeps its head as its one way in.
+        let is_head = entrances[next].iter().any(|&before| before >= next);
+        if let Some(holds) = test.decided().filter(|_| ops.is_empty() && !is_head && yes > next && no > next) {
+            blocks[id].exit = Exit::Jump(if holds { yes } else { no });
+        }
+    }
+}

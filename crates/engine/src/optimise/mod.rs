@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod classes;
 mod copies;
+mod far_copies;
 pub mod flatten;
 pub mod liveness;
 pub mod loops;
@@ -29,6 +30,13 @@ pub fn optimise(routine: &mut Routine, is_solved: bool) -> Result<(), TooManyLiv
         if !changed {
             break;
         }
+    }
+    // The solver names its states' variables, and a game's registers must stay as they are at its pauses.
+    if !is_solved && routine.pauses.is_empty() {
+        blocks::thread_jumps(routine);
+        live = clean(routine)?;
+        far_copies::forward(routine, &live);
+        clean(routine)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@
 //! own tests rule out.
 
 use tiltyard_lang::draws::Draw;
-use tiltyard_lang::math::{Binary, Comparison, Word};
+use tiltyard_lang::math::{Binary, Comparison, Word, word};
 
 use super::liveness::Liveness;
 use super::loops::Loops;
@@ -303,6 +303,8 @@ impl Facts {
         let (to, from) = match *op {
             Op::Binary { op: Binary::Add | Binary::Subtract, to, a, b: Slot::ZERO, .. } => (to, a),
             Op::Binary { op: Binary::Multiply | Binary::FloorDivide, to, a, b: Slot::ONE, .. } => (to, a),
+            Op::Binary { op: Binary::FloatMultiply, to, a, b: Slot::Constant(b), .. } if b == word(1.0) => (to, a),
+            Op::Fetch { to, index, ref from } if (0..).zip(from.iter()).all(|(at, word)| at == *word) => (to, index),
             Op::Binary { op: Binary::Add, to, a: Slot::ZERO, b, .. } => (to, b),
             Op::Binary { op: op @ (Binary::Min | Binary::Max), to, a, b, .. } => {
                 let is_less = self.decides(Test::new(a, Comparison::AtMost, b)).filter(|holds| *holds);

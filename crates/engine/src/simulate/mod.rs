@@ -4,11 +4,13 @@
 //! So the result is the same on any number of threads or machines, and whether or not the routine was compiled.
 //! A long run is [`fold`]ed first, and its battles are then not the ones that `play` numbers.
 
+pub mod abreast;
 pub mod fold;
 mod tally;
 mod waves;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use tiltyard_lang::Type;
 
@@ -17,8 +19,11 @@ use crate::Routine;
 use crate::compile;
 use crate::dice::{Answer, Stream};
 use crate::game::Contest;
+use crate::keyed::Keyed;
 use crate::play::{Ending, Interpreter};
+use abreast::Abreast;
 use fold::Folded;
+use tally::Counter;
 pub use tally::{FailedBattle, Group, Moments, Tally};
 pub use waves::Wave;
 
@@ -60,6 +65,8 @@ pub enum Failure {
 }
 
 pub const MOST_RESULTS: usize = 100_000;
+/// About how many times as long the interpreter takes as compiled code.
+const INTERPRETED: f64 = 5.0;
 /// How many jobs a leg makes for other machines.
 const MOST_SHARES: usize = 256;
 
@@ -68,6 +75,7 @@ pub struct Simulator<'r> {
     routine: &'r Routine,
     options: Options,
     source: Source<'r>,
+    abreast: OnceLock<Option<Abreast>>,
     #[cfg(feature = "compiler")]
     compiled: Option<Option<compile::Compiled>>,
 }
@@ -145,6 +153,7 @@ impl<'r> Simulator<'r> {
             // A contest compiles what it needs by itself.
             #[cfg(feature = "compiler")]
             compiled: matches!(source, Source::Contest(_)).then_some(None),
+            abreast: OnceLock::new(),
             source,
         }
     }
@@ -209,13 +218,11 @@ impl<'r> Simulator<'r> {
     }
 
     pub fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
-        let Options { seed, max_steps, detail, .. } = self.options;
-        let is_float: Vec<bool> = self.routine.tracks.iter().map(|track| track.ty == Type::Float).collect();
-        let counter = tally::Counter::new(self.routine.result.size(), is_float, detail, max_steps);
+        let max_steps = self.options.max_steps;
         #[cfg(feature = "compiler")]
         if let Some(Some(compiled)) = &self.compiled {
             let mut runner = compiled.runner(self.routine);
-            return counter.count(seed, numbers, |counter, dice| match runner.play(dice, max_steps) {
+            return self.count(numbers, Some(1.0), |counter, dice| match runner.play(dice, max_steps) {
                 compile::Status::Finished { steps } => Some(counter.finished(runner.results(), &runner.keyed, steps)),
                 compile::Status::Unfinished => Some(counter.unfinished()),
                 compile::Status::Failed(_) => None,
@@ -225,7 +232,7 @@ impl<'r> Simulator<'r> {
             Source::Interpreter(interpreter) => interpreter,
             Source::Contest(contest) => {
                 let mut computer = contest.computer();
-                return counter.count(seed, numbers, |counter, dice| {
+                return self.count(numbers, None, |counter, dice| {
                     let (finished, work) = contest.play(&mut computer, dice, max_steps).ok()?;
                     Some(match finished {
                         Some((words, keyed)) => counter.finished(&words, &keyed, work),
@@ -235,10 +242,34 @@ impl<'r> Simulator<'r> {
             }
         };
         let mut run = interpreter.start(&[], max_steps);
-        counter.count(seed, numbers, |counter, dice| match interpreter.play(&mut run, dice, max_steps) {
+        self.count(numbers, Some(INTERPRETED), |counter, dice| match interpreter.play(&mut run, dice, max_steps) {
             Ending::Finished => Some(counter.finished(&run.results, &run.keyed, run.steps())),
             Ending::Unfinished => Some(counter.unfinished()),
             Ending::Failed(_) => None,
+        })
+    }
+
+    /// Counts the battles in order. `alone` is as for [`Counter::count`], and plays those that were not played abreast.
+    /// With no `slowness`, none is.
+    fn count(
+        &self,
+        numbers: Range<u64>,
+        slowness: Option<f64>,
+        mut alone: impl FnMut(&mut Counter, &mut Stream) -> Option<u64>,
+    ) -> Result<Tally, FailedBattle> {
+        let Options { seed, max_steps, detail, .. } = self.options;
+        let is_float: Vec<bool> = self.routine.tracks.iter().map(|track| track.ty == Type::Float).collect();
+        let counter = Counter::new(self.routine.result.size(), is_float, detail, max_steps);
+        let played = slowness.filter(|_| numbers.end - numbers.start >= abreast::FEWEST_BATTLES).and_then(|slowness| {
+            let abreast = self.abreast.get_or_init(|| Abreast::of(self.routine)).as_ref()?;
+            abreast.play(seed, numbers.clone(), max_steps, slowness)
+        });
+        let Some(played) = played else { return counter.count(seed, numbers, alone) };
+        let (mut played, no_keys) = (played.each(), Keyed::of(self.routine));
+        counter.count(seed, numbers, |counter, dice| {
+            let Some((steps, at_end, results)) = played.next().flatten() else { return alone(counter, dice) };
+            *dice = at_end;
+            Some(counter.finished(results, &no_keys, steps))
         })
     }
 }

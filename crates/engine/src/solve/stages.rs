@@ -58,8 +58,8 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
                 return Ok(absorption);
             }
         }
-        if explore_in_pages(explorer, &mut chain, &start)? {
-            return absorb_by_state(explorer, &mut chain);
+        if let Some(order) = explore_in_pages(explorer, &mut chain, &start)? {
+            return absorb_in_order(explorer, &mut chain, order);
         }
     }
     if let Some(grid) = grid {
@@ -82,24 +82,27 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
     }
 }
 
-/// Says whether it has found all the states. If not, they are still being hashed.
-fn explore_in_pages(explorer: &mut Explorer, chain: &mut Chain, start: &StepSummary) -> Solved<bool> {
-    let Some([(widest, most), (second, fewer)]) = explorer.widest_variables()? else { return Ok(false) };
+/// Gives the order of all the states. If it gives none, they are still being hashed.
+fn explore_in_pages(explorer: &mut Explorer, chain: &mut Chain, start: &StepSummary) -> Solved<Option<ComponentOrder>> {
+    let Some([(widest, most), (second, fewer)]) = explorer.widest_variables()? else { return Ok(None) };
     let is_wide = most * fewer >= explorer.context.shortcuts.least_page && fewer > 1;
     let pages = is_wide.then(|| explorer.propose_pages(chain, &[second, widest], start)).flatten();
-    let Some(mut pages) = pages else { return Ok(false) };
+    let Some(mut pages) = pages else { return Ok(None) };
     if explorer.explore_hashed(chain, pages.cells() / GRID_SHARE as usize)? {
-        return Ok(true);
+        return Ok(Some(ComponentOrder::of(chain)));
     }
     for _ in 0..PAGE_TRIES {
-        let Err(stop) = explorer.explore_pages(chain, &mut pages, start) else { return Ok(true) };
-        match (stop, (0..2).find(|&factor| pages.values[factor].len() > pages.room[factor])) {
-            (Stop::OffGrid, Some(full)) => pages.room[full] = 2 * pages.values[full].len(),
-            (Stop::OffGrid, None) => break,
-            (stop, _) => return Err(stop),
+        match explorer.explore_pages(chain, &mut pages, start) {
+            Ok(reached) => {
+                let roots = pages.last_to_first().filter(|&cell| reached.contains(cell as usize));
+                return Ok(Some(ComponentOrder::from_roots(chain, roots)));
+            }
+            Err(Stop::OffGrid) if pages.widen() => {}
+            Err(Stop::OffGrid) => break,
+            Err(stop) => return Err(stop),
         }
     }
-    explorer.start_hashing(chain, start).map(|()| false)
+    explorer.start_hashing(chain, start).map(|()| None)
 }
 
 fn solve_in_grid(explorer: &mut Explorer, chain: &mut Chain, grid: &Grid, start: &StepSummary) -> Solved<Absorption> {
@@ -125,7 +128,12 @@ fn solve_in_grid(explorer: &mut Explorer, chain: &mut Chain, grid: &Grid, start:
 }
 
 fn absorb_by_state(explorer: &mut Explorer, chain: &mut Chain) -> Solved<Absorption> {
-    let mut traversal = ByState { order: ComponentOrder::of(chain), cycle_solver: Default::default() };
+    let order = ComponentOrder::of(chain);
+    absorb_in_order(explorer, chain, order)
+}
+
+fn absorb_in_order(explorer: &mut Explorer, chain: &mut Chain, order: ComponentOrder) -> Solved<Absorption> {
+    let mut traversal = ByState { order, cycle_solver: Default::default() };
     explorer.context.states = explorer.context.states.max(traversal.order.states.len() - 1);
     explorer.context.meter.work(traversal.order.work)?;
     let absorption = absorb_by(explorer, chain, &mut traversal)?;

@@ -1,5 +1,7 @@
 //! Writes ops and blocks, and folds whatever is constant as it goes.
 
+use std::sync::Arc;
+
 use tiltyard_lang::Span;
 use tiltyard_lang::math::{Binary, Comparison, Unary, Word};
 
@@ -11,7 +13,8 @@ pub struct Builder {
     current: Option<BlockId>,
     registers: Vec<Known>,
     sites: Vec<Site>,
-    room: Option<usize>,
+    room: usize,
+    spent: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,30 +35,35 @@ impl Builder {
             current: Some(0),
             registers: Vec::new(),
             sites: Vec::new(),
-            room: Some(room),
+            room,
+            spent: 0,
         }
     }
 
     /// The blocks, the count of registers and the sites, unless the code outgrew its room.
     pub fn finish(self) -> Option<(Vec<Block>, usize, Vec<Site>)> {
-        self.room.map(|_| (self.blocks, self.registers.len(), self.sites))
+        self.has_room().then_some((self.blocks, self.registers.len(), self.sites))
     }
 
     pub fn spend(&mut self, size: usize) {
-        self.room = self.room.and_then(|room| room.checked_sub(size));
+        self.spent = self.spent.saturating_add(size);
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent
     }
 
     pub fn has_room(&self) -> bool {
-        self.room.is_some()
+        self.spent <= self.room
     }
 
     pub fn is_reachable(&self) -> bool {
-        self.current.is_some() && self.room.is_some()
+        self.current.is_some() && self.has_room()
     }
 
     pub fn emit(&mut self, op: Op) {
         self.spend(1);
-        if let Some(block) = self.current.filter(|_| self.room.is_some()) {
+        if let Some(block) = self.current.filter(|_| self.has_room()) {
             self.blocks[block].ops.push(op);
         }
     }
@@ -170,6 +178,14 @@ impl Builder {
         match from.iter().map(|slot| slot.constant()).collect() {
             Some(from) => self.compute(|to| Op::Fetch { to, index, from }),
             None => self.compute(|to| Op::Load { to, index, from }),
+        }
+    }
+
+    pub fn fetch(&mut self, index: Slot, from: Arc<[Word]>) -> Slot {
+        self.spend(from.len() / 16);
+        match index.constant().and_then(|index| from.get(index as usize)) {
+            Some(word) => Slot::Constant(*word),
+            None => self.compute(|to| Op::Fetch { to, index, from }),
         }
     }
 

@@ -2,19 +2,27 @@
 
 use tiltyard_lang::Type;
 use tiltyard_lang::math::{Binary, Comparison, Word};
+use tiltyard_lang::order::as_search;
 use tiltyard_lang::tree::{Expr, Kind, ListRead, LocalId};
 
-use super::Lowering;
 use super::builder::Join;
 use super::calls::LoopExits;
 use super::layout::list_of;
+use super::lists::SHORT;
 use super::places::View;
+use super::{Lowering, Purpose};
 use crate::routine::{Exit, Slot, Test};
 
 /// A loop is unrolled if it goes round at most this often, so that its indices are constants...
 const UNROLLED_TURNS: i128 = 8;
 /// ...and if all the copies of its body together are no bulkier than this.
 const UNROLLED_BULK: usize = 1500;
+/// A battle that is simulated repays more: a small loop over a table's rows folds into their constants, and small rules
+/// can be written out whole. That stops once the code is this large.
+const QUICK_CODE: usize = 30_000;
+const QUICK_TURNS: i128 = 12;
+const SMALL_LOOP: usize = 500;
+const SMALL_RULES: usize = 6000;
 
 /// The whole numbers that a loop counts through.
 #[derive(Clone, Copy)]
@@ -195,14 +203,34 @@ impl<'q> Lowering<'q> {
         let view = if is_at_risk && !is_constant { View::of(self.settled_value(items)) } else { self.view(items) };
         let list = list_of(&items.ty);
         let length = self.length(&view, list);
+        // Stopping `any` or `all` early saves less on a short list than the wrong guesses cost.
+        let is_quick = self.purpose == Purpose::Run && !takes_steps && list.capacity <= SHORT;
+        let search = as_search(body).filter(|_| is_quick);
         self.count(Count::below(length), body.bulk, &mut |lowering, index, done| {
             let value = if wants_indices { vec![index] } else { lowering.item_value(&view, list, index) };
             lowering.bind(item, value);
+            if let Some((test, found, value)) = search {
+                let (passes, value, found) = (lowering.word(test), lowering.word(value), lowering.reach(found, &[]));
+                let old = lowering.read(&found, 1)[0];
+                let new = lowering.code.select(Test::is_true(passes), value, old);
+                return lowering.write(&found, vec![new]);
+            }
             if takes_steps {
                 lowering.step();
             }
             lowering.turn(body, done);
         });
+    }
+
+    fn unrolls(&self, turns: i128, bulk: usize) -> bool {
+        if turns > QUICK_TURNS {
+            return false;
+        }
+        let in_all = |bulk: usize| (turns as usize * self.copies).saturating_mul(bulk);
+        let is_small =
+            (turns as usize).saturating_mul(bulk) <= SMALL_LOOP || in_all(self.query.function.body.bulk) <= SMALL_RULES;
+        turns <= UNROLLED_TURNS && in_all(bulk) <= UNROLLED_BULK
+            || self.purpose == Purpose::Run && is_small && self.code.spent() < QUICK_CODE
     }
 
     /// Runs `body` for each number. It is also given the way out of the loop.
@@ -211,10 +239,7 @@ impl<'q> Lowering<'q> {
         let (mut done, visible) = (Join::default(), self.pauses.shown.len());
         let ends = count.low.constant().zip(self.code.most(count.high));
         let turns = ends.map(|(low, most)| (i128::from(most) - i128::from(low) + i128::from(count.inclusive)).max(0));
-        let is_short = |turns: &i128| {
-            *turns <= UNROLLED_TURNS && (*turns as usize * self.copies).saturating_mul(bulk) <= UNROLLED_BULK
-        };
-        if let Some(((low, _), turns)) = ends.zip(turns.filter(is_short)) {
+        if let Some(((low, _), turns)) = ends.zip(turns.filter(|turns| self.unrolls(*turns, bulk))) {
             let copies = self.copies;
             self.copies *= turns.max(1) as usize;
             for number in (0..turns as Word).map(|turn| Slot::Constant(low + turn)) {

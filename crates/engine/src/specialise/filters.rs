@@ -13,7 +13,7 @@ use super::control::Count;
 use super::layout::{field_of, list_of};
 use super::lists::SHORT;
 use super::places::View;
-use crate::routine::{Op, Slot, Test};
+use crate::routine::{Slot, Test};
 
 /// Keys are looked up in one step if they fill this share of their range.
 const DENSE: u64 = 16;
@@ -46,14 +46,6 @@ fn key_test(test: &Expr, row: LocalId) -> Option<(Key<'_>, &Expr)> {
 }
 
 impl<'q> Lowering<'q> {
-    fn fetch(&mut self, index: Slot, from: Arc<[Word]>) -> Slot {
-        self.code.spend(from.len() / 16);
-        match index.constant().and_then(|index| from.get(index as usize)) {
-            Some(word) => Slot::Constant(*word),
-            None => self.code.compute(|to| Op::Fetch { to, index, from }),
-        }
-    }
-
     /// `pick(xs.filter(...))` on a short list. The items that pass are the bits of one number, which tables take apart.
     pub(super) fn pick_passing(&mut self, items: &'q Expr, span: Span) -> Option<Vec<Slot>> {
         let Filter { list: items, item, test } = items.as_filter()?;
@@ -73,17 +65,18 @@ impl<'q> Lowering<'q> {
         self.count(Count::below(length), test.bulk, &mut |lowering, index, _| {
             let value = at(lowering, index);
             lowering.bind(item, value);
-            let (passes, bit) = (lowering.word(test), lowering.fetch(index, (0..room).map(|at| 1 << at).collect()));
+            let (passes, bit) =
+                (lowering.word(test), lowering.code.fetch(index, (0..room).map(|at| 1 << at).collect()));
             let bit = lowering.code.select(Test::is_true(passes), bit, Slot::ZERO);
             let more = lowering.code.safely(Binary::Add, passed, bit);
             lowering.code.assign(passed, more);
         });
         let sets = || (0..1 << room).map(|set: Word| (0..room).filter(move |at| set >> at & 1 == 1));
-        let count = self.fetch(passed, sets().map(|set| set.count() as Word).collect());
+        let count = self.code.fetch(passed, sets().map(|set| set.count() as Word).collect());
         let drawn = self.draw(Draw::Pick, count, Slot::ZERO, span);
         let start = self.code.safely(Binary::Multiply, passed, Slot::Constant(room));
         let cell = self.code.safely(Binary::Add, start, drawn);
-        let index = self.fetch(cell, sets().flat_map(|set| set.chain([0; SHORT]).take(list.capacity)).collect());
+        let index = self.code.fetch(cell, sets().flat_map(|set| set.chain([0; SHORT]).take(list.capacity)).collect());
         Some(at(self, index))
     }
 
@@ -111,10 +104,10 @@ impl<'q> Lowering<'q> {
 
         let sought = self.word(sought);
         let near = self.last_not_above(sought, &rows);
-        let key = self.fetch(near, rows.iter().map(|(key, _)| *key).collect());
+        let key = self.code.fetch(near, rows.iter().map(|(key, _)| *key).collect());
         let found = self.code.safely(Binary::Compare(Comparison::Equal), key, sought);
         self.code.require_index(Slot::ZERO, found, index.span);
-        let row = self.fetch(near, rows.iter().map(|(_, row)| *row).collect());
+        let row = self.code.fetch(near, rows.iter().map(|(_, row)| *row).collect());
         Some(self.item(&View::of(slots), list, row))
     }
 
@@ -126,13 +119,13 @@ impl<'q> Lowering<'q> {
             let within = self.code.safely(Binary::Min, above, Slot::Constant(greatest));
             let cell = self.code.safely(Binary::Subtract, within, Slot::Constant(least));
             let position = |sought| rows.partition_point(|(key, _)| *key <= sought) as Word - 1;
-            return self.fetch(cell, (least..=greatest).map(position).collect());
+            return self.code.fetch(cell, (least..=greatest).map(position).collect());
         }
         let keys: Arc<[Word]> = rows.iter().map(|(key, _)| *key).collect();
         let (mut low, mut left) = (Slot::ZERO, rows.len());
         while left > 1 {
             let middle = self.code.safely(Binary::Add, low, Slot::count(left / 2));
-            let key = self.fetch(middle, keys.clone());
+            let key = self.code.fetch(middle, keys.clone());
             low = self.code.select(Test::new(key, Comparison::AtMost, sought), middle, low);
             left -= left / 2;
         }

@@ -13,7 +13,6 @@ mod games;
 mod hidden;
 mod inputs;
 mod intervals;
-mod lines;
 mod live;
 mod matrix_game;
 mod minimax;
@@ -24,8 +23,10 @@ mod pools;
 mod programs;
 mod rows;
 mod searched;
+mod shortcuts;
 mod solved;
 mod strategies;
+mod teams;
 mod thresholds;
 
 use std::ops::Range;

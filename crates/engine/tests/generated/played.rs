@@ -2,14 +2,18 @@
 
 use tiltyard_engine::dice::Stream;
 use tiltyard_engine::play::{Ending, Interpreter};
-use tiltyard_engine::{Purpose, specialise};
+use tiltyard_engine::simulate::abreast::Abreast;
+use tiltyard_engine::simulate::fold::Folded;
+use tiltyard_engine::{Purpose, Routine, specialise};
 use tiltyard_lang::evaluate::{Evaluator, Halt, Reported};
 use tiltyard_lang::math::Binary;
 use tiltyard_lang::{Query, Value};
 
+use crate::chains::fight;
 use crate::pools::pool_game;
 use crate::programs::{Flavour, game, program};
 use crate::rows::row_game;
+use crate::teams::long_team_game;
 use crate::{ShownOnFailure, checked, choosing_by_itself, rated_or_random, rates, seeds};
 
 const BATTLES: u64 = 12;
@@ -50,8 +54,9 @@ pub fn final_tracks(query: &Query, reported: &[Reported]) -> Option<Vec<Value>> 
 #[test]
 fn the_interpreter_matches_the_tree() {
     let mut endings = [0; 3];
-    let games =
-        seeds(150).flat_map(|seed| [pool_game(seed), row_game(seed), game(seed, Flavour::Wild)].map(|it| (seed, it)));
+    let games = seeds(150).flat_map(|seed| {
+        [pool_game(seed), row_game(seed), long_team_game(seed), game(seed, Flavour::Wild)].map(|it| (seed, it))
+    });
     for (seed, source) in seeds(600).map(|seed| (seed, program(seed, Flavour::Wild))).chain(games) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
@@ -108,12 +113,57 @@ fn the_interpreter_matches_the_tree() {
     );
 }
 
+fn simulated_programs() -> impl Iterator<Item = (u64, String)> {
+    let shapes =
+        seeds(100).flat_map(|seed| [pool_game(seed), long_team_game(seed), fight(seed, 20)].map(|it| (seed, it)));
+    seeds(400).map(|seed| (seed, program(seed, Flavour::Wild))).chain(shapes)
+}
+
+/// How many of 300 battles were finished abreast.
+fn assert_same_abreast(routine: &Routine, seed: u64, limit: u64) -> usize {
+    let Some(abreast) = Abreast::of(routine) else { return 0 };
+    let (played, interpreter) = (abreast.play(seed, 7..307, limit, f64::MAX).unwrap(), Interpreter::new(routine));
+    let mut run = interpreter.start(&[], 0);
+    let finished = (7..).zip(played.each()).filter_map(|(number, battle)| Some((number, battle?)));
+    let each = finished.map(|(number, (steps, mut ours, results))| {
+        let mut theirs = Stream::new(seed, number);
+        assert_eq!(interpreter.play(&mut run, &mut theirs, limit), Ending::Finished, "battle {number}");
+        assert_eq!((steps, results, ours.step()), (run.steps(), &run.results[..], theirs.step()), "battle {number}");
+        assert_eq!(run.keyed.entries, []);
+    });
+    each.count()
+}
+
+#[test]
+fn battles_played_abreast_match_the_interpreter() {
+    let (mut mostly_finished, mut all) = (0, 0);
+    for (seed, source) in simulated_programs() {
+        let _shown = ShownOnFailure(seed, &source);
+        let plain = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
+        let folded = Folded::of(&plain, if seed % 4 == 0 { 1_000_000 } else { 0 }).map(|folded| folded.routine);
+        let finished = assert_same_abreast(&folded.unwrap_or(plain), seed, if seed % 5 == 0 { 40 } else { 2000 });
+        (mostly_finished, all) = (mostly_finished + usize::from(finished > 150), all + 1);
+    }
+    assert!(mostly_finished > all / 4, "{mostly_finished} of {all}");
+}
+
+#[test]
+fn a_lane_drops_a_number_that_does_not_fit_it() {
+    let edges = "[-2147483648, -2147483647, -46341, -7, -1, 0, 1, 3, 46340, 46341, 1073741824, 2147483647]";
+    for sum in ["a + b", "a - b", "a * b", "a // b", "mod(a, b)", "abs(a)", "-a", "roll(a, b)", "3d1000000000"] {
+        let source =
+            format!("battle b() {{\nlet a = pick({edges})\nlet b = pick({edges})\ntrack sum = {sum}\nreturn win\n}}");
+        let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
+        let finished: usize = (0..5).map(|seed| assert_same_abreast(&routine, seed, 100)).sum();
+        assert!((400..1450).contains(&finished), "{finished} of {sum}");
+    }
+}
+
 #[cfg(feature = "compiler")]
 #[test]
 fn compiled_code_matches_the_interpreter() {
     use tiltyard_engine::compile::{Compiled, Status};
-    let pools = seeds(100).map(|seed| (seed, pool_game(seed)));
-    for (seed, source) in seeds(400).map(|seed| (seed, program(seed, Flavour::Wild))).chain(pools) {
+    for (seed, source) in simulated_programs() {
         let _shown = ShownOnFailure(seed, &source);
         let routine = specialise(&checked(&source).battle(None, &[]).unwrap(), Purpose::Run).unwrap();
         let (interpreter, compiled) = (Interpreter::new(&routine), Compiled::new(&routine).unwrap());

@@ -16,6 +16,7 @@ use crate::hidden::{is_accepted, shuffled_game};
 use crate::pools::{pool_game, pool_game_with_choices};
 use crate::programs::{Flavour, game, program};
 use crate::rows::row_game;
+use crate::teams::short_team_game;
 use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
 #[track_caller]
@@ -58,9 +59,8 @@ fn the_solver_matches_every_path_listed() {
     let shuffled = seeds(200).map(|seed| (seed, shuffled_game(seed))).filter(|(_, source)| is_accepted(source));
     let pools =
         seeds(400).map(|seed| (seed, if seed % 4 == 0 { pool_game_with_choices(seed) } else { pool_game(seed) }));
-    for (seed, source) in
-        seeds(200).map(|seed| (seed, row_game(seed))).chain(pools).chain(scripted).chain(games).chain(shuffled)
-    {
+    let rows = seeds(200).flat_map(|seed| [(seed, row_game(seed)), (seed, short_team_game(seed))]);
+    for (seed, source) in rows.chain(pools).chain(scripted).chain(games).chain(shuffled) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();
         let Some(paths) = paths(&query, rates(seed), 600) else { continue };

@@ -24,7 +24,7 @@ pub fn is_order_free<'q>(body: &'q Expr, filled: &mut Vec<&'q Place>) -> bool {
         Kind::Call(_, arguments) => is_free &= arguments.iter().all(|argument| argument.shared().is_none()),
         _ => {}
     });
-    is_free && !reads_any(body, &changed) && (!stops || is_search(body))
+    is_free && !reads_any(body, &changed) && (!stops || as_search(body).is_some())
 }
 
 /// Beyond this bulk, a callee is not looked into.
@@ -70,13 +70,15 @@ fn reads_any(expr: &Expr, changed: &[&Place]) -> bool {
     }
 }
 
-/// Whether it is `if test { found = constant; break }`, with a test that only looks and compares.
-fn is_search(body: &Expr) -> bool {
-    let Kind::If(branches, otherwise) = &body.kind else { return false };
-    let [(test, Expr { kind: Kind::Block(found), .. })] = &branches[..] else { return false };
-    otherwise.is_constant()
-        && matches!(&found[..], [Expr { kind: Kind::Assign(_, None, _), .. }, Expr { kind: Kind::Break, .. }])
-        && only_compares(test, &|_| false)
+/// The parts of `if test { found = constant; break }`, if the test only looks and compares.
+pub fn as_search(body: &Expr) -> Option<(&Expr, &Place, &Expr)> {
+    let Kind::If(branches, otherwise) = &body.kind else { return None };
+    let [(test, Expr { kind: Kind::Block(then), .. })] = &branches[..] else { return None };
+    let [Expr { kind: Kind::Assign(found, None, value), .. }, Expr { kind: Kind::Break, .. }] = &then[..] else {
+        return None;
+    };
+    let is_plain = otherwise.is_constant() && found.path.is_empty() && matches!(value.kind, Kind::Constant(_));
+    (is_plain && only_compares(test, &|_| false)).then_some((test, found, value))
 }
 
 /// Whether a test does nothing and cannot fail. `is_safe` vouches for other kinds of node.

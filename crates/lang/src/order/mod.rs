@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use crate::tree::{Effects, Function, Local};
 use crate::{Diagnostic, Span, Type, Value};
-pub use free::{is_order_free, only_compares, tracks_in_order};
+pub use free::{as_search, is_order_free, only_compares, tracks_in_order};
 use marks::{Mark, Set, each_in, slots, width};
 pub use rewrite::Unseen;
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::pilot::{Trace, WRONG_GUESS};
+use super::pilot::Trace;
 use super::spread::Spread;
 use super::stretch::{Bounds, Stretch, covers};
 use super::trails::Trails;
 use super::walk::Walker;
+use crate::rehearsal::WRONG_GUESS;
 use crate::routine::BlockId;
 use crate::solve::basics::Meter;
 
@@ -19,6 +20,8 @@ const SAMPLES: usize = 40;
 const LEAP_GROWTH: usize = 4;
 /// A fold must save this share of the whole time.
 const LEAST_SAVING: f64 = 0.005;
+/// All together must save this share, since their tests cut up the code, which then compiles less well.
+const LEAST_SAVING_IN_ALL: f64 = 0.1;
 
 struct Chooser<'c> {
     trace: &'c Trace,
@@ -40,6 +43,7 @@ pub fn stretches(spread: &Spread, trace: &Trace, trails: &mut Trails, meter: &mu
         chosen: Vec::new(),
     };
     chooser.add_up();
+    let plain = chooser.cycles_before[chooser.cycles.len()];
     let mut walker = Walker::new(spread, trails);
     for entry in trace.entries() {
         for round in 0..ROUNDS {
@@ -50,7 +54,8 @@ pub fn stretches(spread: &Spread, trace: &Trace, trails: &mut Trails, meter: &mu
             (meter.work_left, meter.bytes_left) = (meter.work_left + share.work_left, share.bytes_left);
         }
     }
-    chooser.chosen
+    let is_worth_it = chooser.cycles_before[chooser.cycles.len()] < (1.0 - LEAST_SAVING_IN_ALL) * plain;
+    if is_worth_it { chooser.chosen } else { Vec::new() }
 }
 
 /// What one use of a fold costs, in cycles.

@@ -80,8 +80,8 @@ impl Folded {
         let mut noted = NotedDice { dice, answers: Vec::new() };
         let answers_of = |fold: u32, row: usize| self.trails.answers(self.stretches[fold as usize].trail(row));
         let mut executor = SymbolicExecutor::new(self.routine.registers);
-        pilot::play(&self.routine, &mut executor, &mut noted, max_steps, answers_of, |_, _| true);
-        // The pilot does not add up tracks that have keys, so it plays on where one of them overflows.
+        crate::rehearsal::play(&self.routine, &mut executor, &mut noted, max_steps, answers_of, |_, _| true);
+        // A rehearsal does not add up tracks that have keys, so it plays on where one of them overflows.
         let mut script = Script::new(&noted.answers);
         let interpreter = Interpreter::new(plain);
         interpreter.play(&mut interpreter.start(&[], max_steps), &mut script, max_steps);

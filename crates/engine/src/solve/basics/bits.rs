@@ -25,6 +25,19 @@ impl BitSet {
         BitSet { words: vec![0; count / 64 + 2] }
     }
 
+    #[inline]
+    pub fn contains(&self, number: usize) -> bool {
+        self.words[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    /// Says whether it is new.
+    #[inline]
+    pub fn insert(&mut self, number: usize) -> bool {
+        let is_new = !self.contains(number);
+        self.words[number / 64] |= 1 << (number % 64);
+        is_new
+    }
+
     /// The 64 from `first` on.
     #[inline]
     pub fn from(&self, first: usize) -> u64 {

@@ -28,10 +28,16 @@ struct Visit {
 
 impl ComponentOrder {
     pub fn of(chain: &Chain) -> ComponentOrder {
+        ComponentOrder::from_roots(chain, [])
+    }
+
+    /// `roots` are states that can be reached. If they come from last to first, the order stays close to theirs.
+    pub fn from_roots(chain: &Chain, roots: impl IntoIterator<Item = State>) -> ComponentOrder {
         let mut ranks = vec![0u32; chain.row_of.len()];
         let (mut states, mut cycles, mut work) = (Vec::new(), Vec::new(), 0);
         let (mut path, mut waiting) = (Vec::<Visit>::new(), Vec::<State>::new());
-        let (mut visits, mut state) = (0, START);
+        let mut roots = roots.into_iter().chain([START]);
+        let (mut visits, mut state) = (0, roots.next().unwrap_or(START));
         'descend: loop {
             let row = chain.row(state);
             (visits, work) = (visits + 1, work + 15 + 2 * row.transitions as usize);
@@ -63,9 +69,13 @@ impl ComponentOrder {
                     }
                     cycles.extend(Some(first..states.len() as u32).filter(|component| component.len() > 1));
                 }
-                match path.pop() {
-                    Some(before) => visit = before,
-                    None => return ComponentOrder { states, cycles, ranks, work },
+                if let Some(before) = path.pop() {
+                    visit = before;
+                } else if let Some(root) = roots.find(|&root| ranks[root as usize] == 0) {
+                    state = root;
+                    continue 'descend;
+                } else {
+                    return ComponentOrder { states, cycles, ranks, work };
                 }
             }
         }

@@ -58,6 +58,26 @@ impl Pages {
         self.room = self.values.each_ref().map(|values| values.len() + values.len() / 32 + 2);
     }
 
+    /// Doubles the room of a factor that has outgrown it, and says whether one had.
+    pub fn widen(&mut self) -> bool {
+        let full = (0..2).find(|&factor| self.values[factor].len() > self.room[factor]);
+        full.map(|factor| self.room[factor] = 2 * self.values[factor].len()).is_some()
+    }
+
+    /// Numbers a factor's values anew, in this order.
+    pub fn renumber(&mut self, factor: usize, order: impl Iterator<Item = usize>) {
+        let old = std::mem::take(&mut self.values[factor]);
+        order.for_each(|number| _ = self.values[factor].insert(old.get(number)));
+    }
+
+    /// The cells of every page for the factors' last values, and so on back to their first.
+    pub fn last_to_first(&self) -> impl Iterator<Item = State> + use<> {
+        let (pages, [lines, width]) = (self.all.len(), self.room);
+        let starts =
+            (0..lines).rev().flat_map(move |line| (0..pages).map(move |page| 1 + (page * lines + line) * width));
+        starts.flat_map(move |start| (start as State..(start + width) as State).rev())
+    }
+
     /// How many numbers are in use, with the start's.
     pub fn cells(&self) -> usize {
         self.all.len().saturating_mul(self.room[0] * self.room[1]).saturating_add(1)

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tiltyard_lang::math::Word;
 
 use super::explorer::Explorer;
 use crate::routine::{Register, Slot};
-use crate::solve::basics::{Interner, Solved, Stop};
+use crate::solve::basics::{BitSet, Interner, Solved, Stop};
 use crate::solve::chain::{Cell, Chain, Pages, START, State, UNEXPLORED};
 use crate::solve::symbolic::StepSummary;
 
@@ -65,21 +66,28 @@ impl Explorer<'_, '_> {
     /// the cost of a page's two edges.
     fn survey(&mut self, chain: &mut Chain, pages: &mut Pages, start: &StepSummary) -> Solved<()> {
         let (mut seen, mut open, mut state) = (FxHashSet::default(), VecDeque::new(), Vec::new());
-        let mut last = None;
+        let (mut last, mut steps): (Option<(Cell, Arc<StepSummary>)>, [FxHashSet<_>; 2]) = Default::default();
         loop {
-            let summary = last.as_deref().unwrap_or(start);
+            let summary = last.as_ref().map_or(start, |(_, summary)| summary);
             self.context.meter.work(60 * summary.locations.len() + 4 * summary.updates.len())?;
             for (location, updates) in summary.transitions(&self.region.points) {
                 let cell = pages.cell(location, |at| updates[at].apply(&state));
                 let are_new = [0, 1].map(|factor| seen.insert((cell.page, factor, cell.numbers[factor])));
+                if let Some((from, _)) = last {
+                    (0..2).for_each(|factor| _ = steps[factor].insert((from.numbers[factor], cell.numbers[factor])));
+                }
                 open.extend(are_new.contains(&true).then_some(cell));
             }
             pages.make_room();
             self.check_room(pages)?;
-            let Some(cell) = open.pop_front() else { return Ok(()) };
+            let Some(cell) = open.pop_front() else { break };
             let location = pages.decode(cell, &mut state);
-            last = Some(self.summary(chain, location, &state)?);
+            last = Some((cell, self.summary(chain, location, &state)?));
         }
+        for (factor, steps) in steps.into_iter().enumerate() {
+            pages.renumber(factor, last_to_first(pages.values[factor].len(), steps).into_iter().rev());
+        }
+        Ok(())
     }
 
     fn check_room(&self, pages: &Pages) -> Solved<()> {
@@ -87,11 +95,12 @@ impl Explorer<'_, '_> {
         if pages.cells() as u64 > most { Err(Stop::OffGrid) } else { Ok(()) }
     }
 
-    /// Starts again, with a row for each cell that can be reached. Stops with [`Stop::OffGrid`] if a page is too small.
-    pub fn explore_pages(&mut self, chain: &mut Chain, pages: &mut Pages, start: &StepSummary) -> Solved<()> {
+    /// Starts again, and gives the cells that can be reached, each with a row. Stops with [`Stop::OffGrid`] if a page is
+    /// too small.
+    pub fn explore_pages(&mut self, chain: &mut Chain, pages: &mut Pages, start: &StepSummary) -> Solved<BitSet> {
         chain.forget_states();
         self.add_paged_row(chain, pages, START, start, &[])?;
-        let (mut reached, mut open, mut state) = (Vec::<u64>::new(), vec![START], Vec::new());
+        let (mut reached, mut open, mut state) = (BitSet::new(0), vec![START], Vec::new());
         let mut looks_left = pages.cells();
         while let Some(number) = open.pop() {
             if chain.row_of[number as usize] == UNEXPLORED {
@@ -109,18 +118,16 @@ impl Explorer<'_, '_> {
                     self.context.meter.work(4 * pages.room[factor])?;
                 }
             }
-            reached.resize(chain.row_of.len().div_ceil(64), 0);
+            reached.words.resize(chain.row_of.len().div_ceil(64), 0);
             let offsets = chain.offsets(chain.row(number));
             self.context.meter.work(10 + offsets.len())?;
             for next in offsets.iter().map(|offset| number.wrapping_add(*offset)) {
-                let (word, bit) = (&mut reached[next as usize / 64], 1 << (next % 64));
-                if *word & bit == 0 {
-                    *word |= bit;
+                if reached.insert(next as usize) {
                     open.push(next);
                 }
             }
         }
-        Ok(())
+        Ok(reached)
     }
 
     fn add_paged_row(
@@ -142,6 +149,26 @@ impl Explorer<'_, '_> {
         chain.row_of[from as usize] = chain.finish_row(summary.branching)?;
         Ok(chain.row_of[from as usize])
     }
+}
+
+/// A factor's values, each after those that it has steps to, as far as cycles allow. Pages that are numbered so are passed
+/// nearly in the order of their memory, which is several times quicker.
+fn last_to_first(count: usize, steps: FxHashSet<(usize, usize)>) -> Vec<usize> {
+    let mut steps: Vec<(usize, usize)> = steps.into_iter().collect();
+    steps.sort_unstable();
+    let mut onward = vec![Vec::new(); count];
+    steps.into_iter().for_each(|(from, to)| onward[from].push(to));
+    let (mut order, mut entered, mut path) = (Vec::new(), BitSet::new(count), Vec::new());
+    for root in 0..count {
+        path.extend(entered.insert(root).then_some(root));
+        while let Some(&value) = path.last() {
+            match onward[value].pop() {
+                Some(next) => path.extend(entered.insert(next).then_some(next)),
+                None => order.extend(path.pop()),
+            }
+        }
+    }
+    order
 }
 
 /// Gives a cell's row to those that differ from it only in one factor, within the guard. Says how many took it.

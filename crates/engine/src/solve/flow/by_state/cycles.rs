@@ -12,7 +12,7 @@ use super::pass::{StatePass, split_transitions};
 use super::sweep::Sweeper;
 use crate::solve::basics::{Meter, ROUNDOFF, Solved, Stop, UNDERFLOW};
 use crate::solve::chain::{ComponentOrder, State};
-use crate::solve::flow::dense::{DenseMatrix, MOST_DENSE};
+use crate::solve::flow::dense::DenseMatrix;
 use crate::solve::flow::traversal::FIRST_SWEEPS;
 
 #[derive(Default)]
@@ -44,11 +44,13 @@ impl CycleSolver {
         if inflow < UNDERFLOW {
             return Ok(());
         }
-        let rounding = if members.len() <= MOST_DENSE {
-            solve_dense(pass, order, component)?
-        } else {
-            self.solve_large(pass, order, component, inflow, meter)
-                .map_err(|stop| if matches!(stop, Stop::TooLarge(_)) { Stop::SlowCycle(members.len()) } else { stop })?
+        let rounding = match members.len() {
+            ..=4 => solve_dense::<4>(pass, members)?,
+            ..=8 => solve_dense::<8>(pass, members)?,
+            ..=16 => solve_dense::<16>(pass, members)?,
+            _ => self.solve_large(pass, order, component, inflow, meter).map_err(|stop| {
+                if matches!(stop, Stop::TooLarge(_)) { Stop::SlowCycle(members.len()) } else { stop }
+            })?,
         };
 
         let (mut by_visit, mut by_state) = (0.0, 0.0);
@@ -98,7 +100,7 @@ impl CycleSolver {
             }
         };
         let visits = factors.visits(members.iter().map(|&state| pass.amounts[state as usize]).collect());
-        leave(pass, order, component, &visits);
+        leave(pass, members, &visits, |next| order.position_in(component, next).is_none());
         sweeper.add_visits(pass);
         let rounding = factors.rounding;
         self.factors.extend(
@@ -109,25 +111,26 @@ impl CycleSolver {
 }
 
 /// Sends the members' visits on to the states outside the component.
-fn leave(pass: &mut StatePass, order: &ComponentOrder, component: &Range<u32>, visits: &[f64]) {
-    let members = order.members(component);
+fn leave(pass: &mut StatePass, members: &[State], visits: &[f64], is_outside: impl Fn(usize) -> bool + Copy) {
     for (&state, &visits) in members.iter().zip(visits).filter(|(_, visits)| visits.abs() >= UNDERFLOW) {
-        pass.push(state, visits, |next| order.position_in(component, next).is_none());
+        pass.push(state, visits, is_outside);
     }
     members.iter().zip(visits).for_each(|(&state, &visits)| pass.amounts[state as usize] = visits);
 }
 
-/// Gives a bound on its rounding.
-fn solve_dense(pass: &mut StatePass, order: &ComponentOrder, component: &Range<u32>) -> Solved<f64> {
-    let members = order.members(component);
-    let (mut dense, mut inflow, mut transitions) = (DenseMatrix::of(members.len()), [0.0; MOST_DENSE], 0);
+/// For a component of at most `N` states. Gives a bound on its rounding.
+fn solve_dense<const N: usize>(pass: &mut StatePass, members: &[State]) -> Solved<f64> {
+    // Comparing with them all at once is quicker than looking a state up in memory.
+    let padded: [State; N] = std::array::from_fn(|at| members[at.min(members.len() - 1)]);
+    let is_member = |next: usize| padded.iter().fold(false, |is, &member| is | (member == next as State));
+    let position = |next: usize| is_member(next).then(|| padded.iter().position(|&it| it == next as State)).flatten();
+    let (mut dense, mut inflow, mut transitions) = (DenseMatrix::<N>::of(members.len()), [0.0; N], 0);
     for (row, &state) in members.iter().enumerate() {
-        dense.out[row] =
-            split_transitions(pass, order, component, state, |column, share| dense.shares[row][column] += share);
+        dense.out[row] = split_transitions(pass, position, state, |column, share| dense.shares[row][column] += share);
         inflow[row] = pass.amounts[state as usize];
         transitions += pass.chain.row(state).transitions as usize;
     }
     dense.eliminate()?;
-    leave(pass, order, component, &dense.visits(inflow)[..members.len()]);
+    leave(pass, members, &dense.visits(inflow)[..members.len()], |next| !is_member(next));
     Ok(dense.rounding(transitions))
 }

@@ -57,7 +57,12 @@ impl SparseMatrix {
     ) -> Solved<SparseMatrix> {
         let members = order.members(component);
         SparseMatrix::by_rows(members.len(), meter, |row, transitions| {
-            split_transitions(pass, order, component, members[row], |column, share| transitions.push((column, share)))
+            split_transitions(
+                pass,
+                |next| order.position_in(component, next),
+                members[row],
+                |column, share| transitions.push((column, share)),
+            )
         })
     }
 

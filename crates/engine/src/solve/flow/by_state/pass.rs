@@ -1,9 +1,7 @@
 //! One pass over a chain, state by state: what is at each state, and how it is sent on.
 
-use std::ops::Range;
-
 use crate::solve::basics::{Convergence, ROUNDOFF};
-use crate::solve::chain::{Chain, ComponentOrder, Row, State};
+use crate::solve::chain::{Chain, Row, State};
 use crate::solve::flow::leakage::Leakage;
 
 pub struct StatePass<'a> {
@@ -50,15 +48,14 @@ impl StatePass<'_> {
 #[inline]
 pub fn split_transitions(
     pass: &StatePass,
-    order: &ComponentOrder,
-    component: &Range<u32>,
+    position: impl Fn(usize) -> Option<usize>,
     state: State,
     mut inside: impl FnMut(usize, f64),
 ) -> f64 {
     let (chain, row) = (pass.chain, pass.chain.row(state));
     let mut elsewhere = chain.branchings[row.branching as usize].absorbed;
     for (next, share) in chain.transitions(state, pass.shares) {
-        match order.position_in(component, next) {
+        match position(next) {
             None => elsewhere += share,
             Some(_) if next == state as usize => {}
             Some(position) => inside(position, share),

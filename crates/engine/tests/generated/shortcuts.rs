@@ -1,11 +1,12 @@
-//! On fights too large to write out, passing whole lines of states gives what passing them one at a time does.
+//! On fights too large to write out, the solver's shortcuts give what passing plain states one at a time does.
 
-use tiltyard_engine::solve::{Budget, Shortcuts, Solution, solve, solve_by};
+use tiltyard_engine::solve::{Budget, Shortcuts, Solution, Unsolved, solve, solve_by};
 use tiltyard_engine::{Purpose, specialise};
 
 use crate::chains::fight;
-use crate::solved::assert_sums_to_one;
-use crate::{ShownOnFailure, checked, seeds};
+use crate::solved::{assert_fails, assert_sums_to_one};
+use crate::teams::long_team_game;
+use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
 /// Whether lines were passed, which shows in the work done.
 fn compare(seed: u64, source: &str) -> bool {
@@ -14,8 +15,13 @@ fn compare(seed: u64, source: &str) -> bool {
     let routine = specialise(&program.battle(None, &[]).unwrap(), Purpose::Solve).unwrap();
     let Ok(plain) = solve_by(&routine, Budget::USUAL, Shortcuts::NONE) else { return false };
     let quick = solve(&routine, Budget::USUAL).unwrap();
-    assert_sums_to_one(&quick);
     assert_eq!(quick.states, plain.states);
+    assert_same_odds(&quick, &plain, routine.tracks.len());
+    quick.work != plain.work
+}
+
+fn assert_same_odds(quick: &Solution, plain: &Solution, tracks: usize) {
+    assert_sums_to_one(quick);
     let assert_alike = |ours: f64, theirs: f64| {
         assert!((ours - theirs).abs() <= quick.error_in(ours) + plain.error_in(theirs), "{ours} against {theirs}");
     };
@@ -25,11 +31,11 @@ fn compare(seed: u64, source: &str) -> bool {
         let share = |solution: &Solution| {
             solution.results.iter().find(|share| share.words == [outcome]).map(|share| share.probability)
         };
-        assert_eq!(share(&quick).is_some(), share(&plain).is_some());
-        assert_alike(share(&quick).unwrap_or(0.0), share(&plain).unwrap_or(0.0));
-        for track in 0..routine.tracks.len() {
+        assert_eq!(share(quick).is_some(), share(plain).is_some());
+        assert_alike(share(quick).unwrap_or(0.0), share(plain).unwrap_or(0.0));
+        for track in 0..tracks {
             let mean = |solution: &Solution| solution.track_mean(track, None, |words| words == [outcome]);
-            if let Some((ours, theirs)) = mean(&quick).zip(mean(&plain)) {
+            if let Some((ours, theirs)) = mean(quick).zip(mean(plain)) {
                 assert!(
                     (ours.value - theirs.value).abs() <= ours.error() + theirs.error(),
                     "{ours:?} against {theirs:?}"
@@ -37,7 +43,34 @@ fn compare(seed: u64, source: &str) -> bool {
             }
         }
     }
-    quick.work != plain.work
+}
+
+#[test]
+fn sorted_teams_and_pages_match_plain_states() {
+    let (mut sorted, mut paged, mut all) = (0, 0, 0);
+    for seed in seeds(150) {
+        let source = long_team_game(seed);
+        let _shown = ShownOnFailure(seed, &source);
+        let query = checked(&source).battle(None, &[]).unwrap();
+        let in_order = source.replace("var round = 0", "var round = 0 * (ours[0].hp + theirs[0].hp)");
+        let in_order = checked(&in_order).battle(None, &[]).unwrap();
+        let [routine, unsorted] = [&query, &in_order].map(|it| choosing_by_itself(it, Purpose::Solve, rates(seed)));
+        let budget = Budget { work: 300_000_000, ..Budget::USUAL };
+        let in_pages = Shortcuts { hashed_before_pages: 0, least_page: 0, ..Shortcuts::USUAL };
+        let (plain, quick) = match solve_by(&unsorted, budget, Shortcuts::NONE) {
+            Err(Unsolved::Fails(_)) => {
+                assert_fails(&query, rates(seed), solve_by(&routine, Budget::USUAL, in_pages));
+                continue;
+            }
+            Err(_) => continue,
+            Ok(plain) => (plain, solve_by(&routine, Budget::LARGE, in_pages).unwrap()),
+        };
+        assert_same_odds(&quick, &plain, routine.tracks.len());
+        let unpaged = solve_by(&routine, Budget::LARGE, Shortcuts { pages: false, ..Shortcuts::USUAL }).unwrap();
+        sorted += usize::from(2 * quick.states < plain.states);
+        (paged, all) = (paged + usize::from(quick.work != unpaged.work), all + 1);
+    }
+    assert!(sorted > all / 3 && paged > all / 3 && all > 0, "of {all}, {sorted} were sorted and {paged} in pages");
 }
 
 #[test]
