@@ -13,14 +13,15 @@ import inputs
 import lab
 import pools
 import simulated
+import teams
 import wild
 from timing import TARGET
 
 
 def headline() -> None:
     ratios = {
-        "Exact odds, against Storm": exact.beside_storm(),
-        "Simulation, against hand-written Rust": simulated.beside_hand_written(),
+        "Exact odds, against Storm": exact.beside_storm() | teams.beside_storm(),
+        "Simulation, against hand-written Rust": simulated.beside_hand_written() | teams.beside_hand_written(),
         "The interpreter, against luajit -joff": simulated.interpreter(),
     }
     (TARGET / "performance.svg").write_text(chart.draw(ratios), encoding="utf-8")
@@ -30,7 +31,8 @@ def headline() -> None:
 PARTS: dict[str, list[Callable[[], None]]] = {
     "headline": [headline],
     "exact": [exact.beside_dice_tools, exact.beside_a_table, exact.growth],
-    "pools": [pools.beside_icepool, pools.teams],
+    "pools": [pools.beside_icepool],
+    "teams": [teams.beside_tables, teams.party, teams.looking_up],
     "simulated": [simulated.beside_vectors, simulated.threads],
     "games": [games.dressed, games.packs, games.starting],
     "choices": [choices.beside_scripts, choices.live, choices.strength, choices.beside_open_spiel],

@@ -53,6 +53,19 @@ impl Expr {
         }
     }
 
+    /// Whether it reads or changes a variable.
+    pub fn mentions(&self, local: LocalId) -> bool {
+        let mut does = false;
+        self.each_node(&mut |node| does |= matches!(node.kind, Kind::Local(own) if own == local));
+        self.each_change(&mut |place| does |= place.local == local);
+        does
+    }
+
+    /// Those of a block, or else itself alone.
+    pub fn statements(&self) -> &[Expr] {
+        if let Kind::Block(statements) = &self.kind { statements } else { std::slice::from_ref(self) }
+    }
+
     pub fn unwidened(&self) -> &Expr {
         if let Kind::Widen(narrow) = &self.kind { narrow.unwidened() } else { self }
     }

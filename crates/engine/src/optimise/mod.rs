@@ -8,9 +8,11 @@ pub mod flatten;
 pub mod liveness;
 pub mod loops;
 pub mod opposed;
+pub mod overkill;
 pub mod propagate;
 pub mod range;
 mod sums;
+pub mod telescope;
 mod thresholds;
 
 use crate::routine::Routine;

@@ -121,6 +121,19 @@ impl Ranges {
         range_in(&self.entering[head], live.at(head), register)
     }
 
+    /// Visits each op that can be reached, with the ranges that slots have before it.
+    pub fn each_op(&self, routine: &Routine, live: &Liveness, mut visit: impl FnMut(&Op, &dyn Fn(Slot) -> Range)) {
+        let mut facts = Facts { ranges: vec![Range::ANY; routine.registers], is_solved: self.is_solved };
+        for (id, block) in routine.blocks.iter().enumerate() {
+            let Some(state) = &self.at[id] else { continue };
+            facts.load(live.at(id), state);
+            for op in &block.ops {
+                visit(op, &|slot| facts.of(slot));
+                facts.run(op);
+            }
+        }
+    }
+
     /// Puts constants in place of registers, drops checks that cannot fail, and decides branches. Says whether it
     /// decided any.
     pub fn simplify(&self, routine: &mut Routine, live: &Liveness) -> bool {

@@ -13,7 +13,7 @@ use tiltyard_lang::math::{Binary, Comparison, Unary, Word, float, word};
 /// where it is, since a count would need over 10^11 of them to overflow. That is what lets it forget a count that
 /// nothing reads. The number is arbitrary so that no constant in the rules is mistaken for it.
 pub const FAR: Word = 0x1d3f_5a7c_9e2b_4861;
-const SMALL: Word = 1 << 24;
+pub const SMALL: Word = 1 << 24;
 /// A range with more values than this has, in effect, no end.
 pub const ENDLESS: u64 = 1 << 40;
 

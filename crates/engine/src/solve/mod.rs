@@ -126,5 +126,8 @@ fn solve_to_tolerance(
     };
 
     let solution = Solution::of(&absorption, &context, budget.work.saturating_sub(context.meter.work_left));
+    if routine.overstates_stalemates && solution.stalemate > 0.0 {
+        return Err(Unsolved::TooLarge(Vec::new()));
+    }
     Some(solution).filter(|solution| solution.is_within(budget.error)).ok_or(Unsolved::TooFine)
 }

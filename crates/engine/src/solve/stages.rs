@@ -84,9 +84,7 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
 
 /// Gives the order of all the states. If it gives none, they are still being hashed.
 fn explore_in_pages(explorer: &mut Explorer, chain: &mut Chain, start: &StepSummary) -> Solved<Option<ComponentOrder>> {
-    let Some([(widest, most), (second, fewer)]) = explorer.widest_variables()? else { return Ok(None) };
-    let is_wide = most * fewer >= explorer.context.shortcuts.least_page && fewer > 1;
-    let pages = is_wide.then(|| explorer.propose_pages(chain, &[second, widest], start)).flatten();
+    let pages = explorer.widest_variables()?.and_then(|factors| explorer.propose_pages(chain, &factors, start));
     let Some(mut pages) = pages else { return Ok(None) };
     if explorer.explore_hashed(chain, pages.cells() / GRID_SHARE as usize)? {
         return Ok(Some(ComponentOrder::of(chain)));

@@ -50,19 +50,8 @@ impl Anonymity {
     }
 }
 
-fn mentions(expr: &Expr, local: LocalId) -> bool {
-    let mut does = false;
-    expr.each_node(&mut |node| does |= is_local(node, local));
-    expr.each_change(&mut |place| does |= place.local == local);
-    does
-}
-
 fn is_local(expr: &Expr, local: LocalId) -> bool {
     matches!(expr.unwidened().kind, Kind::Local(own) if own == local)
-}
-
-fn statements(body: &Expr) -> &[Expr] {
-    if let Kind::Block(statements) = &body.kind { statements } else { std::slice::from_ref(body) }
 }
 
 impl<'s> Search<'s> {
@@ -137,7 +126,7 @@ impl<'s> Search<'s> {
                         && (self.is_handle(value) || self.are_handles(value)) =>
                 {
                     self.handles.push(*local);
-                    let last_use = statements.iter().rposition(|later| mentions(later, *local));
+                    let last_use = statements.iter().rposition(|later| later.mentions(*local));
                     held_until = held_until.max(1 + last_use.unwrap_or(at));
                 }
                 _ if !self.allows(statement) => return false,
@@ -183,7 +172,7 @@ impl<'s> Search<'s> {
                     && !(self.found.rates && offer.rating.is_some())
                     && self.only_looks(&offer.side)
             }
-            Kind::Call(function, arguments) if let [only] = statements(&function.body) => {
+            Kind::Call(function, arguments) if let [only] = function.body.statements() => {
                 let result = if let Kind::Return(value) = &only.kind { value } else { only };
                 matches!(&arguments[..], [Argument::Copy(value)] if is_local(value, self.team))
                     && Search::new(self.found, function, 0).is_handle(result)
@@ -245,15 +234,15 @@ impl<'s> Search<'s> {
 
     /// Whether a loop does the very same for each member that passes a test, and nothing for the others.
     fn only_counts(&self, item: LocalId, body: &Expr) -> bool {
-        let Some((Expr { kind: Kind::If(branches, otherwise), .. }, rest)) = statements(body).split_first() else {
-            return !mentions(body, item);
+        let Some((Expr { kind: Kind::If(branches, otherwise), .. }, rest)) = body.statements().split_first() else {
+            return !body.mentions(item);
         };
-        let [(test, then)] = &branches[..] else { return !mentions(body, item) };
+        let [(test, then)] = &branches[..] else { return !body.mentions(item) };
         let mut is_steady = only_compares(test, &|node| self.is_member_at(item, node));
-        body.each_change(&mut |place| is_steady &= !mentions(test, place.local));
-        let skips = matches!(statements(then), [Expr { kind: Kind::Continue, .. }]);
+        body.each_change(&mut |place| is_steady &= !test.mentions(place.local));
+        let skips = matches!(then.statements(), [Expr { kind: Kind::Continue, .. }]);
         let has_idle_side = otherwise.is_constant() && (skips || rest.is_empty());
-        !mentions(body, item) || is_steady && has_idle_side && !rest.iter().chain([then]).any(|it| mentions(it, item))
+        !body.mentions(item) || is_steady && has_idle_side && !rest.iter().chain([then]).any(|it| it.mentions(item))
     }
 
     /// Whether a loop's body sees and changes only the one member, besides its own variables.

@@ -44,7 +44,7 @@ pub struct Bags {
 }
 
 /// A pool's code grows with its room.
-const LARGEST_POOL: usize = 128;
+pub const LARGEST_POOL: usize = 128;
 
 struct Search<'q> {
     function: &'q Function,

@@ -94,7 +94,9 @@ impl<'q> Lowering<'q> {
 
     /// The value of one of a block's statements.
     pub(super) fn line(&mut self, statement: &'q Expr) -> Vec<Slot> {
-        let mut value = self.value(statement);
+        let is_fill = self.pools.empty.take().and_then(|pool| self.fill(&pool, statement)).is_some();
+        let mut value = if is_fill { Vec::new() } else { self.value(statement) };
+        self.pools.empty.take_if(|_| !matches!(statement.kind, Kind::Let(..)));
         self.sort_teams(statement, &mut value);
         value
     }

@@ -10,6 +10,7 @@ mod calls;
 mod choices;
 mod control;
 mod expressions;
+mod faces;
 mod filters;
 mod fusion;
 mod layout;
@@ -29,10 +30,11 @@ use tiltyard_lang::suggest::grouped;
 use tiltyard_lang::tree::Function;
 use tiltyard_lang::{Diagnostic, Query, Span, Track, Type, Value};
 
-use crate::optimise::{classes, opposed, optimise};
+use crate::optimise::{classes, opposed, optimise, overkill, telescope};
 use crate::routine::{Exit, LogSite, Reason, Routine, Slot, Variable};
 use bags::Bags;
 use builder::Builder;
+use faces::Faces;
 use teams::Teams;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +74,7 @@ struct Lowering<'q> {
     bags: Bags,
     pools: pools::Pools,
     teams: &'q mut Teams,
+    faces: &'q mut Faces,
     has_bags: bool,
     /// How many copies of the present code the unrolled loops around it make.
     copies: usize,
@@ -133,10 +136,13 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         Purpose::Run if function.arguments == 0 => numbered(function, Kept::InVariables),
         _ => function.clone(),
     };
-    let mut teams = Teams::default();
-    let mut routine = lowered(query, function, purpose, options, &mut teams)?;
-    if teams.choose(&routine) {
-        routine = lowered(query, function, purpose, options, &mut teams).unwrap_or(routine);
+    let (mut teams, mut faces) = (Teams::default(), Faces::default());
+    let mut routine = lowered(query, function, purpose, options, &mut teams, &mut faces)?;
+    let sorts_teams = teams.choose(&routine);
+    let mut again = |faces: &mut Faces| lowered(query, function, purpose, options, &mut teams, faces).ok();
+    let by_faces = faces.has_chosen().then(|| again(&mut faces).filter(|routine| faces.confirm(routine))).flatten();
+    if let Some(better) = by_faces.or_else(|| sorts_teams.then(|| again(&mut Faces::default()))?) {
+        routine = better;
     }
     routine.has_other_draws |= !hidden.is_empty();
     Ok(routine)
@@ -149,6 +155,7 @@ fn lowered(
     purpose: Purpose,
     options: Options,
     teams: &mut Teams,
+    faces: &mut Faces,
 ) -> Result<Routine, Diagnostic> {
     let Options { chosen, rates, solving, .. } = options;
     let room = if options.takes_inputs { CODE_LIMIT_WITH_INPUTS } else { CODE_LIMIT };
@@ -164,6 +171,7 @@ fn lowered(
     let sorts = is_for_odds || solving.is_some();
     let bags = if sorts { Bags::of(function, rounded, rates, is_for_odds) } else { Bags::default() };
     (teams.anonymity.rounded, teams.anonymity.rates) = (rounded, rates.contains(&true));
+    teams.start_afresh();
     let mut lowering = Lowering {
         query,
         purpose,
@@ -178,6 +186,7 @@ fn lowered(
         bags,
         pools: Default::default(),
         teams,
+        faces,
         has_bags: false,
         copies: 1,
         in_log: false,
@@ -218,12 +227,24 @@ fn lowered(
         pauses: pauses.all,
         result: query.function.result.clone(),
         has_other_draws: has_bags,
+        overstates_stalemates: faces.may_stall,
         tracks,
         detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },
     };
+    let is_by_faces = faces.has_chosen();
+    if !is_by_faces {
+        faces.choose(&routine);
+    }
     let improve = |routine: &mut Routine| {
         classes::round(routine, &pools.entries);
+        if is_for_odds {
+            overkill::forget(routine, &teams.sorting);
+        }
         optimise(routine, purpose.is_solved())?;
+        if is_by_faces {
+            telescope::collapse(routine);
+            optimise(routine, true)?;
+        }
         if is_for_odds { opposed::merge(routine) } else { Ok(()) }
     };
     match if options.is_unoptimised { Ok(()) } else { improve(&mut routine) } {

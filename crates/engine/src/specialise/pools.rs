@@ -1,6 +1,6 @@
 //! Keeps a pool of dice for the solver, in such a way that only what the rules ask of it stays in the state.
 //!
-//! A pool is a [bag](super::bags) of whole numbers, or of symbols, that were rolled. It is held three times over: falling, rising and as
+//! A pool is a [bag](super::bags) of whole numbers, symbols or rows that were rolled. It is held three times over: falling, rising and as
 //! its total. A die is put in its place without branches, so that each place hangs only on those before it. If the rules
 //! read just the best three of twelve d10, the optimiser then finds all else dead, and 293,930 states become 220.
 
@@ -21,10 +21,10 @@ const MODEST: Word = 1 << 55;
 
 /// A variable's own registers are its `length` and `falling`. The unused places are zero.
 pub struct Pool {
-    length: Slot,
-    falling: Vec<Slot>,
-    rising: Vec<Slot>,
-    total: Slot,
+    pub length: Slot,
+    pub falling: Vec<Slot>,
+    pub rising: Vec<Slot>,
+    pub total: Slot,
 }
 
 #[derive(Default)]
@@ -35,10 +35,13 @@ pub struct Pools {
     values: FxHashMap<Slot, Arc<Pool>>,
     /// The registers through which dice go into pools.
     pub entries: Vec<Register>,
+    /// The one that the last statement has started with no dice.
+    pub empty: Option<Arc<Pool>>,
 }
 
+/// A row that is kept as its number is a record of one word.
 pub fn is_face(ty: &Type) -> bool {
-    matches!(ty, Type::Int | Type::Bool | Type::Enum(_))
+    matches!(ty, Type::Int | Type::Bool | Type::Enum(_) | Type::Text | Type::Record(_)) && ty.size() == 1
 }
 
 impl Pools {
@@ -74,6 +77,7 @@ impl Lowering<'_> {
         self.pools.variables.insert(pool.length, pool.clone());
         self.has_bags = true;
         self.refill(&pool, value.to_vec(), &self.frame.function.locals[local].ty);
+        self.pools.empty = (value[0] == Slot::ZERO).then_some(pool);
     }
 
     /// Gives a variable's pool a new value.
@@ -89,6 +93,7 @@ impl Lowering<'_> {
                 self.code.assign(*own, new.get(at).copied().unwrap_or(Slot::ZERO));
             }
         }
+        self.faces.note_copy(&other, pool.length);
         self.code.assign(pool.length, other.length);
         self.code.assign(pool.total, other.total);
     }
@@ -101,11 +106,13 @@ impl Lowering<'_> {
         let ((length, items), mut rising) = (split(value, list_of(ty)), pool.rising.clone());
         self.code.settle(&mut rising);
         let total = self.code.settled(pool.total);
+        self.faces.note_copy(&pool, length);
         self.pools.add(Pool { length, falling: items[..rising.len()].to_vec(), rising, total });
     }
 
     /// Adds a die to a variable's pool that has room for it.
     pub(super) fn put(&mut self, pool: &Pool, die: Slot) {
+        self.note_die(pool, die);
         let die = self.code.compute(|to| Op::Move { to, from: die });
         self.pools.entries.extend(die.register());
         for (order, stays, goes_on) in
@@ -171,6 +178,7 @@ impl Lowering<'_> {
             self.require_items(length, "choose from", span);
             return Some(vec![order[0]]);
         }
+        self.faces.note_ordered(&pool);
         Some(joined(length, order.iter().copied(), list))
     }
 }

@@ -18,7 +18,7 @@ use crate::optimise::liveness::Liveness;
 use crate::optimise::loops::Loops;
 use crate::optimise::propagate::Ranges;
 use crate::optimise::range::ENDLESS;
-use crate::routine::{Routine, Slot, Test};
+use crate::routine::{Register, Routine, Slot, Test};
 
 /// Sorting two would only halve the states, and each state of a sorted team takes a walk of its own.
 const SMALLEST: usize = 3;
@@ -37,6 +37,8 @@ pub struct Teams {
     keys: FxHashMap<Home, Vec<usize>>,
     /// By their first slots.
     sorted: FxHashMap<Slot, Arc<Team>>,
+    /// The registers that say which of two members goes first.
+    pub sorting: Vec<Register>,
 }
 
 struct Team {
@@ -47,6 +49,11 @@ struct Team {
 }
 
 impl Teams {
+    /// Forgets the registers of the last lowering.
+    pub fn start_afresh(&mut self) {
+        (self.found, self.sorted, self.sorting) = Default::default();
+    }
+
     /// Decides on the teams that were found while this routine was made, and says whether any is to be sorted.
     pub fn choose(&mut self, routine: &Routine) -> bool {
         let found = std::mem::take(&mut self.found);
@@ -115,6 +122,7 @@ impl Lowering<'_> {
             let is_greater = self.code.safely(Binary::Compare(Comparison::Greater), left[word], right[word]);
             let is_tied = Test::new(left[word], Comparison::Equal, right[word]);
             swaps = Some(swaps.map_or(is_greater, |if_tied| self.code.select(is_tied, if_tied, is_greater)));
+            self.teams.sorting.extend([is_greater].into_iter().chain(swaps).filter_map(Slot::register));
         }
         let swaps = Test::is_true(swaps.unwrap_or(Slot::ZERO));
         for (&left, &right) in left.iter().zip(right) {

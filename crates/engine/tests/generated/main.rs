@@ -8,6 +8,7 @@ mod best_in_trees;
 mod cards;
 mod chains;
 mod enumerate;
+mod faces;
 mod folded;
 mod games;
 mod hidden;

@@ -37,7 +37,7 @@ fn digits(faces: [int]) -> int {
 ";
 
 /// `X` and `Y` are two pools, and `K` is a small number.
-const MOVES: [&str; 50] = [
+const MOVES: [&str; 53] = [
     "X.push(roll(1, 4))",
     "add(X, roll(1, 3))",
     "X = pool(2, 2)",
@@ -74,6 +74,9 @@ const MOVES: [&str; 50] = [
     "if X.len() > 1 {\nlet s = X.sorted()\nscore += [s[0], s[1], 0].min() + digits([s[0], s[1]].reversed())\n}",
     "score += [0; 2].map(_ => roll(0, 2)).highest(1).sum()",
     "score += [0; 2].map(_ => pick([win, loss, draw])).count(loss)",
+    "score += [0; 2].map(_ => pick([\"a\", \"b\", \"c\"])).count(\"b\")",
+    "if true {\nvar loot: [Row; ..2] = []\nfor _ in 1..2 { loot.push(rows[roll(0, 2)]) }\nscore += loot.count(row => row.prize > K)\n}",
+    "if true {\nvar loot: [Row; ..2] = []\nfor _ in 1..2 { loot.push(rows[roll(1, 2)]) }\nscore += loot[0].prize\n}",
     "if [0; 2].map(_ => chance(25%)).sorted()[mod(K, 2)] { score += 1 }",
     "for face in pool(2, 2) { if face in X { X.remove(X.index_of(face)) } }",
     "if true {\nvar n = 2\nfor face in pool(n, n) {\nn = 1\nscore = score * 2 + face\ntrack seen = face\n}\n}",

@@ -16,7 +16,7 @@ use crate::hidden::{is_accepted, shuffled_game};
 use crate::pools::{pool_game, pool_game_with_choices};
 use crate::programs::{Flavour, game, program};
 use crate::rows::row_game;
-use crate::teams::short_team_game;
+use crate::teams::{overkill_game, short_team_game};
 use crate::{ShownOnFailure, checked, choosing_by_itself, rates, seeds};
 
 #[track_caller]
@@ -59,7 +59,8 @@ fn the_solver_matches_every_path_listed() {
     let shuffled = seeds(200).map(|seed| (seed, shuffled_game(seed))).filter(|(_, source)| is_accepted(source));
     let pools =
         seeds(400).map(|seed| (seed, if seed % 4 == 0 { pool_game_with_choices(seed) } else { pool_game(seed) }));
-    let rows = seeds(200).flat_map(|seed| [(seed, row_game(seed)), (seed, short_team_game(seed))]);
+    let rows =
+        seeds(200).flat_map(|seed| [row_game(seed), short_team_game(seed), overkill_game(seed)].map(|it| (seed, it)));
     for (seed, source) in rows.chain(pools).chain(scripted).chain(games).chain(shuffled) {
         let _shown = ShownOnFailure(seed, &source);
         let query = checked(&source).battle(None, &[]).unwrap();

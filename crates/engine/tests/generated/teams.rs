@@ -97,3 +97,34 @@ fn written(seed: u64, full: u64, count: std::ops::Range<usize>, is_over: &str) -
     )
     .replace("FULL", &full.to_string())
 }
+
+/// `X` is a team of plain numbers, which may go below 0.
+const ON_OVERKILL: [&str; 14] = [
+    "X[pick(X.indices())] -= 1d3",
+    "X[pick(X.indices())] -= K",
+    "X[K] -= 2",
+    "for var hp in X { hp -= 1 }",
+    "score += X.count(hp => hp > 0)",
+    "score += X.count(hp => hp >= 1 - K)",
+    "score += X.count(K - 1)",
+    "if X.max() < K { score += 1 }",
+    "if X.min() <= -K { score += 1 }",
+    "X[K] = max(X[K], K - 2)",
+    "X[pick(X.indices())] -= 1d2 - 2",
+    "X[K] += 1",
+    "score += X.sum()",
+    "if X[0] < X[1] { score += 1 }",
+];
+
+pub fn overkill_game(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let mut moves = vec!["team[pick(team.indices())] -= 2 * 1d2".to_owned()];
+    for _ in 0..rng.usize(1..4) {
+        moves.push(rng.choice(ON_OVERKILL).unwrap().replace('X', "team").replace('K', &rng.u8(..3).to_string()));
+    }
+    format!(
+        "battle fight() {{\nvar team = [2; 3]\nvar score = 0\nvar round = 0\nwhile round < 2 {{\n{}\nround += 1\n}}\n\
+         track last = score\nreturn [win, loss, draw][mod(score + team.count(hp => hp > 0), 3)]\n}}\n",
+        moves.join("\n")
+    )
+}

@@ -9,7 +9,7 @@ use crate::syntax::ast;
 use crate::tree::{Effects, Expr, Kind, ListRead};
 use crate::{ListType, Span, Type, Value};
 
-/// The indices that are taken from a list. Both ends may be read twice.
+/// The indices that are taken from a list.
 struct Indices {
     low: Expr,
     high: Expr,

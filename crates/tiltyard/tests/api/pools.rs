@@ -47,6 +47,7 @@ fn large_pools_are_exact_by_default() {
         ("keep()", 26.784524364015),
         ("best_score()", 15.661886272448),
         ("two_aces()", 8.4),
+        ("roll_and_keep()", 26.541821955167),
         ("cancel()", 4.769595748870),
         ("pool(12, 10).highest(3).sum()", 26.784524364015),
         ("pool(12, 10).lowest(3).sum()", 33.0 - 26.784524364015),
@@ -76,6 +77,57 @@ fn a_loop_over_a_copy_of_a_pool_sees_the_order_it_was_rolled_in() {
     );
     let found = pack.expression("digits()").unwrap().distribution(&OddsOptions::default()).unwrap();
     assert_near(found.mean.unwrap(), 16.5, 1e-12);
+}
+
+#[test]
+fn rows_that_are_gathered_and_only_counted_have_no_order() {
+    let pack = pack(
+        "record Item { name: text, worth: int, weight: int }
+        table items: Item = [1, 2, 5, 20].map(worth => Item(name: \"x\", worth: worth, weight: 3))
+        fn haul() -> int {
+          var sack: [Item; ..16] = []
+          for _ in 1..16 { sack.push(pick(items)) }
+          return sack.count(item => item.worth > 2)
+        }",
+    );
+    let found = pack.expression("haul()").unwrap().distribution(&OddsOptions::default()).unwrap();
+    assert!(matches!(found.method, Method::Exact { .. }), "{:?}", found.method);
+    assert_near(found.mean.unwrap(), 8.0, 1e-10);
+}
+
+/// The odds are those of tables that were written for each battle alone.
+#[test]
+fn teams_are_exact_by_default() {
+    for (battle, win) in [("melee", 0.541474819909), ("horde", 0.641492946723)] {
+        let pack = own_pack(&format!("bench/battles/{battle}.tilt"));
+        let odds = pack.battle(None, &["7"]).unwrap().odds(&OddsOptions::default()).unwrap();
+        assert!(matches!(odds.method, Method::Exact { error: ..1e-9, .. }), "{battle}: {:?}", odds.method);
+        assert_near(odds.outcomes.win, win, 1e-11);
+    }
+}
+
+#[test]
+fn overkill_adds_no_states() {
+    let pack = pack(
+        "fn swing(var foes: [int; 3]) {
+          if chance(60%) { foes[pick(foes.indices().filter(i => foes[i] > 0))] -= 1d4 }
+        }
+        battle melee() {
+          var a = [7; 3]
+          var b = [7; 3]
+          loop {
+            for i in 0..<3 {
+              if a[i] > 0 { swing(b) }
+              if b.all(hp => hp <= 0) { return win }
+              if b[i] > 0 { swing(a) }
+              if a.all(hp => hp <= 0) { return loss }
+            }
+          }
+        }",
+    );
+    let odds = pack.battle(Some("melee"), &[""; 0]).unwrap().odds(&OddsOptions::default()).unwrap();
+    assert!(matches!(odds.method, Method::Exact { states: ..2_000_000, .. }), "{:?}", odds.method);
+    assert_near(odds.outcomes.win, 0.541474819909, 1e-11);
 }
 
 #[test]

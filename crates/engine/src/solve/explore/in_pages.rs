@@ -21,8 +21,9 @@ const BYTES_FOR_A_CELL: u64 = 40;
 const LOOKS_FOR_A_CELL: usize = 64;
 
 impl Explorer<'_, '_> {
-    /// The registers of the two variables that have taken the most values in the states that were hashed, with how many.
-    pub fn widest_variables(&mut self) -> Solved<Option<[(Vec<Register>, usize); 2]>> {
+    /// The registers of the two variables that have taken the most values in the states that were hashed, the widest
+    /// last. `None` if they are too narrow to be worth pages.
+    pub fn widest_variables(&mut self) -> Solved<Option<[Vec<Register>; 2]>> {
         let used = || self.hashed.locations.iter().zip(&self.region.points).filter(|((states, _), _)| states.len() > 0);
         let is_everywhere = |register: &Register| used().all(|(_, point)| point.kept.binary_search(register).is_ok());
         let Some(((states, _), point)) = used().max_by_key(|((states, _), _)| states.len()) else { return Ok(None) };
@@ -42,8 +43,11 @@ impl Explorer<'_, '_> {
             }
             widest.insert((Reverse(values.len()), own.iter().map(|&at| point.kept[at]).collect()));
         }
-        let mut widest = widest.into_iter().map(|(Reverse(values), registers)| (registers, values));
-        Ok(widest.next().zip(widest.next()).map(Into::into))
+        let Some(((Reverse(most), first), (Reverse(fewer), second))) = widest.pop_first().zip(widest.pop_first())
+        else {
+            return Ok(None);
+        };
+        Ok((fewer > 1 && most * fewer >= self.context.shortcuts.least_page).then_some([second, first]))
     }
 
     /// Pages with room for the values that these factors take. `None` if they would not fit, or were too dear to find.

@@ -58,16 +58,26 @@ impl Solution {
     /// The mean of the result if that is a number, or of the track that is detailed.
     pub fn result_mean(&self) -> Option<Mean> {
         let (total, magnitude, tail) = self.result_sums()?;
+        // The relative error grows with the states. Where they are many, the absolute one is the sharper.
+        let largest = self.result_numbers()?.fold(0.0, |largest: f64, (number, _)| largest.max(number.abs()));
+        let share = (self.error * largest + 2.0 * ROUNDOFF * magnitude) / (self.relative_error + ROUNDOFF);
+        let magnitude = magnitude.min(share);
         self.mean(total, magnitude, 0.0, tail, sum(self.results.iter().map(|share| share.probability)))
     }
 
-    fn result_sums(&self) -> Option<(f64, f64, Tail)> {
-        let (ty, hidden) = self.bounds.returned.as_ref()?;
+    /// Each result's number, with its probability.
+    fn result_numbers(&self) -> Option<impl Iterator<Item = (f64, f64)> + Clone> {
+        let (ty, _) = self.bounds.returned.as_ref()?;
         let number = |words: &[Word]| Value::from_word(words[words.len() - 1], ty).number().unwrap_or(0.0);
-        let addends = || self.results.iter().map(|share| number(&share.words) * share.probability);
-        let numbers = self.results.iter().map(|share| Interval::only(number(&share.words)));
-        let amounts = numbers.fold(hidden.join(Interval::ZERO), Interval::join);
-        Some((sum(addends()), sum(addends().map(f64::abs)), Tail { amounts, times: 1.0 }))
+        Some(self.results.iter().map(move |share| (number(&share.words), share.probability)))
+    }
+
+    fn result_sums(&self) -> Option<(f64, f64, Tail)> {
+        let ((_, hidden), numbers) = (self.bounds.returned.as_ref()?, self.result_numbers()?);
+        let addends = numbers.clone().map(|(number, probability)| number * probability);
+        let amounts =
+            numbers.map(|(number, _)| Interval::only(number)).fold(hidden.join(Interval::ZERO), Interval::join);
+        Some((sum(addends.clone()), sum(addends.map(f64::abs)), Tail { amounts, times: 1.0 }))
     }
 
     /// `magnitude` is the size that the rounding in `total` is a share of, and `held` is that of what the battles that

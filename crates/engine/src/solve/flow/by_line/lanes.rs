@@ -27,7 +27,7 @@ impl<const N: usize> Transfer<N> {
 }
 
 /// Runs `work` with wider vectors if the processor has them. That takes it, and all that it calls, to be inlined.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
     work()
 }

@@ -46,8 +46,8 @@ impl CycleSolver {
         }
         let rounding = match members.len() {
             ..=4 => solve_dense::<4>(pass, members)?,
-            ..=8 => solve_dense::<8>(pass, members)?,
-            ..=16 => solve_dense::<16>(pass, members)?,
+            5..=8 => solve_dense::<8>(pass, members)?,
+            9..=16 => solve_dense::<16>(pass, members)?,
             _ => self.solve_large(pass, order, component, inflow, meter).map_err(|stop| {
                 if matches!(stop, Stop::TooLarge(_)) { Stop::SlowCycle(members.len()) } else { stop }
             })?,
