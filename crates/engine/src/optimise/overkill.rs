@@ -110,7 +110,7 @@ impl Families {
             _ => return op.each_read(|register| self.lower(Slot::Register(register), NO_FLOOR)),
         };
         told.into_iter().for_each(|slot| self.lower(slot, NO_FLOOR));
-        let first = self.head(op.writes()[0]);
+        let Some(first) = op.writes().first().map(|&to| self.head(to)) else { return };
         for register in copied.into_iter().filter_map(Slot::register).chain(op.writes().iter().copied()) {
             let head = self.head(register);
             self.parents[head as usize] = first;

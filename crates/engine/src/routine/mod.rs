@@ -47,8 +47,9 @@ pub struct Routine {
     pub result: Type,
     /// Whether its draws are not those of a played battle: some lists are kept sorted or never shuffled, or rolls merged.
     pub(crate) has_other_draws: bool,
-    /// Whether it rolls dice again that might never come to rest. Its odds then hold only if there is no stalemate.
-    pub(crate) overstates_stalemates: bool,
+    /// If it fills a pool one face at a time: the routine that rolls die by die. This one's odds then hold only if it
+    /// meets no stalemate, since a die that never comes to rest would be rolled too often.
+    pub(crate) plain: Option<Arc<Routine>>,
     /// The tracks that this routine can write.
     pub tracks: Vec<Track>,
     /// Which of them follows the result, if it is to be solved for that one's distribution.

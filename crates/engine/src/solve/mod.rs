@@ -80,6 +80,21 @@ fn solve_with(
     cancel: Option<Arc<AtomicBool>>,
     shortcuts: Shortcuts,
 ) -> Result<Solution, Unsolved> {
+    let Some(plain) = &routine.plain else { return solve_as_written(routine, budget, cancel, shortcuts) };
+    // Going one face at a time is slow for a die whose faces lie far apart, which its range need not show.
+    let half = Budget { work: budget.work / 2, ..budget };
+    match solve_as_written(routine, half, cancel.clone(), shortcuts) {
+        Ok(solution) if solution.stalemate == 0.0 => Ok(solution),
+        _ => solve_as_written(plain, budget, cancel, shortcuts),
+    }
+}
+
+fn solve_as_written(
+    routine: &Routine,
+    budget: Budget,
+    cancel: Option<Arc<AtomicBool>>,
+    shortcuts: Shortcuts,
+) -> Result<Solution, Unsolved> {
     let plan = Plan::of(routine).ok_or(Unsolved::TooLarge(Vec::new()))?;
     let solve = |budget, tolerance| solve_to_tolerance(&plan, budget, tolerance, cancel.clone(), shortcuts);
     let first = solve(budget, Tolerance::first(&plan.routine))?;
@@ -126,8 +141,5 @@ fn solve_to_tolerance(
     };
 
     let solution = Solution::of(&absorption, &context, budget.work.saturating_sub(context.meter.work_left));
-    if routine.overstates_stalemates && solution.stalemate > 0.0 {
-        return Err(Unsolved::TooLarge(Vec::new()));
-    }
     Some(solution).filter(|solution| solution.is_within(budget.error)).ok_or(Unsolved::TooFine)
 }

@@ -16,6 +16,8 @@ use super::symbolic::{Context, Region, Shape, StepSummary, Successors};
 const GRID_SHARE: u64 = 400;
 /// A grid whose lines are shorter than this gains little from them, and pages are tried first.
 const SHORT_LINE: u64 = 24;
+/// A battle has barely begun while this much probability gets past the states that are known.
+const BARELY_BEGUN: f64 = 0.25;
 /// How often exploring starts again with more room in the pages.
 const PAGE_TRIES: usize = 3;
 /// Lines bound their rounding less tightly than single states do, which shows in battles of millions of rounds.
@@ -51,14 +53,13 @@ fn solve_chain(explorer: &mut Explorer, first: &Successors) -> Solved<Absorption
     explorer.region.is_frozen = grid.is_some();
     let has_long_lines = grid.as_ref().is_some_and(|grid| grid.cells / grid.lines as u64 >= SHORT_LINE);
     if explorer.context.shortcuts.pages && !has_long_lines && (is_bounded || explorer.region.shape == Shape::Whole) {
-        let is_complete = explorer.explore_hashed(&mut chain, explorer.context.shortcuts.hashed_before_pages)?;
-        if is_complete || !is_bounded {
-            let absorption = absorb_by_state(explorer, &mut chain)?;
-            if is_complete || absorption.unexplored < explorer.context.tolerance.unexplored {
-                return Ok(absorption);
-            }
+        if explorer.explore_hashed(&mut chain, explorer.context.shortcuts.hashed_before_pages)? {
+            return absorb_by_state(explorer, &mut chain);
         }
-        if let Some(order) = explore_in_pages(explorer, &mut chain, &start)? {
+        // Pages hold every state, as a grid does. If most battles are over by now, few more may be needed.
+        if (grid.is_some() || absorb_by_state(explorer, &mut chain)?.unexplored > BARELY_BEGUN)
+            && let Some(order) = explore_in_pages(explorer, &mut chain, &start)?
+        {
             return absorb_in_order(explorer, &mut chain, order);
         }
     }
@@ -90,13 +91,13 @@ fn explore_in_pages(explorer: &mut Explorer, chain: &mut Chain, start: &StepSumm
         return Ok(Some(ComponentOrder::of(chain)));
     }
     for _ in 0..PAGE_TRIES {
-        match explorer.explore_pages(chain, &mut pages, start) {
+        match explorer.with_share(2, |explorer| explorer.explore_pages(chain, &mut pages, start)) {
             Ok(reached) => {
                 let roots = pages.last_to_first().filter(|&cell| reached.contains(cell as usize));
                 return Ok(Some(ComponentOrder::from_roots(chain, roots)));
             }
             Err(Stop::OffGrid) if pages.widen() => {}
-            Err(Stop::OffGrid) => break,
+            Err(Stop::OffGrid | Stop::TooLarge(_)) => break,
             Err(stop) => return Err(stop),
         }
     }

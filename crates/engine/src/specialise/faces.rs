@@ -14,7 +14,6 @@ use tiltyard_lang::{Type, Value};
 use super::Lowering;
 use super::bags::{LARGEST_POOL, address};
 use super::builder::Join;
-use super::fusion::surely_ends;
 use super::layout::{list_of, split};
 use super::pools::Pool;
 use crate::optimise::liveness::Liveness;
@@ -42,8 +41,6 @@ pub struct Faces {
     chosen: FxHashMap<usize, Dice>,
     /// For each time that one was lowered, the sums that it keeps.
     sums: Vec<Vec<Slot>>,
-    /// Whether a die that is rolled many times over might never come to rest, which would then seem likelier than it is.
-    pub may_stall: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -160,7 +157,6 @@ impl<'q> Lowering<'q> {
     }
 
     fn by_faces(&mut self, pool: &Pool, die: &'q Expr, count: Slot, Dice { faces, most }: Dice) {
-        self.faces.may_stall |= !surely_ends(die);
         // The dice that show this face or more, and those of them that have yet to be looked at for it.
         let [left, unseen, face] = [count, count, Slot::Constant(faces.low)].map(|first| self.code.variable(first));
         // The sums of the highest die, of the two highest and so on, and the same for the lowest.

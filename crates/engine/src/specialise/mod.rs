@@ -141,11 +141,14 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
     let sorts_teams = teams.choose(&routine);
     let mut again = |faces: &mut Faces| lowered(query, function, purpose, options, &mut teams, faces).ok();
     let by_faces = faces.has_chosen().then(|| again(&mut faces).filter(|routine| faces.confirm(routine))).flatten();
-    if let Some(better) = by_faces.or_else(|| sorts_teams.then(|| again(&mut Faces::default()))?) {
-        routine = better;
+    if let Some(sorted) = sorts_teams.then(|| again(&mut Faces::default())).flatten() {
+        routine = sorted;
     }
     routine.has_other_draws |= !hidden.is_empty();
-    Ok(routine)
+    Ok(match by_faces {
+        Some(by_faces) => Routine { plain: Some(routine.into()), ..by_faces },
+        None => routine,
+    })
 }
 
 /// `function` is the query's, rewritten for the purpose.
@@ -227,7 +230,7 @@ fn lowered(
         pauses: pauses.all,
         result: query.function.result.clone(),
         has_other_draws: has_bags,
-        overstates_stalemates: faces.may_stall,
+        plain: None,
         tracks,
         detail: if let Purpose::Detail(track) = purpose { Some(track) } else { None },
     };

@@ -106,7 +106,12 @@ impl Lowering<'_> {
     /// Sorts the teams that a statement has changed, and keeps its value safe from that.
     pub(super) fn sort_teams(&mut self, statement: &Expr, value: &mut [Slot]) {
         let changed = self.teams.anonymity.sorts_after.get(&address(statement)).into_iter().flatten();
-        let teams = changed.filter_map(|&local| self.teams.sorted.get(&self.frame.locals[local].first()?));
+        let teams = changed.filter_map(|&local| {
+            // A list inside the first member starts at the same slot.
+            let size = self.frame.function.locals[local].ty.size();
+            let team = self.teams.sorted.get(&self.frame.locals[local].first()?)?;
+            (size == team.members.len() * team.start.len()).then_some(team)
+        });
         for team in teams.cloned().collect::<Vec<_>>() {
             self.has_bags = true;
             self.settle_with_pool(value, &statement.ty);

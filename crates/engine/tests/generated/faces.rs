@@ -89,8 +89,5 @@ fn one_face_at_a_time_matches_one_die_at_a_time() {
 fn a_die_that_may_never_come_to_rest_is_not_given_wrong_odds() {
     let source = "fn die() -> int {\nif chance(1%) { while true {} }\nreturn 1d20\n}
         battle fight() {\ntrack last = [0; 4].map(_ => die()).highest(2).sum()\nreturn win\n}";
-    match solved(source) {
-        Ok(solution) => assert!((solution.stalemate - (1.0 - 0.99f64.powi(4))).abs() < 1e-12),
-        Err(unsolved) => assert!(matches!(unsolved, Unsolved::TooLarge(_))),
-    }
+    assert!((solved(source).unwrap().stalemate - (1.0 - 0.99f64.powi(4))).abs() < 1e-12);
 }

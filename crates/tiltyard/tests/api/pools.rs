@@ -130,6 +130,96 @@ fn overkill_adds_no_states() {
     assert_near(odds.outcomes.win, 0.541474819909, 1e-11);
 }
 
+/// The chance to win, and to reach a stalemate.
+fn solved(source: &str) -> (f64, f64) {
+    let odds = pack(source).battle(Some("b"), &[""; 0]).unwrap().odds(&OddsOptions::default()).unwrap();
+    assert!(matches!(odds.method, Method::Exact { .. }), "{:?}", odds.method);
+    (odds.outcomes.win, odds.outcomes.stalemate)
+}
+
+#[test]
+fn a_list_inside_a_team_is_not_taken_for_the_team() {
+    for (member, squad) in [("[0; 3]", "unit"), ("Unit(squad: [0; 3])", "unit.squad")] {
+        let source = format!(
+            "record Unit {{ squad: [int; 3] }}
+            fn hit(var squad: [int; 3]) {{ squad[pick(squad.indices())] = 1 }}
+            battle b() {{
+              var foes = [0; 3]
+              var army = [{member}; 3]
+              loop {{
+                for var unit in army {{ hit({squad}) }}
+                if army.count(unit => {squad}.sum() == 0) > 0 {{ return draw }}
+                hit(foes)
+                if army.count(unit => {squad}.sum() == 3) > 0 {{ return loss }}
+                if foes.sum() == 3 {{ return win }}
+              }}
+            }}"
+        );
+        // The foes must be the first of four alike lists to fill up, and lose a tie.
+        let full_by = |rounds: i32| 1.0 - 3.0 * (2.0f64 / 3.0).powi(rounds) + 3.0 * (1.0f64 / 3.0).powi(rounds);
+        let win: f64 =
+            (3..200).map(|round| (full_by(round) - full_by(round - 1)) * (1.0 - full_by(round)).powi(3)).sum();
+        assert_near(solved(&source).0, win, 1e-12);
+    }
+}
+
+#[test]
+fn a_battle_that_is_nearly_always_short_is_cut_off_and_not_put_in_pages() {
+    let (win, _) = solved(
+        "battle b() {
+          var x = 0
+          var y = 0
+          loop {
+            if chance(50%) { x += 1d2 } else { y += 1d2 }
+            if x + y > 3000 { return draw }
+            if chance(20%) { return if x > y or x == y and chance(50%) { win } else { loss } }
+          }
+        }",
+    );
+    assert_near(win, 0.5, 1e-12);
+}
+
+#[test]
+fn a_pool_that_cannot_go_by_faces_goes_die_by_die() {
+    let battle = |die: &str, then: &str| {
+        solved(&format!(
+            "fn open() -> int {{\nvar total = 1\nwhile chance(10%) {{ total += 1 }}\nreturn total\n}}
+            battle b() {{\nlet best = [0; 3].map(_ => {die}).highest(2).sum()\n{then}\nreturn loss\n}}"
+        ))
+    };
+    assert_near(battle("open()", "if best == 2 { loop {} }").1, 0.729, 1e-12);
+    assert_near(
+        battle("if chance(10%) { 10_000_000_000_000 } else { 1d6 }", "if best > 12 { return win }").0,
+        0.271,
+        1e-12,
+    );
+}
+
+#[test]
+fn a_mean_stays_sharp_through_pools_of_exploding_dice() {
+    let pack = pack(
+        "fn open() -> int {
+          var total = 0
+          loop {
+            let face = 1d4
+            total += face
+            if face < 4 { return total }
+          }
+        }
+        battle b() {
+          var hp = 40
+          while hp > 0 {
+            track rounds += 1
+            hp -= [0; 3].map(_ => open()).highest(2).sum()
+          }
+          return win
+        }",
+    );
+    let odds = pack.battle(None, &[""; 0]).unwrap().odds(&OddsOptions::default()).unwrap();
+    let odds = serde_json::to_value(&odds).unwrap();
+    assert!(odds["tracks"]["rounds"]["error"].as_f64().unwrap() < 1e-4, "{odds}");
+}
+
 #[test]
 fn a_battle_that_is_too_large_names_the_lists_that_multiply() {
     let pack = own_pack("bench/battles/horde.tilt");

@@ -60,6 +60,15 @@ impl<'a, 'p> Explorer<'a, 'p> {
         })
     }
 
+    /// Does something that may come to nothing, with only one in so many parts of the work that is left.
+    pub fn with_share<T>(&mut self, parts: u64, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let kept_back = self.context.meter.work_left - self.context.meter.work_left / parts;
+        self.context.meter.work_left -= kept_back;
+        let result = attempt(self);
+        self.context.meter.work_left += kept_back;
+        result
+    }
+
     pub(super) fn pay_for_memory(&mut self, chain: &Chain) -> Solved<()> {
         let more = (chain.bytes() + self.summary_bytes + self.hashed.bytes).saturating_sub(self.bytes_taken);
         self.context.meter.take(more)?;

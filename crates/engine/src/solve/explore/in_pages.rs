@@ -58,12 +58,8 @@ impl Explorer<'_, '_> {
         start: &StepSummary,
     ) -> Option<Pages> {
         let mut pages = Pages::new(&self.region.points, factors);
-        let kept_back = self.context.meter.work_left - self.context.meter.work_left / SURVEY_SHARE;
-        self.context.meter.work_left -= kept_back;
         // An error may lie so far out that it is never reached. If it does not, it is met again.
-        let surveyed = self.survey(chain, &mut pages, start);
-        self.context.meter.work_left += kept_back;
-        surveyed.ok().map(|()| pages)
+        self.with_share(SURVEY_SHARE, |explorer| explorer.survey(chain, &mut pages, start)).ok().map(|()| pages)
     }
 
     /// Follows only the states that bring a new value of a factor to their page. That finds all the values, or nearly, for

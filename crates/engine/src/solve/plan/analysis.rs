@@ -51,7 +51,9 @@ impl Plan {
     }
 
     pub fn limits(&self) -> &Limits {
-        self.limits.get_or_init(|| Limits::with(&self.routine, &self.live, &self.loops))
+        // The plain routine has the same limits, and shows them better.
+        let of_plain = || Limits::of(self.routine.plain.as_ref()?);
+        self.limits.get_or_init(|| of_plain().unwrap_or_else(|| Limits::with(&self.routine, &self.live, &self.loops)))
     }
 
     pub(super) fn ranges(&self) -> Option<&Ranges> {

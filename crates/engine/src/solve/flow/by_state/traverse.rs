@@ -6,9 +6,12 @@ use std::ops::Range;
 use super::cycles::CycleSolver;
 use super::pass::StatePass;
 use crate::solve::basics::{Convergence, Meter, ROUNDOFF, Solved, Sum, UNDERFLOW};
-use crate::solve::chain::{Chain, ComponentOrder, START};
+use crate::solve::chain::{Chain, ComponentOrder, START, State};
 use crate::solve::flow::leakage::Leakage;
 use crate::solve::flow::traversal::{Passed, Quantity, Traversal, add_to_sinks, is_on_transitions};
+
+/// In states.
+const MOST_SEARCHED: usize = 500_000;
 
 pub struct ByState {
     pub order: ComponentOrder,
@@ -35,8 +38,9 @@ impl Traversal for ByState {
                 convergence: quantity.convergence(convergence),
             }
         };
+        let rounding = self.rounding_of_singles(chain);
         let mut visits = fresh(&chain.chances, None, &Quantity::PROBABILITY);
-        self.pass(&mut visits, meter)?;
+        self.pass(&mut visits, rounding, meter)?;
         let mut passed =
             Passed { visits: self.totals(&visits), quantities: Vec::new(), left: Vec::new(), leakage: visits.leakage };
         for quantity in quantities {
@@ -52,7 +56,7 @@ impl Traversal for ByState {
                 }
             }
             let mut pass = StatePass { shares: if kept.is_empty() { pass.shares } else { &kept }, ..pass };
-            self.pass(&mut pass, meter)?;
+            self.pass(&mut pass, rounding, meter)?;
             let mut sinks = Vec::new();
             add_to_sinks(chain, self.totals(&pass).into_iter(), |entry| pass.shares[entry], &mut sinks);
             passed.quantities.push(sinks);
@@ -66,7 +70,35 @@ impl Traversal for ByState {
 }
 
 impl ByState {
-    fn pass(&mut self, pass: &mut StatePass, meter: &mut Meter) -> Solved<()> {
+    /// Bounds the relative error from the states that are in no cycle. It adds up along a path and not across paths,
+    /// which matters most where a chain is one step of another. A large chain is spared the search for its worst path.
+    fn rounding_of_singles(&self, chain: &Chain) -> f64 {
+        let own =
+            |state: State| 2.0 * chain.branchings[chain.row(state).branching as usize].relative_error + 4.0 * ROUNDOFF;
+        let (mut cycles, mut end) = (self.order.cycles.iter().rev().peekable(), self.order.states.len() as u32);
+        let components = std::iter::from_fn(|| {
+            let component = cycles.next_if(|cycle| cycle.end == end).cloned().unwrap_or(end.checked_sub(1)?..end);
+            end = component.start;
+            Some(self.order.members(&component))
+        });
+        if chain.row_of.len() > MOST_SEARCHED {
+            let singles = components.filter(|members| members.len() == 1).flatten();
+            return singles.map(|&state| own(state) + f64::from(chain.row(state).transitions) * ROUNDOFF).sum();
+        }
+        let (mut errors, mut worst) = (vec![0.0; chain.row_of.len()], 0.0);
+        for members in components {
+            let entering = members.iter().map(|&state| errors[state as usize]).fold(0.0, f64::max);
+            let leaving = entering + if let [single] = *members { own(single) } else { 0.0 };
+            for (next, _) in members.iter().flat_map(|&state| chain.transitions(state, &chain.chances)) {
+                errors[next] = leaving.max(errors[next]) + ROUNDOFF;
+            }
+            worst = leaving.max(worst);
+        }
+        worst
+    }
+
+    fn pass(&mut self, pass: &mut StatePass, rounding: f64, meter: &mut Meter) -> Solved<()> {
+        pass.leakage.relative_error += rounding;
         meter.work(self.order.work)?;
         let mut end = self.order.states.len() as u32;
         for component in self.order.cycles.iter().rev() {
@@ -103,7 +135,6 @@ impl ByState {
             let branching = &chain.branchings[row.branching as usize];
             pass.leakage.absolute_error +=
                 2.0 * (visits * branching.absolute_error).min(inflow * branching.relative_error);
-            pass.leakage.relative_error += 2.0 * branching.relative_error + f64::from(row.transitions + 4) * ROUNDOFF;
         }
     }
 }
