@@ -17,7 +17,6 @@ pub mod intervals;
 pub mod keyed;
 mod optimise;
 pub mod play;
-mod rehearsal;
 mod routine;
 pub mod simulate;
 pub mod solve;

@@ -14,7 +14,7 @@ use crate::dice::{FLIP, GRAIN, STEP, grains_below, weighted_index};
 use crate::routine::{SiteId, Slot};
 
 /// A roll of up to this many dice is written out.
-pub const FEW_DICE: Word = 8;
+const FEW_DICE: Word = 8;
 
 /// The index that a fraction's bits land on, or -1 if the weights are not valid.
 ///

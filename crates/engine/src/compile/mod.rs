@@ -7,9 +7,6 @@ mod arithmetic;
 mod decimal;
 mod draws;
 mod frame;
-mod hyperblocks;
-mod predicated;
-mod traffic;
 mod translate;
 
 use cranelift_codegen::settings::{self, Configurable};
@@ -21,7 +18,6 @@ use tiltyard_lang::math::Word;
 use crate::Routine;
 use crate::dice::Stream;
 use crate::keyed::Keyed;
-use crate::optimise::liveness::Liveness;
 use abi::{Entry, FINISHED, UNFINISHED};
 use frame::Frame;
 
@@ -73,7 +69,6 @@ impl Compiled {
         if routine.size() > LARGEST {
             return None;
         }
-        let live = Liveness::of(routine).ok()?;
         let mut flags = settings::builder();
         let checks = if cfg!(debug_assertions) { "true" } else { "false" };
         let wanted = [
@@ -90,9 +85,10 @@ impl Compiled {
             .filter(|isa| isa.pointer_bits() == 64)?;
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
 
-        let mut frame = Frame::of(routine);
+        let flat = crate::optimise::straightened(routine).ok()?.0;
+        let mut frame = Frame::of(&flat);
         let mut context = module.make_context();
-        translate::translate(routine, &live, &mut frame, &mut context.func, module.isa());
+        translate::translate(&flat, &mut frame, &mut context.func, module.isa());
         let id = module.declare_anonymous_function(&context.func.signature).ok();
         let code =
             id.filter(|&id| module.define_function(id, &mut context).is_ok() && module.finalize_definitions().is_ok());

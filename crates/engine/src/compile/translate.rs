@@ -12,9 +12,6 @@ use tiltyard_lang::math::{Comparison, Word};
 
 use super::abi::{FINISHED, UNFINISHED, record};
 use super::frame::{self, Frame, Indexing, Packed, SHORT};
-use super::hyperblocks::hyperblocks;
-use super::predicated::Predicate;
-use crate::optimise::liveness::Liveness;
 use crate::routine::{BlockId, Exit, Op, Register, Routine, SiteId, Slot, Test};
 
 pub struct Translator<'a> {
@@ -23,7 +20,6 @@ pub struct Translator<'a> {
     /// The frame's address.
     pub base: Value,
     pub dice: Variable,
-    pub predicate: Option<Predicate>,
     steps: Variable,
     registers: FxHashMap<Register, Variable>,
     /// Takes the status, and returns it.
@@ -31,7 +27,7 @@ pub struct Translator<'a> {
     convention: CallConv,
 }
 
-pub fn translate(routine: &Routine, live: &Liveness, frame: &mut Frame, function: &mut Function, isa: &dyn TargetIsa) {
+pub fn translate(routine: &Routine, frame: &mut Frame, function: &mut Function, isa: &dyn TargetIsa) {
     function.signature = signature(1, isa.default_call_conv());
     let mut context = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(function, &mut context);
@@ -46,7 +42,6 @@ pub fn translate(routine: &Routine, live: &Liveness, frame: &mut Frame, function
         frame,
         base,
         dice,
-        predicate: None,
         steps,
         registers: FxHashMap::default(),
         end,
@@ -65,9 +60,7 @@ pub fn translate(routine: &Routine, live: &Liveness, frame: &mut Frame, function
         .enumerate()
         .flat_map(|(id, block)| block.exit.successors().filter(move |next| *next <= id))
         .collect();
-    let hyperblocks = hyperblocks(routine);
-    let members: rustc_hash::FxHashSet<&BlockId> = hyperblocks.iter().flatten().flat_map(|it| &it.members).collect();
-    for (id, block) in routine.blocks.iter().enumerate().filter(|(id, _)| !members.contains(id)) {
+    for (id, block) in routine.blocks.iter().enumerate() {
         translator.code.switch_to_block(blocks[id]);
         if heads.contains(&id) {
             let left = translator.code.use_var(steps);
@@ -75,10 +68,7 @@ pub fn translate(routine: &Routine, live: &Liveness, frame: &mut Frame, function
             translator.end_unless(has_steps, UNFINISHED);
         }
         block.ops.iter().for_each(|op| translator.op(op));
-        match &hyperblocks[id] {
-            Some(hyperblock) => translator.hyperblock(routine, live, id, hyperblock, &blocks),
-            None => translator.exit(&block.exit, &blocks),
-        }
+        translator.exit(&block.exit, &blocks);
     }
     translator.code.switch_to_block(end);
     for (variable, place) in kept {
@@ -137,11 +127,7 @@ impl Translator<'_> {
         }
     }
 
-    fn set(&mut self, register: Register, mut value: Value) {
-        if self.keeps(register) {
-            let old = self.get(Slot::Register(register));
-            value = self.if_it_counts(value, old);
-        }
+    fn set(&mut self, register: Register, value: Value) {
         match self.frame.place(Slot::Register(register)) {
             Some(place) => self.store(value, self.base, place),
             None => {
@@ -151,7 +137,7 @@ impl Translator<'_> {
         }
     }
 
-    pub fn test(&mut self, test: Test) -> Value {
+    fn test(&mut self, test: Test) -> Value {
         let (a, b) = (self.get(test.a), self.get(test.b));
         self.code.ins().icmp(condition(test.comparison), a, b)
     }
@@ -167,14 +153,9 @@ impl Translator<'_> {
         self.code.ins().brif(value, yes, &[], no, &[]);
         self.code.set_cold_block(ends);
         self.code.seal_block(ends);
-        self.code.switch_to_block(ends);
-        if let Some(Predicate { holds, .. }) = self.predicate {
-            let status = BlockArg::Value(self.constant(status));
-            self.code.ins().brif(holds, self.end, &[status], goes_on, &[]);
-        } else {
-            self.end_with(status);
-        }
         self.code.seal_block(goes_on);
+        self.code.switch_to_block(ends);
+        self.end_with(status);
         self.code.switch_to_block(goes_on);
     }
 
@@ -208,7 +189,7 @@ impl Translator<'_> {
     pub fn fetch(&mut self, table: &Arc<[Word]>, index: Value) -> Value {
         let Packed { address, bytes } = self.frame.packed(table);
         let (start, size) = (self.constant(address), self.constant(bytes as Word));
-        // No index can then miss the table, so the look-up may be moved, merged with its like, or run when it does not count.
+        // No index can then miss the table, so the look-up may be moved, or merged with its like.
         let last = self.constant(table.len().next_power_of_two() as Word - 1);
         let index = self.code.ins().band(index, last);
         let offset = self.code.ins().imul(index, size);
@@ -241,7 +222,6 @@ impl Translator<'_> {
 
     fn load_item(&mut self, from: &[Slot], index: Value) -> Value {
         if from.len() > SHORT {
-            let index = self.within(index, from.len());
             let (address, place) = self.locate(from.iter().copied(), index);
             return self.load(address, place);
         }
@@ -254,23 +234,17 @@ impl Translator<'_> {
 
     fn store_item(&mut self, into: &[Register], index: Value, value: Value) {
         if into.len() > SHORT {
-            let index = self.within(index, into.len());
             let (address, place) = self.locate(into.iter().copied().map(Slot::Register), index);
-            let old = self.predicate.is_some().then(|| self.load(address, place));
-            let value = self.if_it_counts(value, old.unwrap_or(value));
             return self.store(value, address, place);
         }
-        let nowhere = self.constant(-1);
-        let (index, predicate) = (self.if_it_counts(index, nowhere), self.predicate.take());
         for (position, &register) in into.iter().enumerate() {
             let old = self.get(Slot::Register(register));
             let new = self.if_index_is(index, position, value, old);
             self.set(register, new);
         }
-        self.predicate = predicate;
     }
 
-    pub fn op(&mut self, op: &Op) {
+    fn op(&mut self, op: &Op) {
         let value = match *op {
             Op::Move { from, .. } => self.get(from),
             Op::Unary { op, a, site, .. } => self.unary(op, a, site),
@@ -299,8 +273,7 @@ impl Translator<'_> {
                 return self.require(holds, Some(site));
             }
             Op::Steps { count, .. } => {
-                let (left, count, none) = (self.code.use_var(self.steps), self.get(count), self.constant(0));
-                let count = self.if_it_counts(count, none);
+                let (left, count) = (self.code.use_var(self.steps), self.get(count));
                 let left = self.code.ins().isub(left, count);
                 return self.code.def_var(self.steps, left);
             }

@@ -33,14 +33,19 @@ pub fn optimise(routine: &mut Routine, is_solved: bool) -> Result<(), TooManyLiv
             break;
         }
     }
-    // The solver names its states' variables, and a game's registers must stay as they are at its pauses.
-    if !is_solved && routine.pauses.is_empty() {
-        blocks::thread_jumps(routine);
-        live = clean(routine)?;
-        far_copies::forward(routine, &live);
-        clean(routine)?;
-    }
     Ok(())
+}
+
+/// A routine with fewer branches and copies, for machine code or for lanes. It has no pauses in it.
+pub fn straightened(routine: &Routine) -> Result<(Routine, Liveness), TooManyLive> {
+    let mut routine = routine.clone();
+    blocks::thread_jumps(&mut routine);
+    let live = clean(&mut routine)?;
+    far_copies::forward(&mut routine, &live);
+    clean(&mut routine)?;
+    let mut routine = flatten::flattened(&routine);
+    let live = clean(&mut routine)?;
+    Ok((routine, live))
 }
 
 pub fn clean(routine: &mut Routine) -> Result<Liveness, TooManyLive> {

@@ -6,6 +6,7 @@
 
 pub mod abreast;
 pub mod fold;
+mod rehearsal;
 mod tally;
 mod waves;
 

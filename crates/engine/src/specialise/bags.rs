@@ -107,7 +107,9 @@ impl Bags {
     pub fn pool_at<'f>(&self, function: &'f Function, local: LocalId) -> Option<&'f ListType> {
         let place =
             Some(home_of(function, local, &[])).filter(|(home, _)| self.has_pools && self.rolled.contains(home))?;
-        self.unordered(function, local, place).filter(|list| is_face(&list.item) && list.capacity <= LARGEST_POOL)
+        // Where cards are drawn, a hand is sorted as a bag, which costs less.
+        let suits = |item: &Type| is_face(item) && !(self.draws_items && matches!(item, Type::Record(_) | Type::Text));
+        self.unordered(function, local, place).filter(|list| suits(&list.item) && list.capacity <= LARGEST_POOL)
     }
 
     fn unordered<'f>(&self, function: &Function, local: LocalId, (home, ty): (Home, &'f Type)) -> Option<&'f ListType> {

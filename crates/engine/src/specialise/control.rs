@@ -18,7 +18,7 @@ const UNROLLED_TURNS: i128 = 8;
 /// ...and if all the copies of its body together are no bulkier than this.
 const UNROLLED_BULK: usize = 1500;
 /// A battle that is simulated repays more: a small loop over a table's rows folds into their constants, and small rules
-/// can be written out whole. That stops once the code is this large.
+/// that can be played abreast are written out whole. That stops once the code is this large.
 const QUICK_CODE: usize = 30_000;
 const QUICK_TURNS: i128 = 12;
 const SMALL_LOOP: usize = 500;
@@ -40,6 +40,19 @@ impl Count {
     fn includes(self, number: Slot) -> Test {
         Test::new(number, if self.inclusive { Comparison::AtMost } else { Comparison::Less }, self.high)
     }
+}
+
+fn is_in_whole_numbers(expr: &Expr) -> bool {
+    let mut is = true;
+    expr.each_node(&mut |node| {
+        is = is
+            && match &node.kind {
+                Kind::Call(function, _) => is_in_whole_numbers(&function.body),
+                Kind::Track { key, .. } => key.is_none(),
+                kind => node.ty != Type::Float || matches!(kind, Kind::Constant(_)),
+            }
+    });
+    is
 }
 
 impl<'q> Lowering<'q> {
@@ -229,10 +242,12 @@ impl<'q> Lowering<'q> {
             return false;
         }
         let in_all = |bulk: usize| (turns as usize * self.copies).saturating_mul(bulk);
-        let is_small =
-            (turns as usize).saturating_mul(bulk) <= SMALL_LOOP || in_all(self.query.function.body.bulk) <= SMALL_RULES;
+        let whole = &self.query.function.body;
+        let is_small = (turns as usize).saturating_mul(bulk) <= SMALL_LOOP;
         turns <= UNROLLED_TURNS && in_all(bulk) <= UNROLLED_BULK
-            || self.purpose == Purpose::Run && is_small && self.code.spent() < QUICK_CODE
+            || self.purpose == Purpose::Run
+                && self.code.spent() < QUICK_CODE
+                && (is_small || in_all(whole.bulk) <= SMALL_RULES && is_in_whole_numbers(whole))
     }
 
     /// Runs `body` for each number. It is also given the way out of the loop.

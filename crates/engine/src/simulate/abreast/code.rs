@@ -7,11 +7,10 @@ use tiltyard_lang::draws::Draw;
 use tiltyard_lang::math::{Binary, Comparison, Unary, Word};
 
 use crate::dice::grains_below;
-use crate::optimise::clean;
-use crate::optimise::flatten::flattened;
 use crate::optimise::loops::Loops;
-use crate::rehearsal::cycles;
+use crate::optimise::straightened;
 use crate::routine::{Block, BlockId, Exit, Op, Register, Routine, Slot, Test};
+use crate::simulate::rehearsal::cycles;
 
 pub type Row = usize;
 
@@ -23,7 +22,7 @@ const MOST_DICE: Word = 32;
 /// In words of 32 bits.
 const MOST_PACKED: usize = 16;
 /// About what a branch costs in compiled code, in cycles, with its wrong guesses.
-const BRANCH: f64 = 3.0;
+const BRANCH: f64 = 5.0;
 
 pub struct Code {
     pub blocks: Vec<LaneBlock>,
@@ -110,8 +109,7 @@ struct Writer {
 
 impl Code {
     pub fn of(routine: &Routine) -> Option<Code> {
-        let mut routine = (routine.size() < 10 * MOST_ROWS).then(|| flattened(routine))?;
-        let live = clean(&mut routine).ok()?;
+        let (routine, live) = (routine.size() < 10 * MOST_ROWS).then(|| straightened(routine).ok())??;
         let loops = Loops::of(&routine.blocks);
         let mut writer = Writer {
             rows: vec![0],

@@ -7,8 +7,8 @@ use super::spread::Spread;
 use super::stretch::{Bounds, Stretch, covers};
 use super::trails::Trails;
 use super::walk::Walker;
-use crate::rehearsal::WRONG_GUESS;
 use crate::routine::BlockId;
+use crate::simulate::rehearsal::WRONG_GUESS;
 use crate::solve::basics::Meter;
 
 /// At each entry, so many times, stretches are sought from so many states that no fold covers yet.

@@ -80,7 +80,7 @@ impl Folded {
         let mut noted = NotedDice { dice, answers: Vec::new() };
         let answers_of = |fold: u32, row: usize| self.trails.answers(self.stretches[fold as usize].trail(row));
         let mut executor = SymbolicExecutor::new(self.routine.registers);
-        crate::rehearsal::play(&self.routine, &mut executor, &mut noted, max_steps, answers_of, |_, _| true);
+        crate::simulate::rehearsal::play(&self.routine, &mut executor, &mut noted, max_steps, answers_of, |_, _| true);
         // A rehearsal does not add up tracks that have keys, so it plays on where one of them overflows.
         let mut script = Script::new(&noted.answers);
         let interpreter = Interpreter::new(plain);

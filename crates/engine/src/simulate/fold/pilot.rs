@@ -3,8 +3,8 @@
 use tiltyard_lang::math::Word;
 
 use super::spread::Spread;
-use crate::rehearsal::{WRONG_GUESS, cycles, dice_for, play};
 use crate::routine::{BlockId, Exit, Op, Slot};
+use crate::simulate::rehearsal::{WRONG_GUESS, cycles, dice_for, play};
 use crate::solve::symbolic::{DRAWN, SymbolicExecutor};
 
 /// Enough blocks for dozens of ordinary battles.
