@@ -4,37 +4,13 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
 use tiltyard::Replay;
 use tiltyard::tools::files::{Draft, folder_of};
 use tiltyard_lab::chart::{self, Chart};
 
 use crate::failure::Failure;
-
-/// Puts off Ctrl-C until some files are written, so that none is left half made and no temporary one is left behind.
-pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
-    static FLAGS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
-        let (is_free, pending) = (Arc::new(AtomicBool::new(true)), Arc::default());
-        for signal in [SIGINT, SIGTERM] {
-            // Failing that, a file is still replaced all at once.
-            _ = flag::register_conditional_default(signal, is_free.clone())
-                .and_then(|_| flag::register_usize(signal, Arc::clone(&pending), signal as usize));
-        }
-        (is_free, pending)
-    });
-    let (is_free, pending) = &*FLAGS;
-    is_free.store(false, SeqCst);
-    let written = write();
-    is_free.store(true, SeqCst);
-    if let signal @ 1.. = pending.load(SeqCst) {
-        _ = low_level::emulate_default_handler(signal as i32);
-    }
-    written
-}
+use crate::interrupt::{self, uninterrupted};
 
 /// What a flag writes. It replaces nothing but an earlier file of the same kind that Tiltyard wrote.
 #[derive(Clone, Copy)]
@@ -117,26 +93,12 @@ pub fn save(path: &Path, kind: Kind, contents: &str) -> Result<(), Failure> {
     uninterrupted(write).map_err(|error| unwritten(path, error))
 }
 
-/// Draws the charts, if a file was named for them.
+/// Draws the charts, if a file was named for them. A part of a result does not replace a whole one.
 pub fn plot(path: Option<&Path>, charts: impl FnOnce() -> Vec<Chart>) -> Result<(), Failure> {
+    let path = path.filter(|_| !interrupt::has_come());
     path.map_or(Ok(()), |path| save(path, Kind::Chart, &(chart::svg(&charts()).into_string() + "\n")))
 }
 
 pub fn record(path: &Path, replay: &Replay) -> Result<(), Failure> {
     save(path, Kind::Replay, &replay.to_json())
-}
-
-/// It runs itself again, since the signal ends the process.
-#[cfg(unix)]
-#[test]
-fn ctrl_c_waits_for_the_write_and_then_ends_the_program() {
-    use std::os::unix::process::ExitStatusExt;
-    if let Some(path) = std::env::var_os("TILTYARD_INTERRUPTED") {
-        return uninterrupted(|| low_level::raise(SIGINT).and_then(|()| std::fs::write(path, "whole")).unwrap());
-    }
-    let scratch = tempfile::tempdir().unwrap();
-    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-    let ran = again.arg("ctrl_c_waits").env("TILTYARD_INTERRUPTED", scratch.path().join("a")).output().unwrap();
-    assert_eq!(ran.status.signal(), Some(SIGINT));
-    assert_eq!(std::fs::read_to_string(scratch.path().join("a")).unwrap(), "whole");
 }

@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod files;
 mod games;
+mod interrupt;
 mod progress;
 mod show;
 mod vocabulary;
@@ -38,6 +39,7 @@ fn run() -> ExitCode {
         Some(Command::Check(check)) => commands::check::run(&check),
         Some(Command::Matrix(matrix)) => commands::matrix::run(&matrix),
         Some(Command::Sweep(sweep)) => commands::sweep::run(&sweep),
+        Some(Command::Best(best)) => commands::best::run(&best),
         Some(Command::Choices(choices)) => commands::choices::run(&choices),
         Some(Command::Weights(weights)) => commands::weights::run(&weights),
         Some(Command::Tune(tune)) => commands::tune::run(&tune),
@@ -49,13 +51,17 @@ fn run() -> ExitCode {
         Some(Command::Serve(serve)) => commands::serve::run(&serve),
         Some(Command::New(new)) => commands::new::run(&new),
     };
-    match done.and_then(print) {
-        Ok(status) => status,
-        Err(failure) => {
-            show::message(&failure.text);
-            ExitCode::from(2)
+    let status = done.and_then(print).inspect(|_| {
+        if interrupt::has_come() {
+            show::message(&format!("\n{}: this is only what was known at Ctrl-C.", show::bold("stopped")));
         }
-    }
+    });
+    let status = status.unwrap_or_else(|failure| {
+        show::message(&failure.text);
+        ExitCode::from(2)
+    });
+    interrupt::end_if_come();
+    status
 }
 
 fn print(done: Done) -> Result<ExitCode, Failure> {

@@ -19,18 +19,24 @@ impl Bar {
         std::io::stderr().is_terminal().then(|| Bar { started: Instant::now(), bar: OnceLock::new() })
     }
 
+    /// Puts the best answer so far under it.
+    pub fn show_best(&self, so_far: &str) {
+        let bar = self.bar.get().filter(|_| !so_far.is_empty());
+        bar.iter().for_each(|bar| bar.set_message(format!("\nBest so far: {}", crate::show::printable(so_far))));
+    }
+
     pub fn show(&self, task: &str, done: u64, total: u64) {
         if self.started.elapsed() < PATIENCE {
             return;
         }
         let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("{msg} {bar:30} {human_pos} of {human_len}, {eta} left");
+            let style = ProgressStyle::with_template("{prefix} {bar:30} {human_pos} of {human_len}, {eta} left{msg}");
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
         });
-        if bar.length() != Some(total) || bar.message() != task {
+        if bar.length() != Some(total) || bar.prefix() != task {
             bar.set_length(total);
-            bar.set_message(task.to_owned());
+            bar.set_prefix(task.to_owned());
             bar.set_position(done);
             bar.reset_eta();
         }

@@ -23,4 +23,4 @@ pub mod solve;
 mod specialise;
 
 pub use routine::Routine;
-pub use specialise::{Options, Purpose, Solving, specialise, specialise_with};
+pub use specialise::{Inputs, Options, Purpose, Shared, Solving, specialise, specialise_with};

@@ -11,7 +11,7 @@ use tiltyard_lang::{Claim, Query, suggest};
 
 use crate::figure::{Basis, Confidence};
 use crate::judge::{Detail, Expected, Judge, MOST_MISSES, Memory, Seen, Traced, named};
-use crate::lab::Sampling;
+use crate::lab::{Manner, Sampling};
 use crate::{AllPlayers, Error, Figure, Lab, Result, Showing, Sureness, Verdict};
 
 #[derive(Clone, Debug, Serialize)]
@@ -127,7 +127,8 @@ pub(crate) struct Heard {
 /// How a claim is heard.
 #[derive(Clone, Copy)]
 pub(crate) struct Hearing<'h> {
-    pub seed: u64,
+    /// What is played first. More follows while a verdict is in doubt, up to `most_battles`.
+    pub first: Sampling,
     pub most_battles: u64,
     /// The name for its progress. With none it runs on one thread, as one of many.
     pub task: Option<&'h str>,
@@ -139,6 +140,14 @@ const MOST_BATTLES: u64 = 4_194_304;
 const MOST_SHOWN: usize = 5;
 /// An outcome that is less likely than this is too hard to find by playing.
 const FINDABLE: f64 = 1e-4;
+
+impl Hearing<'_> {
+    pub fn new(seed: u64, most_battles: u64) -> Self {
+        let (battles, confidence) = (FIRST_BATTLES.min(most_battles), Confidence::CLAIMS);
+        let first = Sampling { battles, seed, confidence, manner: Manner::Usual };
+        Hearing { first, most_battles, task: None, inherited: None }
+    }
+}
 
 impl Lab {
     /// Runs the claims whose text holds one of the `chosen` words, or all if there are none.
@@ -157,20 +166,33 @@ impl Lab {
         seed: u64,
         memory: &mut Memory,
     ) -> Result<Vec<Checked>> {
-        let most_battles = self.asked_battles().unwrap_or(MOST_BATTLES);
-        let checked = claims.iter().enumerate().map(|(count, claim)| {
-            self.be_patient();
+        self.check_as(pack, claims, Hearing::new(seed, self.asked_battles().unwrap_or(MOST_BATTLES)), memory)
+    }
+
+    pub(crate) fn check_as(
+        &self,
+        pack: &Pack,
+        claims: &[Claim],
+        how: Hearing,
+        memory: &mut Memory,
+    ) -> Result<Vec<Checked>> {
+        let mut checked = Vec::new();
+        let each = |(count, claim)| {
+            // Whoever counts the battles knows by now what can be solved.
+            if how.first.manner == Manner::Usual {
+                self.be_patient();
+            }
             let task = format!("Claim {} of {}", count + 1, claims.len());
-            let hearing = Hearing { seed, most_battles, task: Some(&task), inherited: None };
-            let heard = self.hear(pack, claim, hearing, memory)?;
-            Ok(explain(self, pack, claim, heard, memory))
-        });
-        self.run(|| checked.collect())
+            let heard = self.hear(pack, claim, Hearing { task: Some(&task), ..how }, memory)?;
+            checked.push(explain(self, pack, claim, heard, memory));
+            Ok(())
+        };
+        let heard = self.run(|| claims.iter().enumerate().try_for_each(each));
+        self.keep(!checked.is_empty(), heard).map(|()| checked)
     }
 
     pub(crate) fn hear(&self, pack: &Pack, claim: &Claim, hearing: Hearing, memory: &mut Memory) -> Result<Heard> {
-        let battles = FIRST_BATTLES.min(hearing.most_battles);
-        let first = Sampling { battles, seed: hearing.seed, confidence: Confidence::CLAIMS };
+        let first = hearing.first;
         if let Some(task) = hearing.task {
             self.read_ahead(pack, &claim.query, first, task, memory)?;
         }

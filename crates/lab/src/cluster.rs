@@ -1,18 +1,24 @@
-//! Has a matrix's cells or a sweep's points worked out on other machines, with the very result that one would give.
+//! Has a long job's parts worked out on other machines, with the very result that one would give.
 //!
-//! A job depends only on its number and on the lab's pace, which changes only between blocks. So several blocks are
-//! sent at once at the present pace, and if one of them changes it, those after it are sent again.
+//! A part depends only on its number and on the lab's tempo, which changes only between blocks. So several blocks are
+//! sent at once at the present tempo, and if one of them changes it, those after it are sent again.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
-use tiltyard::{OddsOptions, Pack};
+use tiltyard::{Effort, OddsOptions, Pack};
 
+use crate::best::{Field, Quest};
+use crate::family::Family;
 use crate::figure::Basis;
-use crate::lab::{Notes, blocks};
+use crate::lab::{Manner, Sampling, blocks, locked};
 use crate::lineup::Question;
+use crate::notes::{Notes, Tempo};
 use crate::seating::Picks;
 use crate::sweep::{Plan, Quickest};
+use crate::tune::{Aims, Gauge, Goal};
+use crate::worth::{Rows, Variants};
 use crate::{Bout, Chances, Figure, Lab, Lineup, Result, Unit, Vary};
 
 /// Some numbered jobs, for another machine.
@@ -20,102 +26,156 @@ use crate::{Bout, Chances, Figure, Lab, Lineup, Result, Unit, Vary};
 pub struct Order {
     errand: Errand,
     numbers: Range<usize>,
-    is_hurried: bool,
+    /// One for each job, if the errand does not number them itself.
+    points: Vec<Vec<usize>>,
+    sampling: Sampling,
+    tempo: Tempo,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Errand {
     Matchups { lineup: Lineup, is_swapped: bool },
     Points { lineup: Lineup, vary: Vec<Vary>, chosen: Option<(String, Picks)>, wants_quickest: bool },
+    Candidates(Quest),
+    Variants(Lineup, Rows),
+    Gauges(Aims),
+}
+
+/// The jobs that are to be shared out.
+pub(crate) struct Share<'s> {
+    pub task: &'s str,
+    pub total: usize,
+    /// With none, no other machine can help.
+    pub errand: Option<Errand>,
+    pub points: &'s [Vec<usize>],
+    pub sampling: Sampling,
 }
 
 /// The answer to an [`Order`].
 #[derive(Serialize, Deserialize)]
 pub struct Delivery {
-    jobs: Vec<(Packed, Option<Quickest>)>,
+    jobs: Vec<Job>,
     notes: Notes,
 }
 
 /// What one job comes to.
-pub(crate) type Job = (Bout, Option<Quickest>);
-
-/// A [`Bout`] with every bit of its figures, which their JSON does not have.
-#[derive(Serialize, Deserialize)]
-struct Packed {
-    figure: Whole,
-    chances: Option<([Whole; 4], Option<Whole>)>,
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Measured(#[serde(with = "packed")] Box<Bout>, Option<Quickest>),
+    Gauged(Vec<Gauge>),
+    /// It met an error in the rules, which spoils no other job.
+    Broken,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Whole([f64; 3], Unit, Basis);
+/// What a machine keeps from one order to the next: the last errand's family, whose routines are compiled.
+#[derive(Default)]
+pub struct Workshop(Mutex<Option<(String, Arc<Family>)>>);
 
-/// While the pace may change, the jobs that are sent at once are at most this many times those done.
+/// While the tempo may change, the jobs that are sent at once are at most this many times those done.
 const AHEAD: usize = 8;
 const MOST_JOBS_AT_ONCE: usize = 1 << 16;
 const ORDERS_AT_ONCE: usize = 256;
 
-impl Order {
+impl Job {
+    pub fn of(bout: Bout) -> Job {
+        Job::Measured(Box::new(bout), None)
+    }
+
+    pub fn bout(self) -> Option<Bout> {
+        if let Job::Measured(bout, _) = self { Some(*bout) } else { None }
+    }
+}
+
+impl Workshop {
     /// `None` if one of the jobs meets an error. The lab that sent it then meets that for itself.
-    pub fn fill(&self, pack: &Pack, options: &OddsOptions) -> Option<Delivery> {
-        let lab = Lab::new(options).ok()?;
-        lab.set_pace(self.is_hurried);
-        let jobs = match &self.errand {
+    pub fn fill(&self, order: &Order, pack: &Pack, options: &OddsOptions) -> Option<Delivery> {
+        let (lab, key) = (Lab::new(options).ok()?, serde_json::to_string(&order.errand).ok()?);
+        lab.set_tempo(order.tempo);
+        let work = |family: Arc<Family>, job: &(dyn Fn(usize) -> Result<Job> + Sync)| {
+            let kept = {
+                let mut kept = locked(&self.0);
+                kept.take_if(|(last, _)| *last != key);
+                kept.get_or_insert((key.clone(), family)).1.clone()
+            };
+            let _among = lab.among(kept);
+            lab.block(order.numbers.clone(), job).into_iter().map(Result::ok).collect::<Option<_>>()
+        };
+        let point = |number: usize| &order.points[number - order.numbers.start][..];
+        let jobs = match &order.errand {
             Errand::Matchups { lineup, is_swapped } => {
                 let seating = lineup.seating(pack).and_then(|it| if *is_swapped { it.swapped() } else { Ok(it) });
                 let question = Question { seating: Some(seating.ok()?), metric: lineup.metric.as_deref() };
-                lab.block(self.numbers.clone(), |cell| Ok((lab.bout(pack, &question, cell, true)?, None)))
+                work(Family::of_cells(pack, &question), &|cell| lab.bout(pack, &question, cell, true).map(Job::of))
             }
             Errand::Points { lineup, vary, chosen, wants_quickest } => {
                 let plan = Plan::again(pack, lineup, vary, chosen.as_ref()).ok()?;
-                lab.block(self.numbers.clone(), |point| plan.job(&lab, point, *wants_quickest))
+                work(plan.family(), &|number| plan.job(&lab, number, *wants_quickest))
+            }
+            Errand::Candidates(quest) => {
+                let field = Field::new(pack, quest).ok()?;
+                work(field.family(), &|number| field.job(&lab, point(number), order.sampling))
+            }
+            Errand::Variants(lineup, rows) => {
+                let variants = Variants::new(pack, lineup, rows).ok()?;
+                work(variants.family(), &|number| variants.job(&lab, number))
+            }
+            Errand::Gauges(aims) => {
+                let goal = Goal::new(pack, aims).ok()?;
+                work(goal.family(), &|number| goal.job(&lab, point(number), order.sampling))
             }
         };
-        let jobs = jobs.into_iter().map(|job| job.ok().map(|(bout, quickest)| (bout.into(), quickest)));
-        Some(Delivery { jobs: jobs.collect::<Option<_>>()?, notes: lab.notes().clone() })
+        Some(Delivery { jobs: jobs?, notes: lab.notes().clone() })
     }
 }
 
 impl Lab {
+    /// Numbered jobs, which are simulated as usual.
+    pub(crate) fn numbered<'s>(&self, task: &'s str, total: usize, errand: Option<Errand>) -> Share<'s> {
+        Share { task, total, errand, points: &[], sampling: self.sampling() }
+    }
+
     /// As [`Lab::stream`], on the cluster if there is one.
     pub(crate) fn share(
         &self,
-        task: &str,
-        total: usize,
-        errand: Option<Errand>,
+        Share { task, total, errand, points, sampling }: Share,
         job: impl Fn(usize) -> Result<Job> + Sync,
-        mut take: impl FnMut(Job) -> Result<()>,
+        mut take: impl FnMut(Job) -> Result<bool>,
     ) -> Result<()> {
         let Some((cluster, errand)) = self.cluster.as_ref().zip(errand) else {
-            return self.stream(Some(task), total, job, |job| take(job).map(|()| true));
+            return self.stream(Some(task), total, job, take);
         };
-        let mut done = 0;
-        while done < total {
-            let is_hurried = self.is_hurried();
-            let reach = if self.may_change_pace() { (AHEAD * done).max(1) } else { usize::MAX };
+        let may_change = self.options.effort == Effort::Usual && !matches!(sampling.manner, Manner::Rough { .. });
+        let (mut done, mut is_wanted) = (0, true);
+        while done < total && is_wanted {
+            let tempo = self.tempo();
+            let reach = if may_change { (AHEAD * done).max(1) } else { usize::MAX };
             let end = total.min(reach).min(done + MOST_JOBS_AT_ONCE);
             let size = (end - done).div_ceil(ORDERS_AT_ONCE);
             let parts = |block: Range<usize>| block.clone().step_by(size).map(move |at| at..block.end.min(at + size));
             let blocks: Vec<_> = blocks(done..total).take_while(|block| block.start < end).collect();
-            let orders = blocks.iter().cloned().flat_map(parts);
-            let mut deliveries =
-                cluster.send(orders.map(|numbers| Order { errand: errand.clone(), numbers, is_hurried }).collect());
+            let order = |numbers: Range<usize>| {
+                let points = points.get(numbers.clone()).unwrap_or_default().to_vec();
+                Order { errand: errand.clone(), numbers, points, sampling, tempo }
+            };
+            let mut deliveries = cluster.send(blocks.iter().cloned().flat_map(parts).map(order).collect());
             for block in blocks {
                 for numbers in parts(block) {
                     done = numbers.end;
                     let jobs = match deliveries.next().flatten().filter(|it| it.jobs.len() == numbers.len()) {
                         Some(Delivery { jobs, notes }) => {
                             self.notes().merge(notes);
-                            jobs.into_iter().map(|(bout, quickest)| Ok((bout.into(), quickest))).collect()
+                            jobs.into_iter().map(Ok).collect()
                         }
                         None => self.block(numbers, &job),
                     };
                     self.go_on()?;
-                    jobs.into_iter().try_for_each(|job| take(job?))?;
+                    for job in jobs {
+                        is_wanted = is_wanted && take(job?)?;
+                    }
                     self.tell(task, done, total);
                 }
-                let could_change = self.may_change_pace();
-                self.review_pace();
-                if could_change && self.is_hurried() {
+                self.review_tempo();
+                if !is_wanted || may_change && self.tempo() != tempo {
                     break;
                 }
             }
@@ -124,33 +184,29 @@ impl Lab {
     }
 }
 
-impl From<Figure> for Whole {
-    fn from(Figure { value, low, high, unit, basis }: Figure) -> Whole {
-        Whole([value, low, high], unit, basis)
-    }
-}
+/// A [`Bout`] with every bit of its figures, which their JSON does not have.
+mod packed {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-impl From<Whole> for Figure {
-    fn from(Whole([value, low, high], unit, basis): Whole) -> Figure {
-        Figure { value, low, high, unit, basis }
-    }
-}
+    use super::{Basis, Bout, Chances, Figure, Unit};
 
-impl From<Bout> for Packed {
-    fn from(Bout { figure, chances }: Bout) -> Packed {
-        let chances = chances.map(|Chances { win, loss, draw, stalemate, length }| {
-            ([win, loss, draw, stalemate].map(Whole::from), length.map(Whole::from))
+    type Whole = ([f64; 3], Unit, Basis);
+
+    pub fn serialize<S: Serializer>(Bout { figure, chances }: &Bout, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = |it: &Figure| -> Whole { ([it.value, it.low, it.high], it.unit, it.basis.clone()) };
+        let chances = chances.as_ref().map(|Chances { win, loss, draw, stalemate, length }| {
+            ([win, loss, draw, stalemate].map(whole), length.as_ref().map(whole))
         });
-        Packed { figure: figure.into(), chances }
+        (whole(figure), chances).serialize(serializer)
     }
-}
 
-impl From<Packed> for Bout {
-    fn from(Packed { figure, chances }: Packed) -> Bout {
+    pub fn deserialize<'d, D: Deserializer<'d>>(deserializer: D) -> Result<Box<Bout>, D::Error> {
+        let (own, chances) = <(Whole, Option<([Whole; 4], Option<Whole>)>)>::deserialize(deserializer)?;
+        let figure = |([value, low, high], unit, basis): Whole| Figure { value, low, high, unit, basis };
         let chances = chances.map(|(outcomes, length)| {
-            let [win, loss, draw, stalemate] = outcomes.map(Figure::from);
-            Chances { win, loss, draw, stalemate, length: length.map(Figure::from) }
+            let [win, loss, draw, stalemate] = outcomes.map(figure);
+            Chances { win, loss, draw, stalemate, length: length.map(figure) }
         });
-        Bout { figure: figure.into(), chances }
+        Ok(Box::new(Bout { figure: figure(own), chances }))
     }
 }

@@ -8,7 +8,7 @@ use tiltyard_lang::suggest::counted;
 use crate::choices::{Choices, Judgement};
 use crate::coverage::noted;
 use crate::sweep::{Plan, Point};
-use crate::{Checked, DialValue, Diff, Figure, Matrix, Tuned, Verdict, Weights, printable};
+use crate::{Best, Checked, DialValue, Diff, Figure, Matrix, Tuned, Verdict, Weights, Worths, printable};
 
 /// Writes rows of cells. A name never becomes a formula.
 pub struct Csv<W: Write>(csv::Writer<W>);
@@ -69,6 +69,10 @@ impl<W: Write> Csv<W> {
         Ok(self.0.write_record(None::<&str>)?)
     }
 
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+
     pub fn finish(self) -> io::Result<W> {
         self.0.into_inner().map_err(csv::IntoInnerError::into_error)
     }
@@ -123,6 +127,32 @@ impl<W: Write> Csv<W> {
             self.row(first.into_iter().chain(figures).chain([method(least_sure)]).chain(names))?;
         }
         Ok(())
+    }
+
+    pub fn worths(&mut self, worths: &Worths) -> io::Result<()> {
+        let first = ["name", "lists", "copies"].map(String::from).into_iter().chain(headings("worth"));
+        self.row(first.chain(headings("after")).chain(["method", "mark", "error"].map(String::from)))?;
+        worths.weights.iter().try_for_each(|it| {
+            let first = [text(&it.name), text(&it.lists.join(", ")), it.copies.to_string()].into_iter();
+            let figures = [&it.worth, &it.after].into_iter().flat_map(|it| with_interval(it.as_ref()));
+            let last =
+                [it.worth.as_ref().map(method), it.mark.map(|it| it.name().into()), it.error.as_deref().map(text)];
+            self.row(first.chain(figures).chain(last.map(Option::unwrap_or_default)))
+        })
+    }
+
+    pub fn best(&mut self, best: &Best) -> io::Result<()> {
+        let named = best.names.iter().map(String::as_str).chain([&*best.metric]).chain(FIGURE).map(text);
+        self.row(["rank", "tied"].map(String::from).into_iter().chain(named).chain(headings("change")))?;
+        best.top.iter().try_for_each(|it| {
+            let first = [it.rank.to_string(), it.tied.to_string()].into_iter().chain(it.at.iter().map(setting));
+            self.row(
+                first
+                    .chain(with_interval(Some(&it.figure)))
+                    .chain([method(&it.figure)])
+                    .chain(with_interval(it.change.as_ref())),
+            )
+        })
     }
 
     pub fn choices(&mut self, choices: &Choices) -> io::Result<()> {

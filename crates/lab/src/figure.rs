@@ -123,6 +123,13 @@ impl Figure {
         i8::from(self.low > level) - i8::from(self.high < level)
     }
 
+    /// Which side of 0 it lies on, with room to spare, for a verdict that is one of many. That makes 95% about 99.9%.
+    pub(crate) fn sure_side(&self) -> i8 {
+        let room = if self.is_exact() { 1.0 } else { Confidence::CLAIMS.student / Confidence::USUAL.student };
+        let [low, high] = [self.low, self.high].map(|end| end + (room - 1.0) * (end - self.value));
+        i8::from(low > 0.0) - i8::from(high < 0.0)
+    }
+
     pub fn plus(&self, other: &Figure) -> Figure {
         self.binary(Binary::FloatAdd, other)
     }

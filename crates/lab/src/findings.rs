@@ -8,8 +8,9 @@ use tiltyard::tools::PackTools;
 use tiltyard_lang::suggest::{counted, listed};
 
 use crate::lineup::{Question, tables_of};
+use crate::parts::Changed;
 use crate::seating::{Seat, Seating};
-use crate::stats::{Raised, Stat};
+use crate::stats::Stat;
 use crate::{Chances, Error, Figure, Lab, LeftOut, Lineup, Result, Showing};
 
 #[derive(Clone, Debug, Serialize)]
@@ -236,7 +237,7 @@ impl Roster<'_> {
                 rises.filter_map(move |rise| Some((*row, stat?.raised(self.pack, question, rise)?)))
             });
             let mut is_tried = false;
-            let is_idle = tries.all(|(row, Raised { pack, question, .. })| {
+            let is_idle = tries.all(|(row, Changed { pack, question, .. })| {
                 is_tried = true;
                 question
                     .seating

@@ -1,18 +1,20 @@
-//! The lab's workbench: its threads, its pace, and its notes.
+//! The lab's workbench: its threads, and the way that it gets through many jobs.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tiltyard::tools::cluster::Cluster;
 use tiltyard::tools::measure;
-use tiltyard::{Effort, OddsOptions};
+use tiltyard::{Effort, ErrorKind, OddsOptions};
 
+use crate::family::Family;
 use crate::figure::{BATCHES, Confidence};
-use crate::{AllPlayers, Delivery, Error, Order, Result};
+use crate::notes::{Notes, PATIENCE, Tempo};
+use crate::{Delivery, Error, Order, Result};
 
 /// How far a piece of work has got.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +23,8 @@ pub struct Progress<'p> {
     pub task: &'p str,
     pub done: usize,
     pub total: usize,
+    /// The best answer that a search has found so far, if it has one.
+    pub so_far: &'p str,
 }
 
 type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
@@ -31,48 +35,43 @@ pub struct Lab {
     watcher: Option<Watcher>,
     pool: rayon::ThreadPool,
     /// Changes only between blocks of work, so that it does not depend on which thread is quicker.
-    is_hurried: AtomicBool,
+    tempo: Mutex<Tempo>,
     notes: Mutex<Notes>,
+    /// That of the trials that are being read, if they have one.
+    pub(crate) family: Mutex<Option<Arc<Family>>>,
     pub(crate) cluster: Option<Arc<dyn Cluster<Order, Option<Delivery>>>>,
-}
-
-/// What the trials so far have shown. It does not depend on their order.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Notes {
-    pub too_large: usize,
-    /// Why a trial was not solved. Of several reasons, the first in the alphabet.
-    pub reason: Option<String>,
-    /// Of many, the first few in the alphabet.
-    pub remarks: BTreeSet<String>,
-    pub players: AllPlayers,
-}
-
-impl Notes {
-    pub fn merge(&mut self, other: Notes) {
-        self.too_large += other.too_large;
-        self.players.0.extend(other.players.0);
-        self.reason = self.reason.take().into_iter().chain(other.reason).min();
-        for remark in other.remarks {
-            if self.remarks.insert(remark) && self.remarks.len() > MOST_REMARKS {
-                self.remarks.pop_last();
-            }
-        }
-    }
+    so_far: Mutex<String>,
+    /// If cancelled work is to give what is known: whether it has been cancelled.
+    has_stopped: Option<AtomicBool>,
 }
 
 /// How a trial is simulated if it comes to that.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Sampling {
     pub battles: u64,
     pub seed: u64,
     pub confidence: Confidence,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Manner {
+    /// Long battles are fewer, unless their number was asked for.
+    Usual,
+    /// All the battles are played, since the caller has counted their cost.
+    Whole,
+    /// The same, for a figure that is only compared and never shown. It is not solved, and a mean's interval may be wide.
+    Rough { has_stand_ins: bool },
 }
 
 pub(crate) const USUAL_BATTLES: u64 = 65_536;
-/// After this many trials have been too large, the rest get a small budget, since they are likely to be alike.
-const PATIENCE: usize = 2;
-const MOST_REMARKS: usize = 10;
 const LARGEST_BLOCK: usize = 512;
+/// Results are handed on about this often.
+const BETWEEN_RESULTS: Duration = Duration::from_millis(250);
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl Lab {
     /// Of the options it uses the effort, the seed, the step limit, the players, the number of threads and the way to cancel.
@@ -85,9 +84,12 @@ impl Lab {
             options: options.clone(),
             watcher: None,
             pool: pool.map_err(|error| Error::plain(format!("cannot start the threads: {error}"), "try fewer"))?,
-            is_hurried: AtomicBool::new(false),
+            tempo: Mutex::default(),
             notes: Mutex::default(),
+            family: Mutex::default(),
             cluster: None,
+            so_far: Mutex::default(),
+            has_stopped: None,
         })
     }
 
@@ -95,17 +97,44 @@ impl Lab {
         Lab { watcher: Some(Box::new(watcher)), ..self }
     }
 
+    /// Work that is cancelled then gives what is known by then, if anything is.
+    pub fn keeping_what_is_known(self) -> Lab {
+        Lab { has_stopped: Some(AtomicBool::new(false)), ..self }
+    }
+
+    /// Whether its result is only what was known when it was cancelled.
+    pub fn has_stopped(&self) -> bool {
+        self.has_stopped.as_ref().is_some_and(|it| it.load(Relaxed))
+    }
+
+    /// `None` if the work was cancelled, and what is known is wanted. The caller may then do a moment's more, to finish.
+    pub fn unless_stopped<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match (result, &self.has_stopped) {
+            (Err(error), Some(has_stopped)) if error.cause.kind() == ErrorKind::Cancelled => {
+                has_stopped.store(true, Relaxed);
+                self.options.cancel.iter().for_each(|cancel| cancel.store(false, Relaxed));
+                Ok(None)
+            }
+            (result, _) => result.map(Some),
+        }
+    }
+
+    /// The same, but it stays cancelled if nothing is known.
+    pub(crate) fn keep(&self, is_any_known: bool, result: Result<()>) -> Result<()> {
+        if is_any_known { self.unless_stopped(result).map(drop) } else { result }
+    }
+
     pub fn seed(&self) -> u64 {
         self.options.seed
     }
 
-    /// Has its matrices and sweeps worked out there.
+    /// Has its long jobs worked out there.
     pub fn shared_with(self, cluster: Arc<dyn Cluster<Order, Option<Delivery>>>) -> Lab {
         Lab { cluster: Some(cluster), ..self }
     }
 
     pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.notes)
     }
 
     /// Why something was simulated, unless nothing was or that was asked for.
@@ -132,7 +161,7 @@ impl Lab {
 
     pub(crate) fn sampling(&self) -> Sampling {
         let battles = self.asked_battles().unwrap_or(USUAL_BATTLES);
-        Sampling { battles, seed: self.options.seed, confidence: Confidence::USUAL }
+        Sampling { battles, seed: self.options.seed, confidence: Confidence::USUAL, manner: Manner::Usual }
     }
 
     pub(crate) fn go_on(&self) -> Result<()> {
@@ -140,7 +169,11 @@ impl Lab {
     }
 
     pub(crate) fn tell(&self, task: &str, done: usize, total: usize) {
-        self.watcher.iter().for_each(|watcher| watcher(Progress { task, done, total }));
+        self.watcher.iter().for_each(|watcher| watcher(Progress { task, done, total, so_far: &locked(&self.so_far) }));
+    }
+
+    pub(crate) fn tell_so_far(&self, best: String) {
+        *locked(&self.so_far) = best;
     }
 
     /// Runs `work` where it can use the lab's threads.
@@ -150,28 +183,30 @@ impl Lab {
 
     /// Gives the next trials their full budget again.
     pub(crate) fn be_patient(&self) {
-        self.notes().too_large = 0;
-        self.set_pace(false);
+        self.notes().attempts = Default::default();
+        self.set_tempo(Tempo::default());
     }
 
-    pub(crate) fn review_pace(&self) {
-        self.set_pace(self.notes().too_large >= PATIENCE);
+    /// Gives them only a small one, if any has been too large.
+    pub(crate) fn lose_patience(&self) {
+        self.notes().attempts.lose_patience();
+        self.review_tempo();
     }
 
-    pub(crate) fn set_pace(&self, is_hurried: bool) {
-        self.is_hurried.store(is_hurried, Relaxed);
+    pub(crate) fn review_tempo(&self) {
+        let tempo = self.notes().attempts.tempo();
+        self.set_tempo(tempo);
     }
 
-    pub(crate) fn is_hurried(&self) -> bool {
-        self.is_hurried.load(Relaxed)
+    pub(crate) fn set_tempo(&self, tempo: Tempo) {
+        *locked(&self.tempo) = tempo;
     }
 
-    /// Whether a later trial may get a smaller budget than the next.
-    pub(crate) fn may_change_pace(&self) -> bool {
-        self.options.effort == Effort::Usual && !self.is_hurried()
+    pub(crate) fn tempo(&self) -> Tempo {
+        *locked(&self.tempo)
     }
 
-    /// Does some numbered jobs on all threads, at one pace.
+    /// Does some numbered jobs on all threads, at one tempo.
     pub(crate) fn block<T: Send>(
         &self,
         numbers: Range<usize>,
@@ -190,22 +225,33 @@ impl Lab {
         job: impl Fn(usize) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> Result<bool>,
     ) -> Result<()> {
-        let done = AtomicUsize::new(0);
+        let (done, mut size) = (AtomicUsize::new(0), self.pool.current_num_threads());
+        let counted = |number| {
+            let result = job(number);
+            task.iter().for_each(|task| self.tell(task, done.fetch_add(1, Relaxed) + 1, total));
+            result
+        };
         for block in blocks(0..total) {
             task.iter().for_each(|task| self.tell(task, block.start, total));
-            let counted = |number| {
-                let result = job(number);
-                task.iter().for_each(|task| self.tell(task, done.fetch_add(1, Relaxed) + 1, total));
-                result
-            };
-            let results = self.block(block, counted);
-            self.review_pace();
-            // Some jobs take an error for an answer, and that of being cancelled is none.
-            self.go_on()?;
-            for result in results {
-                if !take(result?)? {
-                    return Ok(());
+            // A block is done whole, so that the notes do not depend on the clock, which only cuts it into pieces.
+            let (mut start, mut is_wanted) = (block.start, Ok(true));
+            while start < block.end {
+                let (began, piece) = (Instant::now(), start..block.end.min(start + size));
+                let results = self.block(piece.clone(), counted);
+                size = match began.elapsed() < BETWEEN_RESULTS {
+                    true => size.max(2 * piece.len()),
+                    false => self.pool.current_num_threads().max(piece.len() * 3 / 4),
+                };
+                // Some jobs take an error for an answer, and that of being cancelled is none.
+                self.go_on()?;
+                for result in results {
+                    is_wanted = is_wanted.and_then(|is_wanted| if is_wanted { take(result?) } else { Ok(false) });
                 }
+                start = piece.end;
+            }
+            self.review_tempo();
+            if !is_wanted? {
+                break;
             }
         }
         Ok(())
@@ -226,7 +272,7 @@ impl Lab {
     }
 }
 
-/// Numbered jobs in blocks, between which the pace may change. `numbers` starts where a block does.
+/// Numbered jobs in blocks, between which the tempo may change. `numbers` starts where a block does.
 pub(crate) fn blocks(numbers: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let from = move |start: usize| {
         (start < numbers.end).then(|| start..numbers.end.min(start + start.clamp(PATIENCE, LARGEST_BLOCK)))

@@ -1,9 +1,10 @@
-//! The balance lab: claims, matchups, sweeps, stat weights, a tuner, patch reports and their charts.
+//! The balance lab: claims, matchups, sweeps, the best build, weights, a tuner, patch reports and their charts.
 //!
 //! Every number that it gives is a [`Figure`], which knows whether it is exact or simulated, and how sure it is.
 //!
 //! This crate is internal to Tiltyard and may change in any release.
 
+mod best;
 pub mod bins;
 pub mod chart;
 pub mod choices;
@@ -15,6 +16,7 @@ pub mod digits;
 mod equilibrium;
 mod error;
 pub mod export;
+mod family;
 mod figure;
 mod findings;
 mod judge;
@@ -22,6 +24,8 @@ mod lab;
 mod lineup;
 mod matrix;
 pub mod means;
+mod notes;
+mod parts;
 mod players;
 mod ranking;
 mod reach;
@@ -37,9 +41,11 @@ mod trials;
 mod tune;
 mod vary;
 mod weights;
+mod worth;
 
+pub use best::{Best, Candidate, Quest};
 pub use claims::{Checked, Measurement, Miss};
-pub use cluster::{Delivery, Order};
+pub use cluster::{Delivery, Order, Workshop};
 pub use coverage::{Coverage, LeftOut, Omission, Played};
 pub use diff::{Changed, Diff, DiffError, Moved, Shift};
 pub use error::{Error, Result, Showing};
@@ -56,9 +62,10 @@ pub use report::{Report, with_code};
 pub use rivalry::Rivalry;
 pub use stats::Stats;
 pub use sureness::Sureness;
-pub use tune::{BY_HAND, Change, Onlooker, Tuned, Tuning, write_settings};
+pub use tune::{BY_HAND, Change, Onlooker, Reached, Tuned, Tuning, write_settings};
 pub use vary::{DialValue, Vary, round_step};
 pub use weights::{Next, Weight, Weights};
+pub use worth::{Mark, Rows, Worth, Worths};
 
 /// A designer's text with its control characters spelt out, so that a name in a sheet can neither steer a terminal nor
 /// break an XML file.

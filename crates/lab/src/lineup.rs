@@ -9,8 +9,9 @@ use tiltyard_lang::suggest::{self, counted, grouped};
 use tiltyard_lang::{Argument, Given, Parameter, Program, Table, Term, Type, Value, split_at_commas};
 
 use crate::judge::{Judge, Memory};
+use crate::lab::Sampling;
 use crate::seating::{MOST_MATCHUPS, SEAT, Seat, Seating, is_seat};
-use crate::{Chances, Error, Figure, Lab, Result};
+use crate::{Chances, Error, Figure, Lab, LeftOut, Result};
 
 /// As the user asks for it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,7 +39,7 @@ pub(crate) enum Breadth {
 }
 
 /// What stands in one of a battle's places.
-enum Place {
+pub(crate) enum Place {
     /// An argument or a `_`.
     Given(Argument),
     Seat,
@@ -55,6 +56,7 @@ pub struct Bout {
 }
 
 /// What to measure of a pack, in all the battles of a seating. A metric may need no battle.
+#[derive(Clone)]
 pub(crate) struct Question<'q> {
     pub seating: Option<Seating>,
     pub metric: Option<&'q str>,
@@ -136,6 +138,7 @@ impl Lineup {
             parameters,
             arguments,
             subject,
+            varied: Vec::new(),
             sampled_from: None,
             vocabulary: program.vocabulary(),
         };
@@ -164,7 +167,7 @@ impl Lineup {
     }
 
     /// A table with no names, such as a curve of levels, fills a seat only if the arguments are too few without it.
-    fn places(&self, program: &Program, parameters: &[Parameter], breadth: Breadth) -> Vec<Place> {
+    pub(crate) fn places(&self, program: &Program, parameters: &[Parameter], breadth: Breadth) -> Vec<Place> {
         let by_name = self.places_by(parameters, breadth, &|ty| tables_of(program, ty).any(Table::has_names));
         match by_name.len() == parameters.len() {
             true => by_name,
@@ -226,7 +229,12 @@ impl Lineup {
 }
 
 /// With a `_` for each seat.
-fn written(program: &Program, parameters: &[Parameter], places: &[Place], breadth: Breadth) -> Vec<Argument> {
+pub(crate) fn written(
+    program: &Program,
+    parameters: &[Parameter],
+    places: &[Place],
+    breadth: Breadth,
+) -> Vec<Argument> {
     let first_row = |at: usize| Some(program.row_argument(tables_of(program, &parameters[at].ty).next()?, 0));
     let word = |(at, place): (usize, &Place)| match place {
         Place::Given(text) => text.clone(),
@@ -367,6 +375,11 @@ impl Question<'_> {
         }
     }
 
+    /// What its matchups leave out.
+    pub fn left_out(&self) -> Vec<LeftOut> {
+        self.seating.iter().flat_map(|it| [LeftOut::by_sampling(it), LeftOut::other_tables(it)]).flatten().collect()
+    }
+
     /// Such as `duel(Warrior, b)`, unless it needs no battle.
     pub fn battle(&self) -> Option<String> {
         self.seating.as_ref().map(Seating::title)
@@ -376,13 +389,23 @@ impl Question<'_> {
 impl Lab {
     /// One cell of a question. With a metric, the chances are found only if they are wanted.
     pub(crate) fn bout(&self, pack: &Pack, question: &Question, cell: usize, wants_chances: bool) -> Result<Bout> {
+        self.bout_with((pack, question), cell, wants_chances, self.sampling())
+    }
+
+    fn bout_with(
+        &self,
+        (pack, question): (&Pack, &Question),
+        cell: usize,
+        wants_chances: bool,
+        sampling: Sampling,
+    ) -> Result<Bout> {
         let program = pack.program();
         question.seating.iter().filter(|_| cell == 0).try_for_each(|seating| seating.refuse_other_rows(program))?;
         let battle = question.seating.as_ref().map(|seating| (seating.battle.as_str(), seating.arguments_of(cell)));
         let (mut memory, mut chances) = (Memory::default(), None);
         if let Some((name, arguments)) = battle.as_ref().filter(|_| wants_chances || question.metric.is_none()) {
             let trial = Arc::new(program.battle(Some(name), arguments)?);
-            let reading = self.read(pack, &trial, self.sampling())?;
+            let reading = self.read(pack, &trial, sampling)?;
             let found = chances.insert(reading.chances());
             if question.metric.is_none() {
                 return Ok(Bout { figure: found.win.clone(), chances });
@@ -391,7 +414,7 @@ impl Lab {
         }
         let battle = battle.as_ref().map(|(name, arguments)| (*name, &arguments[..]));
         let metric = program.metric(battle, question.metric.unwrap_or_default())?;
-        let figure = Judge::new(self, pack, &metric, self.sampling(), &mut memory).run().map_err(|error| {
+        let figure = Judge::new(self, pack, &metric, sampling, &mut memory).run().map_err(|error| {
             let battle = battle.map(|(name, arguments)| format!("{name}({})", arguments.join(", ")));
             error.noting(&battle.into_iter().chain(pack.settings().iter().cloned()).collect::<Vec<_>>().join(", "))
         })?;
@@ -400,12 +423,20 @@ impl Lab {
 
     /// The mean of all a question's cells, on one thread.
     pub(crate) fn answer(&self, pack: &Pack, question: &Question) -> Result<Bout> {
-        let bouts = (0..question.len()).map(|cell| self.bout(pack, question, cell, false));
+        self.answer_with(pack, question, self.sampling())
+    }
+
+    pub(crate) fn answer_with(&self, pack: &Pack, question: &Question, sampling: Sampling) -> Result<Bout> {
+        let bouts = (0..question.len()).map(|cell| self.bout_with((pack, question), cell, false, sampling));
         Ok(Bout::mean(&bouts.collect::<Result<Vec<_>>>()?))
     }
 
     /// The same on all threads.
     pub(crate) fn answer_at_once(&self, task: &str, pack: &Pack, question: &Question) -> Result<Bout> {
-        Ok(Bout::mean(&self.all(task, question.len(), |cell| self.bout(pack, question, cell, false))?))
+        self.answer_at_once_with(task, (pack, question), self.sampling())
+    }
+
+    pub(crate) fn answer_at_once_with(&self, task: &str, case: (&Pack, &Question), sampling: Sampling) -> Result<Bout> {
+        Ok(Bout::mean(&self.all(task, case.1.len(), |cell| self.bout_with(case, cell, false, sampling))?))
     }
 }

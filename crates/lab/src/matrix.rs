@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use tiltyard::Pack;
 
-use crate::cluster::Errand;
+use crate::cluster::{Errand, Job};
+use crate::family::Family;
 use crate::lineup::Question;
 use crate::seating::Seating;
 use crate::{Bout, Chances, Error, Figure, Lab, LeftOut, Lineup, Result, Rivalry, Sureness, equilibrium};
@@ -102,22 +103,32 @@ impl Lab {
         lineup: Option<&Lineup>,
     ) -> Result<Matrix> {
         let swapped = has_both_seats.then(|| seating.swapped()).transpose()?;
-        let [(down, names), (across, columns)] = seating.headings();
+        let [(down, mut names), (across, mut columns)] = seating.headings();
         let left_out = LeftOut::by_sampling(&seating).into_iter().chain(LeftOut::other_tables(&seating)).collect();
         let (title, is_round_robin, width) = (seating.title(), seating.is_round_robin(), columns.len());
         let play = |seating: Seating, is_swapped: bool| {
             let (question, mut cells) = (Question { seating: Some(seating), metric }, Vec::new());
             let errand = lineup.map(|lineup| Errand::Matchups { lineup: lineup.clone(), is_swapped });
-            let job = |cell| Ok((self.bout(pack, &question, cell, true)?, None));
-            let shared = self.share("Matchups", question.len(), errand, job, |(cell, _)| {
-                cells.push(cell);
-                Ok(())
+            let _among = self.among(Family::of_cells(pack, &question));
+            let job = |cell| self.bout(pack, &question, cell, true).map(Job::of);
+            let shared = self.share(self.numbered("Matchups", question.len(), errand), job, |job| {
+                cells.extend(job.bout());
+                Ok(true)
             });
-            shared.map(|()| cells)
+            // Only a matrix that was asked for by itself can stand with a part of its cells.
+            self.keep(lineup.is_some() && !has_both_seats && !cells.is_empty(), shared).map(|()| cells)
         };
         let mut cells = play(seating.clone(), false)?;
+        if cells.len() < seating.len() {
+            let (rows, width) = ((cells.len() / width).max(1), width.min(cells.len()));
+            cells.truncate(rows * width);
+            names.truncate(rows);
+            columns.truncate(width);
+        }
+        let is_whole = cells.len() == seating.len();
         let edges: Vec<f64> = cells.iter().map(|cell| chances(cell).edge().value).collect();
-        let (side, rivalry) = (seating.first_side(), Rivalry::of(&seating, &edges));
+        let (side, rivalry) =
+            (seating.first_side(), if is_whole { Rivalry::of(&seating, &edges) } else { Rivalry::Unknown });
         if let Some(swapped) = swapped {
             let second = match is_round_robin {
                 true => (0..cells.len()).map(|cell| cells[cell % width * width + cell / width].clone()).collect(),
@@ -136,7 +147,7 @@ impl Lab {
             names,
             columns,
             cells,
-            is_round_robin,
+            is_round_robin: is_round_robin && is_whole,
             has_both_seats,
             side,
             rivalry,
@@ -169,6 +180,10 @@ impl Matrix {
         self.cells.chunks(self.columns.len()).map(|row| row.iter().map(&part).collect()).collect()
     }
 
+    fn has_rivals(&self) -> bool {
+        !matches!(self.rivalry, Rivalry::None | Rivalry::Unknown)
+    }
+
     /// Why it has no ranking, if it has rows enough for one.
     pub fn why_unranked(&self) -> Option<String> {
         let (rows, columns) = &self.seats;
@@ -181,7 +196,7 @@ impl Matrix {
 
     /// Best first. It is empty unless the rows fight the columns.
     pub fn ranking(&self) -> Vec<Standing> {
-        if self.rivalry == Rivalry::None {
+        if !self.has_rivals() {
             return Vec::new();
         }
         let edges = self.grid(|cell| chances(cell).edge());
@@ -276,7 +291,7 @@ impl Serialize for Matrix {
             map.serialize_entry("intervals", &self.grid(|cell| chances(cell).intervals()))?;
         }
         map.serialize_entry("side", &self.side)?;
-        map.serialize_entry("rivals", &(self.rivalry != Rivalry::None))?;
+        map.serialize_entry("rivals", &self.has_rivals())?;
         map.serialize_entry("left_out", &self.left_out)?;
         map.serialize_entry("ranking", &self.ranking())?;
         map.serialize_entry("equilibrium", &self.equilibrium())?;

@@ -19,6 +19,9 @@ struct Named<'r, T> {
     result: &'r T,
     #[serde(flatten)]
     fields: Option<Fields>,
+    /// Whether it is only what was known when the work was stopped.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stopped: bool,
 }
 
 #[derive(Serialize)]
@@ -37,7 +40,7 @@ impl AllPlayers {
         serializer.collect_seq(self.0.iter().map(|(_, it)| it).collect::<BTreeSet<_>>())
     }
 
-    fn stand_ins(&self) -> Vec<String> {
+    pub(crate) fn stand_ins(&self) -> Vec<String> {
         Vec::from_iter(self.0.iter().filter_map(|(_, it)| it.stand_in.clone()).collect::<BTreeSet<_>>())
     }
 
@@ -75,7 +78,7 @@ impl Lab {
             goal: own.and_then(|it| it.goal.clone()),
             stand_in: Some(all.stand_ins().join(" ")).filter(|text| !text.is_empty()),
         });
-        Named { result, fields }
+        Named { result, fields, stopped: self.has_stopped() }
     }
 
     /// The charts, with the players in their notes.

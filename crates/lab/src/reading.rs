@@ -1,10 +1,10 @@
 //! All that was found out about one trial, and the figures that can be read from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tiltyard::PlayedBy;
-use tiltyard::tools::measure::{unseen_share, wilson};
+use tiltyard::tools::measure::{Subject, unseen_share, wilson};
 use tiltyard_engine::Routine;
 use tiltyard_engine::intervals::{Swing, Swings};
 use tiltyard_engine::keyed::Key;
@@ -14,6 +14,7 @@ use tiltyard_lang::math::Word;
 use tiltyard_lang::tree::{ROUND_TRACKS, TrackId};
 use tiltyard_lang::{Ask, Query, Type, Value, decimal};
 
+use crate::family::Member;
 use crate::figure::{BATCHES, Basis, Confidence, Sampled};
 use crate::{Figure, Unit};
 
@@ -39,7 +40,7 @@ pub(crate) enum Found {
 pub(crate) struct Sample {
     pub batches: Vec<Tally>,
     pub confidence: Confidence,
-    pub swings: Arc<Swings>,
+    pub rules: Rules,
     /// Whether it may be worth trying to solve it with a larger budget.
     pub was_hurried: bool,
     /// Whether search played in place of a player that was not solved.
@@ -48,6 +49,15 @@ pub(crate) struct Sample {
     pub is_spent: bool,
     /// The numbers of the battles of the last stage that it has played, in whole or in part.
     pub stage: std::ops::Range<u64>,
+}
+
+/// What a sample is played with. Each routine has its own words for the keys, so a sample keeps to one.
+#[derive(Clone)]
+pub(crate) enum Rules {
+    /// A routine of its own, which is made again if more battles are wanted.
+    Own(Arc<Swings>),
+    /// With the way to its own swings, if they are worth their cost.
+    Shared(Member, Option<Subject>),
 }
 
 /// The odds of one battle, or their means over several.
@@ -83,6 +93,16 @@ impl Sample {
         let sampled = Sampled { battles: self.battles(), confidence: self.confidence, core, replicates };
         let (low, high) = sampled.interval();
         Figure { value, low, high, unit, basis: Basis::Simulated(Arc::new(sampled)) }
+    }
+
+    fn swing(&self, of: impl Fn(&Swings) -> Swing) -> Swing {
+        match &self.rules {
+            Rules::Own(swings) => of(swings),
+            Rules::Shared(member, own) => match (member.shared.swing(&of), own) {
+                ((_, false), Some(own)) => of(&own.swings()),
+                ((swing, _), _) => swing,
+            },
+        }
     }
 
     /// About the share of battles that could differ without one being seen.
@@ -130,18 +150,22 @@ impl Sample {
 
 impl Reading {
     pub fn new(query: &Query, routine: &Routine, found: Found, played_by: Option<(bool, PlayedBy)>) -> Reading {
-        let written: Vec<Key> = match &found {
-            Found::Solved(solution) => solution.keys.clone(),
+        let written: BTreeSet<Key> = match &found {
+            Found::Solved(solution) => solution.keys.iter().copied().collect(),
             Found::Sampled(sample) => {
                 let groups = sample.batches.iter().flat_map(|batch| batch.groups.values());
                 groups.flat_map(|group| group.keyed.keys().copied()).collect()
             }
         };
-        let keys = written
-            .into_iter()
-            .filter_map(|key| routine.tracks[key.0 as usize].key.as_ref().map(|ty| (key, routine.value(&[key.1], ty))));
+        let value = |(track, word): Key| match &found {
+            Found::Sampled(Sample { rules: Rules::Shared(it, _), .. }) => {
+                it.shared.key(&it.inputs, track as usize, word)
+            }
+            _ => routine.tracks[track as usize].key.as_ref().map(|ty| routine.value(&[word], ty)),
+        };
+        let keys = written.into_iter().filter_map(|key| Some((key, value(key)?))).collect();
         let (result, tracks) = (query.function.result.clone(), query.function.tracks.clone());
-        Reading { found, played_by, result, tracks, rounds: rounds_track(query), keys: keys.collect() }
+        Reading { found, played_by, result, tracks, rounds: rounds_track(query), keys }
     }
 
     pub fn sample(&self) -> Option<&Sample> {
@@ -169,7 +193,7 @@ impl Reading {
             },
             Ask::Mean => match &self.found {
                 Found::Solved(solution) => solved_mean(solution, solution.result_mean()),
-                Found::Sampled(sample) => sample.mean(sample.swings.result(), |words, group| Moments {
+                Found::Sampled(sample) => sample.mean(sample.swing(Swings::result), |words, group| Moments {
                     count: group.count as f64,
                     mean: self.number(words),
                     spread: 0.0,
@@ -249,7 +273,7 @@ impl Reading {
                     _ => figure,
                 }
             }
-            Found::Sampled(sample) => sample.mean(sample.swings.track(track, key), |_, group| match written {
+            Found::Sampled(sample) => sample.mean(sample.swing(|it| it.track(track, key)), |_, group| match written {
                 Some(key) => group.of_key(key),
                 None if is_unwritten => Moments { count: group.count as f64, ..Moments::default() },
                 None => group.tracks[track],

@@ -16,6 +16,8 @@ pub enum Rivalry {
     Challenge,
     /// The two sides are of one kind, and each gains what the other loses.
     Players,
+    /// The work was stopped before every matchup was played.
+    Unknown,
 }
 
 /// Two that make under this share of the difference by changing seats are on one side.

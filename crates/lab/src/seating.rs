@@ -15,6 +15,8 @@ pub(crate) struct Seating {
     pub seats: Vec<Seat>,
     /// The place of the first argument that the user gave, whose stats are weighed.
     pub subject: Option<usize>,
+    /// The places of the arguments that are varied. Each holds one of its values.
+    pub varied: Vec<usize>,
     /// If these matchups are a sample, how many they were taken from.
     pub sampled_from: Option<usize>,
     pub vocabulary: Vocabulary,
@@ -161,7 +163,7 @@ impl Seating {
         });
         let Seating { battle, parameters, arguments, .. } = self;
         let (battle, parameters, arguments) = (battle.clone(), parameters.clone(), arguments.clone());
-        Seating { battle, parameters, arguments, seats: seats.collect(), ..*self }
+        Seating { battle, parameters, arguments, seats: seats.collect(), varied: self.varied.clone(), ..*self }
     }
 
     /// With at most so many entrants in each seat, spread evenly through it.
@@ -216,6 +218,7 @@ impl Seating {
     pub fn title(&self) -> String {
         let named = self.parameters.iter().enumerate().map(|(position, parameter)| {
             match self.seats.iter().find(|seat| seat.position == position) {
+                None if self.varied.contains(&position) => &*parameter.name,
                 None => &*self.arguments[position],
                 Some(Seat { names, is_asked_for: false, .. }) if names.len() == 1 => &names[0],
                 Some(_) => &parameter.name,

@@ -1,28 +1,35 @@
 //! Solves one trial, or else simulates it.
 
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use tiltyard::tools::PackTools;
-use tiltyard::tools::measure::{self, Decision, HURRIED, Pace, Subject};
+use tiltyard::tools::measure::{self, Decision, HURRIED, Pace, Reason, Subject};
 use tiltyard::{Effort, Pack};
 use tiltyard_engine::Routine;
 use tiltyard_engine::simulate::{self, MOST_RESULTS, Tally};
+use tiltyard_engine::solve::{Budget, Solution};
 use tiltyard_lang::{Query, Term, Wishes};
 
+use crate::family::{Member, PILOT};
 use crate::figure::BATCHES;
-use crate::lab::{Notes, Sampling, USUAL_BATTLES};
-use crate::reading::{Found, Reading, Sample};
+use crate::lab::{Manner, Sampling, USUAL_BATTLES};
+use crate::notes::{Attempts, Cost, Notes};
+use crate::reading::{Found, Reading, Rules, Sample};
 use crate::{Error, Lab, Result, Showing};
 
 /// How often a simulation looks whether it has been cancelled.
 const STEPS_BETWEEN_LOOKS: u64 = 10_000_000;
+const MOST_STEPS: u64 = 1_000_000_000;
+/// A shared routine is a little slower, so a trial with more steps to play than this for each op gets its own.
+const STEPS_THAT_REPAY_AN_OP: u64 = 200_000;
 
 impl Lab {
     /// Solves a trial if the budget allows, and otherwise simulates it.
     pub(crate) fn read(&self, pack: &Pack, trial: &Arc<Query>, sampling: Sampling) -> Result<Reading> {
-        self.read_at_pace(pack, trial, sampling, self.is_hurried())
+        self.read_at_pace(pack, trial, sampling, if self.tempo().is_hurried { Pace::Hurried } else { Pace::OneOfMany })
     }
 
     /// Solves a trial if a small budget is enough, and says what that cost.
@@ -31,7 +38,7 @@ impl Lab {
             let Decision::Solved(routine, solution) = subject.decide(&self.options, Pace::Unasked, None)? else {
                 return subject.refuse_errors_of_any_player(&self.options).map(|()| (None, HURRIED.work));
             };
-            let reading = self.reading(subject, trial, &routine, Found::Solved(solution));
+            let reading = self.solved(subject, trial, &routine, solution);
             let work = reading.work();
             Ok((Some(reading), work))
         })
@@ -45,17 +52,17 @@ impl Lab {
         old: &Sample,
         sampling: Sampling,
     ) -> Result<Reading> {
-        if old.was_hurried && sampling.battles > USUAL_BATTLES {
-            return self.read_at_pace(pack, trial, sampling, false);
+        if old.was_hurried && sampling.battles > USUAL_BATTLES && sampling.manner == Manner::Usual {
+            return self.read_at_pace(pack, trial, sampling, Pace::OneOfMany);
         }
         // The same players must play on.
         let pace = Some(Pace::OneOfMany).filter(|_| !old.has_stand_ins);
         self.blamed(pack, trial, pace, |subject| self.simulate(subject, trial, old.clone(), sampling))
     }
 
-    fn read_at_pace(&self, pack: &Pack, trial: &Arc<Query>, sampling: Sampling, is_hurried: bool) -> Result<Reading> {
-        let pace = if is_hurried { Pace::Hurried } else { Pace::OneOfMany };
-        self.blamed(pack, trial, Some(pace), |subject| self.read_subject(subject, trial, sampling, pace))
+    fn read_at_pace(&self, pack: &Pack, trial: &Arc<Query>, sampling: Sampling, pace: Pace) -> Result<Reading> {
+        let for_players = Some(pace).filter(|_| sampling.manner != Manner::Rough { has_stand_ins: true });
+        self.blamed(pack, trial, for_players, |subject| self.read_subject(subject, trial, sampling, pace))
     }
 
     pub(crate) fn read_subject(
@@ -65,20 +72,42 @@ impl Lab {
         sampling: Sampling,
         pace: Pace,
     ) -> std::result::Result<Reading, tiltyard::Error> {
-        let reason = match subject.decide(&self.options, pace, None)? {
-            Decision::Solved(routine, solution) => {
-                return Ok(self.reading(subject, trial, &routine, Found::Solved(solution)));
+        let member = LazyCell::new(|| (!subject.is_slow()).then(|| self.member(trial, subject.rates())).flatten());
+        let length = LazyCell::new(|| member.as_ref().and_then(Member::length));
+        let is_rough = matches!(sampling.manner, Manner::Rough { .. });
+        let longest_tried = self.tempo().longest_tried.filter(|_| self.options.effort == Effort::Usual && !is_rough);
+        let known_length = longest_tried.and_then(|_| *length);
+        let mut was_hurried = known_length.zip(longest_tried).is_some_and(|(length, longest)| length > longest);
+        if !was_hurried && !is_rough {
+            match subject.decide(&self.options, pace, None)? {
+                Decision::Solved(routine, solution) => {
+                    self.notes().attempts.merge(Attempts::solved(known_length));
+                    return Ok(self.solved(subject, trial, &routine, solution));
+                }
+                Decision::Simulate(Some(Reason { text, is_too_large, .. })) => {
+                    let budget = if pace == Pace::Hurried { HURRIED.work } else { Budget::USUAL.work };
+                    let (attempts, cost) =
+                        (Attempts::failed(known_length, is_too_large), Cost::setup(budget * u64::from(is_too_large)));
+                    self.notes().merge(Notes { attempts, cost, reason: Some(text), ..Notes::default() });
+                    was_hurried = pace == Pace::Hurried && is_too_large && self.options.effort != Effort::Exact;
+                }
+                Decision::Simulate(None) => {}
             }
-            Decision::Simulate(reason) => reason,
+        }
+        let is_short = |member: &Member| {
+            let steps = |length: u64| self.most_steps(sampling).min(sampling.battles.saturating_mul(length / PILOT.0));
+            let repays = |length| steps(length) > STEPS_THAT_REPAY_AN_OP * member.shared.routine().size() as u64;
+            sampling.battles < USUAL_BATTLES || !length.is_some_and(repays)
         };
-        let is_too_large = reason.as_ref().is_some_and(|reason| reason.is_too_large);
-        let reason = reason.map(|reason| reason.text);
-        self.notes().merge(Notes { too_large: is_too_large.into(), reason, ..Notes::default() });
+        let rules = match member.clone().filter(is_short) {
+            Some(member) => Rules::Shared(member, (!is_rough).then(|| subject.clone())),
+            None => Rules::Own(Arc::new(subject.swings())),
+        };
         let sample = Sample {
             batches: vec![Tally::default(); BATCHES],
             confidence: sampling.confidence,
-            swings: Arc::new(subject.swings()),
-            was_hurried: pace == Pace::Hurried && is_too_large && self.options.effort != Effort::Exact,
+            rules,
+            was_hurried,
             has_stand_ins: subject.unsolved().is_some(),
             is_spent: false,
             stage: 0..0,
@@ -86,10 +115,23 @@ impl Lab {
         self.simulate(subject, trial, sample, sampling)
     }
 
+    fn solved(&self, subject: &Subject, trial: &Query, routine: &Routine, solution: Solution) -> Reading {
+        self.notes().cost.add(Cost::setup(solution.work + Cost::of_routine(routine).setup / 4));
+        self.reading(subject, trial, routine, Found::Solved(solution))
+    }
+
     fn reading(&self, subject: &Subject, trial: &Query, routine: &Routine, found: Found) -> Reading {
         let played_by = subject.played_by().map(|it| (trial.wishes != Wishes::default(), it));
         self.notes().players.0.extend(played_by.clone());
         Reading::new(trial, routine, found, played_by)
+    }
+
+    /// A simulation stops short of this.
+    fn most_steps(&self, Sampling { battles, manner, .. }: Sampling) -> u64 {
+        match (self.asked_battles(), manner) {
+            (None, Manner::Usual) => battles.saturating_mul(1500).clamp(30_000_000, MOST_STEPS),
+            _ => u64::MAX,
+        }
     }
 
     /// Does `work` on a trial, and adds to any error the way to run that trial.
@@ -124,15 +166,21 @@ impl Lab {
         subject: &Subject,
         trial: &Query,
         mut sample: Sample,
-        Sampling { battles, seed, .. }: Sampling,
+        sampling @ Sampling { battles, seed, .. }: Sampling,
     ) -> std::result::Result<Reading, tiltyard::Error> {
-        let simulated = subject.simulated(&self.options)?;
         let mut options = self.options.clone();
         options.seed = seed;
-        let max_steps = options.max_steps;
-        let mut simulator =
-            simulated.simulator(simulate::Options { battles, seed, max_steps, threads: 1, work: None, detail: None });
-        let most_steps = battles.saturating_mul(1500).clamp(30_000_000, 1_000_000_000);
+        let how =
+            simulate::Options { battles, seed, max_steps: options.max_steps, threads: 1, work: None, detail: None };
+        let (own, rules) = (OnceCell::new(), sample.rules.clone());
+        let (mut simulator, routine, mut cost) = match &rules {
+            Rules::Shared(member, _) => (member.simulator(how), member.shared.routine(), Cost::default()),
+            Rules::Own(_) => {
+                let simulated = subject.simulated(&self.options).map(|simulated| own.get_or_init(|| simulated))?;
+                (simulated.simulator(how), simulated.routine(), Cost::of_routine(simulated.routine()))
+            }
+        };
+        let most_steps = self.most_steps(sampling);
         while sample.battles() < battles && !sample.is_spent {
             measure::go_on(&options)?;
             let (done, sum) =
@@ -144,10 +192,9 @@ impl Lab {
             let so_far =
                 Tally { battles: done, unfinished: sum(|batch| batch.unfinished), wasted_steps, ..Tally::default() };
             let steps_each = steps / done.max(1) + 8;
-            let is_dear =
-                done > 0 && self.asked_battles().is_none() && steps_each.saturating_mul(part.end) > most_steps;
+            let is_dear = done > 0 && steps_each.saturating_mul(part.end) > most_steps;
             if is_dear || so_far.is_wasteful() || sum(|batch| batch.groups.len() as u64) > 2 * MOST_RESULTS as u64 {
-                sample.is_spent = !is_dear || most_steps == 1_000_000_000;
+                sample.is_spent = !is_dear || most_steps == MOST_STEPS;
                 break;
             }
             simulator.compile_if_it_pays(steps_each.saturating_mul(battles - done));
@@ -159,19 +206,24 @@ impl Lab {
                 }
                 Ok(tally)
             };
-            let played: Vec<_> = (0..BATCHES).into_par_iter().map(play).collect();
+            // A few short battles are not worth sharing out.
+            let least = if part.end <= 64 && !subject.is_slow() { BATCHES } else { 1 };
+            let played: Vec<_> = (0..BATCHES).into_par_iter().with_min_len(least).map(play).collect();
             measure::go_on(&options)?;
             sample.stage = stage;
             for (batch, tally) in sample.batches.iter_mut().zip(played) {
-                batch.merge(tally.map_err(|failed| subject.error_in(failed, &options))?);
+                let tally = tally.map_err(|failed| subject.error_in(failed, &options))?;
+                cost.add(Cost::of_battles(tally.battles, tally.steps));
+                batch.merge(tally);
             }
         }
+        self.notes().cost.add(cost);
         if sample.unfinished() > 0 {
             let advice = "They may be stalemates or only long, so their outcomes and any mean are unknown.";
             let limit = trial.sources.vocabulary.name(Term::MaxSteps);
             self.remark(format!("Some simulated battles met the step limit ({limit}). {advice}"));
         }
-        Ok(self.reading(subject, trial, simulated.routine(), Found::Sampled(sample)))
+        Ok(self.reading(subject, trial, routine, Found::Sampled(sample)))
     }
 }
 

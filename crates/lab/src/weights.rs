@@ -5,6 +5,7 @@ use tiltyard::Pack;
 use tiltyard::tools::PackTools;
 use tiltyard_lang::suggest::listed;
 
+use crate::family::Family;
 use crate::lineup::{Breadth, Question};
 use crate::stats::{Stat, Stats};
 use crate::vary::number;
@@ -84,12 +85,14 @@ impl Lab {
         let (stats, unweighed) = wanted.find(pack, &first)?;
         let rises = stats.iter().flat_map(|stat| [stat.step, -stat.step, stat.tenth()].map(|rise| (stat, rise)));
         let changed = rises.filter_map(|(stat, rise)| stat.changed_pack(pack, rise));
-        let (questions, mut coverage) = lineup.questions(pack, stats.iter().any(Stat::is_of_the_unit), changed)?;
+        let (questions, mut coverage) =
+            lineup.questions(pack, stats.iter().any(|stat| stat.part.is_of_the_unit()), changed)?;
 
         let mut all = Vec::new();
         for question in &questions {
             let battle = question.seating.as_ref().map_or("", |seating| &seating.battle);
             match wanted.find(pack, question) {
+                _ if self.has_stopped() => break,
                 Ok((stats, _)) => {
                     self.be_patient();
                     all.push(self.weigh(pack, question, &stats)?);
@@ -114,21 +117,29 @@ impl Lab {
         let rows: usize = pack.program().tables().iter().map(|table| table.rows.len()).sum();
         let mut changes = Vec::new();
         for rises in rises.chunks(ROWS_AT_ONCE.div_ceil(rows.max(1))) {
-            changes.extend(self.changes(pack, question, &base, rises)?);
+            let weighed = self.add_changes(&mut changes, (pack, question), &base, rises);
+            self.keep(changes.len() >= 3, weighed)?;
+            if self.has_stopped() {
+                break;
+            }
         }
         let sureness = Sureness::of(changes.iter().flatten().chain([&base]));
         let mut weights = Vec::new();
-        for (stat, changes) in stats.iter().zip(changes.chunks(3)) {
+        for (stat, changes) in stats.iter().zip(changes.chunks_exact(3)) {
             let is_flat = changes[1].as_ref().is_some_and(|up| up.is_tight() && up.side_of(0.0) == 0);
             weights.push(Weight {
                 name: stat.name.clone(),
-                cell: stat.cell(),
+                cell: stat.part.cell(),
                 value: DialValue::plain(number(stat.value, stat.is_whole)),
                 step: DialValue::plain(number(stat.step, stat.is_whole)),
                 down: changes[0].clone(),
                 up: changes[1].clone(),
                 tenth: changes[2].clone(),
-                next: if is_flat { self.next_change(pack, question, &base, stat)? } else { None },
+                next: if is_flat && !self.has_stopped() {
+                    self.next_change(pack, question, &base, stat)?
+                } else {
+                    None
+                },
             });
         }
         Ok(Weights {
@@ -151,15 +162,29 @@ impl Lab {
         base: &Figure,
         rises: &[(&Stat, f64)],
     ) -> Result<Vec<Option<Figure>>> {
+        let mut changes = Vec::new();
+        self.add_changes(&mut changes, (pack, question), base, rises).map(|()| changes)
+    }
+
+    fn add_changes(
+        &self,
+        changes: &mut Vec<Option<Figure>>,
+        (pack, question): (&Pack, &Question),
+        base: &Figure,
+        rises: &[(&Stat, f64)],
+    ) -> Result<()> {
         let raised = rises.iter().map(|(stat, rise)| stat.raised(pack, question, *rise).filter(|_| *rise != 0.0));
         let (raised, cells) = (raised.collect::<Vec<_>>(), question.len());
+        let cases: Vec<_> = raised.iter().flatten().map(|it| (it.pack.clone(), it.question.seating.clone())).collect();
+        let _among =
+            self.among(Family::of_cases((pack, question), vec![cases.len()], move |at| cases.get(at[0]).cloned()));
         let bout = |number: usize| {
             // A value that the designer never gave may well meet an error in the rules, and that spoils only its own figure.
             Ok(raised[number / cells]
                 .as_ref()
                 .and_then(|raised| self.bout(&raised.pack, &raised.question, number % cells, false).ok()))
         };
-        let (mut changes, mut bouts) = (Vec::new(), Vec::new());
+        let mut bouts = Vec::new();
         self.stream(Some("Stats"), raised.len() * cells, bout, |bout| {
             bouts.push(bout);
             if bouts.len() == cells {
@@ -167,8 +192,7 @@ impl Lab {
                 changes.push(all.map(|all| Bout::mean(&all).figure.minus(base)));
             }
             Ok(true)
-        })?;
-        Ok(changes)
+        })
     }
 
     /// Doubles the number of steps until something changes, and then halves the gap.
@@ -196,7 +220,7 @@ impl Lab {
 /// Names the stats that change for an opponent too.
 fn for_both_sides(pack: &Pack, question: &Question, stats: &[Stat], battle: &str) -> Option<LeftOut> {
     let shared = stats.iter().filter(|stat| stat.is_shared(pack, question));
-    let mut rows: Vec<&str> = shared.filter_map(Stat::row).collect();
+    let mut rows: Vec<&str> = shared.filter_map(|stat| stat.part.row()).collect();
     rows.sort_unstable();
     rows.dedup();
     let text = format!(

@@ -3,12 +3,15 @@
 
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
+use std::sync::Arc;
 
+use crate::template::Parts;
 use crate::tree::{Argument, Expr, Function, Kind, Offer, Options, Place, Step};
 use crate::{Query, Type, Value};
 
+/// With `Parts`, a function's constants and its callees are gathered there, and not written.
 #[derive(Default)]
-struct Bytes(Vec<u8>);
+struct Bytes(Vec<u8>, Option<Parts>);
 
 impl Hasher for Bytes {
     fn write(&mut self, bytes: &[u8]) {
@@ -23,13 +26,31 @@ impl Hasher for Bytes {
 impl Function {
     /// The same for two functions only if they run alike, and write the tracks of the same numbers.
     pub fn fingerprint(&self) -> u128 {
-        *self.fingerprint.get_or_init(|| {
-            let mut bytes = Bytes::default();
-            self.tracks.hash(&mut bytes);
-            self.locals[..self.arguments].iter().for_each(|argument| bytes.ty(&argument.ty));
-            bytes.expr(&self.body);
-            xxhash_rust::xxh3::xxh3_128(&bytes.0)
+        *self.memo.fingerprint.get_or_init(|| Bytes::default().function(self))
+    }
+
+    pub(crate) fn parts(&self) -> &Parts {
+        self.memo.parts.get_or_init(|| {
+            let mut bytes = Bytes(Vec::new(), Some(Parts::default()));
+            let shape = crate::stack::to_run(self.body.depth, || bytes.function(self));
+            Parts { shape, ..bytes.1.unwrap_or_default() }
         })
+    }
+}
+
+/// The same for two things only if they hash alike.
+pub(crate) fn of(thing: impl Hash) -> u128 {
+    let mut bytes = Bytes::default();
+    thing.hash(&mut bytes);
+    xxhash_rust::xxh3::xxh3_128(&bytes.0)
+}
+
+impl Value {
+    /// The same for two values of one type only if every bit of them is.
+    pub(crate) fn fingerprint(&self) -> u128 {
+        let mut bytes = Bytes::default();
+        bytes.value(self);
+        xxhash_rust::xxh3::xxh3_128(&bytes.0)
     }
 }
 
@@ -68,9 +89,26 @@ impl Expr {
 }
 
 impl Bytes {
+    fn function(&mut self, function: &Function) -> u128 {
+        function.tracks.hash(self);
+        function.locals[..function.arguments].iter().for_each(|argument| self.ty(&argument.ty));
+        self.expr(&function.body);
+        xxhash_rust::xxh3::xxh3_128(&self.0)
+    }
+
+    fn callee(&mut self, function: &Arc<Function>) {
+        match &mut self.1 {
+            Some(parts) => parts.callees.push(function.clone()),
+            None => function.fingerprint().hash(self),
+        }
+    }
+
     fn expr(&mut self, expr: &Expr) {
         discriminant(&expr.kind).hash(self);
         self.ty(&expr.ty);
+        if self.1.is_some() && matches!(expr.kind, Kind::Constant(_)) {
+            self.layout(&expr.ty);
+        }
         self.detail(&expr.kind);
         let mut parts = 0usize;
         expr.kind.each_part(&mut |_| parts += 1);
@@ -82,14 +120,20 @@ impl Bytes {
     fn detail(&mut self, kind: &Kind) {
         use Kind::*;
         match kind {
-            Constant(value) => self.value(value),
-            Local(position) | Field(_, position) | Let(position, _) => position.hash(self),
+            Constant(value) => match &mut self.1 {
+                Some(parts) => parts.constants.push(value.clone()),
+                None => self.value(value),
+            },
+            Open(position) | Local(position) | Field(_, position) | Let(position, _) => position.hash(self),
             RowNamed(rows, _) => rows.names.hash(self),
             Unary(op, _) => op.hash(self),
             Binary(op, ..) => op.hash(self),
             Record { given, defaults } => {
                 given.iter().for_each(|(field, _)| field.hash(self));
-                defaults.iter().for_each(|(field, default)| (field, default.fingerprint()).hash(self));
+                for (field, default) in defaults {
+                    field.hash(self);
+                    self.callee(default);
+                }
             }
             With(_, given) => given.iter().for_each(|(field, _)| field.hash(self)),
             Within(bounds, _) => {
@@ -103,7 +147,7 @@ impl Bytes {
             }
             Draw(draw, ..) => draw.hash(self),
             Call(function, arguments) => {
-                function.fingerprint().hash(self);
+                self.callee(function);
                 for argument in arguments {
                     discriminant(argument).hash(self);
                     if let Argument::Shared(place) = argument {
@@ -150,6 +194,16 @@ impl Bytes {
                 (list.capacity, list.exact).hash(self);
                 self.ty(&list.item);
             }
+            _ => {}
+        }
+    }
+
+    /// A param may set the room of a list inside a record, which only the record's values would show.
+    fn layout(&mut self, ty: &Type) {
+        self.ty(ty);
+        match ty {
+            Type::Record(record) => record.fields.iter().for_each(|field| self.layout(&field.ty)),
+            Type::List(list) => self.layout(&list.item),
             _ => {}
         }
     }

@@ -37,13 +37,14 @@ pub mod stored;
 pub mod suggest;
 mod syntax;
 mod table;
+pub mod template;
 pub mod tree;
 mod trial;
 mod types;
 mod value;
 mod vocabulary;
 
-pub use check::Dial;
+pub use check::{Combinations, Dial};
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use formula::{Formula, FormulaType};
 pub use optional::Optional;

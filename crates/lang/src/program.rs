@@ -20,6 +20,8 @@ pub struct Program {
     scope: Scope,
     warnings: Report,
     tables: Vec<Table>,
+    /// What checking it took, in the units of [`crate::limits::WORK`].
+    pub work: u64,
     pub(crate) changes: OnceLock<Changes>,
 }
 
@@ -132,8 +134,15 @@ impl Program {
     }
 
     fn check_written(written: Arc<Written>, scope: Scope) -> Result<Program, Report> {
-        let (checker, ()) = Checker::complete(&written, &scope, Checker::everything);
-        let (scope, warnings) = checker.finish();
+        Program::checked(written, scope, |checker| {
+            checker.everything();
+            checker.unused_columns();
+        })
+    }
+
+    fn checked(written: Arc<Written>, scope: Scope, check: impl Fn(&mut Checker)) -> Result<Program, Report> {
+        let (checker, ()) = Checker::complete(&written, &scope, check);
+        let (work, (scope, warnings)) = (checker.work(), checker.finish());
         if warnings.has_errors() {
             return Err(warnings);
         }
@@ -144,7 +153,7 @@ impl Program {
         });
         let mut tables: Vec<Table> = tables.collect();
         tables.sort_by_key(|table| (!table.has_names(), table.is_computed));
-        Ok(Program { tables, written, scope, warnings, changes: OnceLock::new() })
+        Ok(Program { tables, written, scope, warnings, work, changes: OnceLock::new() })
     }
 
     /// The same pack with some numbers changed. The settings apply in order.
@@ -160,14 +169,23 @@ impl Program {
 
     /// The same pack with these dials turned, and the `NAME=VALUE` that says so for each.
     pub fn with_values(&self, values: &[(&Dial, Value)]) -> Result<(Program, Vec<String>), Report> {
-        let mut scope = self.scope.restarted(&self.written);
-        let settings = values.iter().map(|(dial, value)| {
-            let setting = format!("{}={}", dial.name, self.argument(value));
-            scope.turn(self, dial, value.clone(), &setting);
-            setting
-        });
-        let settings = settings.collect();
-        Ok((Program::check_written(self.written.clone(), scope)?, settings))
+        let settings: Vec<_> =
+            values.iter().map(|(dial, value)| format!("{}={}", dial.name, self.argument(value))).collect();
+        let turned = |mut scope: Scope| {
+            let each = values.iter().zip(&settings);
+            each.for_each(|((dial, value), setting)| scope.turn(self, dial, value.clone(), setting));
+            scope
+        };
+        // A new formula changes every call that it can reach.
+        let keeps_formulas =
+            values.iter().all(|(dial, value)| !dial.is_in_formula() && self.new_formulas(value, &dial.ty).is_empty());
+        let kept = keeps_formulas.then(|| self.scope.without(values.iter().map(|(dial, _)| dial.constant()))).flatten();
+        let program = match kept.map(|kept| Program::checked(self.written.clone(), turned(kept), |it| it.everything()))
+        {
+            Some(Ok(program)) => Program { warnings: self.warnings.clone(), ..program },
+            _ => Program::check_written(self.written.clone(), turned(self.scope.restarted(&self.written)))?,
+        };
+        Ok((program, settings))
     }
 
     /// The param or the cell of this name, or each cell of a column. `term` says in messages where the name came from.
@@ -208,6 +226,22 @@ impl Program {
     /// A number to measure, in the light of a battle with these arguments if there is one.
     pub fn metric(&self, battle: Option<(&str, &[Argument])>, text: &str) -> Result<Query, Report> {
         self.query(|checker| checker.metric_query(battle, text))
+    }
+
+    /// A claim that such a number comes out so. It goes by `name`.
+    pub fn target(&self, battle: Option<(&str, &[Argument])>, name: &str, condition: &str) -> Result<Claim, Report> {
+        let query = self.query(|checker| checker.target_query(battle, name, condition))?;
+        Ok(Claim { span: query.function.body.span, query })
+    }
+
+    /// Whether a condition holds of the pack's numbers, and of a battle's arguments by their names.
+    pub fn holds(&self, battle: Option<(&str, &[Argument])>, condition: &str) -> Result<bool, Report> {
+        Ok(self.ask(|checker| checker.holds(battle, condition))?.0)
+    }
+
+    /// The items of a list that draws nothing, each as a value of this type.
+    pub fn fixed_items(&self, term: Term, list: &str, item: &Type) -> Result<Vec<Value>, Report> {
+        Ok(self.ask(|checker| checker.fixed_items(term, list, item))?.0)
     }
 
     fn ask<T>(&self, question: impl Fn(&mut Checker) -> Option<T>) -> Result<(T, Scope), Report> {
@@ -373,7 +407,7 @@ impl Program {
     }
 
     /// Whether a declaration or an enum's value has this name, which then hides a row's.
-    pub(crate) fn declares(&self, name: &str) -> bool {
+    pub fn declares(&self, name: &str) -> bool {
         self.written.by_name.contains_key(name) || self.written.enums_by_value.contains_key(name)
     }
 

@@ -77,6 +77,24 @@ impl Program {
         self.row_equal_to(record).map(|(table, position)| Given::Row { table: table.names.table.clone(), position })
     }
 
+    /// A value as a request, in which a row or a list of rows follows whatever a setting does to them.
+    pub fn following_argument(&self, value: &Value) -> Argument {
+        fn given(program: &Program, value: &Value) -> Given {
+            match value {
+                Value::List(items) => Given::List(items.iter().map(|item| given(program, item)).collect()),
+                _ => value.present().and_then(|row| program.row_of(row)).unwrap_or_else(|| Given::fixed(value)),
+            }
+        }
+        let unnamed = || {
+            let mut tables = self.all_tables().iter().filter(|_| matches!(value, Value::Record(..)));
+            tables.find_map(|table| Some((table, table.rows.iter().position(|row| row == value)?)))
+        };
+        match self.row_equal_to(value).or_else(unnamed) {
+            Some((table, row)) => self.row_argument(table, row),
+            None => Argument::new(self.argument(value), given(self, value)),
+        }
+    }
+
     pub fn row_argument(&self, table: &Table, row: usize) -> Argument {
         let value = &table.rows[row];
         let is_of_rows = is_line_up(value) && value.parts().iter().all(|item| self.row_equal_to(item).is_some());

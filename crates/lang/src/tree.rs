@@ -29,14 +29,21 @@ pub struct Function {
     pub body: Expr,
     /// The tracks that it or its callees write, in order of first mention.
     pub tracks: Vec<TrackId>,
-    pub(crate) fingerprint: OnceLock<u128>,
+    pub(crate) memo: Memo,
+}
+
+/// What has been worked out about a function.
+#[derive(Debug, Default)]
+pub(crate) struct Memo {
+    pub fingerprint: OnceLock<u128>,
+    pub parts: OnceLock<crate::template::Parts>,
 }
 
 impl Function {
     pub(crate) fn with_body(&self, body: Expr) -> Function {
         let (name, locals, result) = (self.name.clone(), self.locals.clone(), self.result.clone());
         let (arguments, tracks) = (self.arguments, self.tracks.clone());
-        Function { name, locals, arguments, result, body, tracks, fingerprint: OnceLock::new() }
+        Function { name, locals, arguments, result, body, tracks, memo: Memo::default() }
     }
 
     /// Whether it reads any of the arguments that `is_among` picks by position. Those of a default are the earlier fields.
@@ -52,7 +59,7 @@ impl Function {
 /// Freeing a tree recurses too, on whichever thread lets go of it last.
 impl Drop for Function {
     fn drop(&mut self) {
-        crate::stack::to_descend(self.body.depth, || self.body.kind = Kind::Break);
+        crate::stack::to_descend(self.body.depth, || (self.body.kind, self.memo) = (Kind::Break, Memo::default()));
     }
 }
 
@@ -79,6 +86,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Constant(Value),
+    /// A constant that differs among the members of a [`crate::template`], by its number. Nothing else has one.
+    Open(usize),
     Local(LocalId),
     /// An error if it is the value of something that is `none`.
     Field(Box<Expr>, usize),
@@ -375,7 +384,7 @@ macro_rules! each_part {
             };
         }
         match $kind {
-            Constant(_) | Local(_) | Break | Continue | Fail(_) => {}
+            Constant(_) | Open(_) | Local(_) | Break | Continue | Fail(_) => {}
             Field(a, _) | RowNamed(_, a) | Widen(a) | Unary(_, a) | Not(a) | Within(_, a) | Repeat(a) => $visit(a),
             Let(_, a) | Return(a) | Track { key: None, value: a, .. } | Expect(a) | Pick(a, None) => $visit(a),
             Shuffle { dealt: a, .. } | Watch { key: None, body: a, .. } => $visit(a),

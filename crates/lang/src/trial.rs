@@ -72,7 +72,7 @@ impl Trial {
             Expr::new(Kind::Block(statements.chain([subject]).collect()), result.clone(), span)
         };
         let (name, locals) = (claim.name.clone(), claim.locals.clone());
-        Trial(Function { name, locals, arguments: 0, result, body, tracks, fingerprint: Default::default() }, wishes)
+        Trial(Function { name, locals, arguments: 0, result, body, tracks, memo: Default::default() }, wishes)
     }
 
     /// The trial as a query of its own. `claim` is the query that it was met in.

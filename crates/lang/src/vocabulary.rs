@@ -9,6 +9,15 @@ pub enum Term {
     /// What a battle that is sought must fit.
     Condition,
     Vary,
+    /// What a sweep draws a line for each of.
+    By,
+    /// What the settings that are searched must fit.
+    Where,
+    Target,
+    /// The table whose rows are taken out of lists, the one whose rows are put in, and those lists.
+    Without,
+    Adding,
+    Lists,
     Stat,
     Step,
     Claim,
@@ -52,6 +61,12 @@ impl Default for Vocabulary {
             Term::Metric => "metric",
             Term::Condition => "condition",
             Term::Vary => "range",
+            Term::By => "table",
+            Term::Where => "condition",
+            Term::Target => "target",
+            Term::Without => "taking rows out",
+            Term::Adding => "adding rows",
+            Term::Lists => "lists",
             Term::Stat => "stat",
             Term::Step => "step",
             Term::Claim => "claim",

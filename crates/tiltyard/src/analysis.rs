@@ -68,6 +68,8 @@ pub struct OddsOptions {
     /// Set this from another thread, and the work soon ends with an error.
     pub cancel: Option<Arc<AtomicBool>>,
     pub(crate) cluster: Option<Arc<dyn Cluster<Battles, Tallies>>>,
+    /// Whether a simulation that is cancelled gives the battles so far.
+    pub(crate) keeps_what_is_known: bool,
 }
 
 /// How a figure was found.
@@ -128,6 +130,7 @@ impl Default for OddsOptions {
             progress: None,
             cancel: None,
             cluster: None,
+            keeps_what_is_known: false,
         }
     }
 }

@@ -111,12 +111,18 @@ impl Call {
                 simulated.simulator(how).play_all(elsewhere, &mut progress).map_err(Failure::Battle)
             }
         };
-        options.go_on()?;
+        let is_any_known = options.keeps_what_is_known && result.as_ref().is_ok_and(|it| it.tally.battles > 0);
+        // A search that is cancelled leaves its battle unfinished.
+        let is_cut_short = options
+            .go_on()
+            .map(|()| false)
+            .or_else(|error| (is_any_known && self.cast.contest.is_none()).then_some(true).ok_or(error))?;
         match result {
             Ok(simulate::Simulation { tally, stopped }) => {
                 // Nobody expects a million battles of a search.
                 let stopped = stopped.filter(|stopped| *stopped != Stopped::Work || self.cast.contest.is_none());
-                let (swings, stopped_early) = (self.swings(), stopped.map(|stopped| self.why_stopped(stopped)));
+                let cut_short = (is_cut_short && tally.battles < battles).then(|| "it was interrupted".into());
+                let (swings, stopped_early) = (self.swings(), stopped.map(|it| self.why_stopped(it)).or(cut_short));
                 Ok((
                     simulated.into_routine(),
                     Analysis::Simulated(Sample { tally, swings, seed, reason, stopped_early }),

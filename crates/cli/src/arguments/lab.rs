@@ -62,13 +62,20 @@ const VARY: &str = "\
   rules=stated,example      a list
   fighters.hp*=80%..120%    times what it is now; += adds
   Warrior.atk               from half of it to twice it
+  Knight.weapon=gear        a table's rows, or any list that Tilt works out
+";
+
+const VARY_ARGUMENTS: &str = "\
+  level=1..30               one of the battle's arguments, which may then be left out
+  'team=combinations(heroes, 4)'
 ";
 
 /// What does this number do?
 #[derive(Args)]
-#[command(after_help = format!("{VARY}
+#[command(after_help = format!("{VARY}  {VARY_ARGUMENTS}
 Examples:
   tiltyard sweep duel Warrior Wizard --vary Warrior.atk=10..40
+  tiltyard sweep duel Warrior --vary Warrior.atk=10..40:10 --by fighters
   tiltyard sweep duel Warrior Wizard --vary Warrior.atk=10..40:5 --vary Wizard.hp=40..120:20 --plot sweep.svg
   tiltyard sweep duel Rogue --vary Rogue.evasion=0..800:100 --metric score"))]
 pub struct Sweep {
@@ -77,6 +84,9 @@ pub struct Sweep {
     /// What to vary; give it twice for a grid
     #[arg(long, value_name = "NAME=VALUES", required = true)]
     pub vary: Vec<tiltyard_lab::Vary>,
+    /// Draw a line for each row of this table, as the battle's argument; or for each of NAME=VALUES
+    #[arg(long, value_name = "TABLE")]
+    pub by: Option<String>,
     #[command(flatten)]
     pub seats: Seats,
     /// Draw it in this .svg file
@@ -86,7 +96,42 @@ pub struct Sweep {
     pub how: How,
 }
 
-/// What is one point of each stat worth?
+/// Which settings or line-ups are the best?
+#[derive(Args)]
+#[command(after_help = format!("{VARY}  {VARY_ARGUMENTS}
+It races every candidate if it can, and otherwise searches. The winners are measured again on fresh dice.
+
+Examples:
+  tiltyard best duel --vary a=fighters --top 3
+  tiltyard best duel Warrior Wizard --vary Warrior.atk=20..35 --vary Warrior.def=0..15 --where 'Warrior.atk + Warrior.def <= 35'"))]
+pub struct Best {
+    /// A .tilt file, a folder of them, or a built-in pack
+    pub pack: PathBuf,
+    /// What to choose; give as many as you like
+    #[arg(long, value_name = "NAME=VALUES", required = true)]
+    pub vary: Vec<tiltyard_lab::Vary>,
+    /// Allow only the candidates of which this is true, such as a budget of points
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub conditions: Vec<String>,
+    /// How many to show
+    #[arg(long, value_name = "N", value_parser = positive, default_value_t = tiltyard_lab::Quest::USUAL_TOP as u64)]
+    pub top: u64,
+    /// Look for the lowest of the metric, and not the highest
+    #[arg(long)]
+    pub lowest: bool,
+    /// Try up to this many candidates, however long that takes [default: about a minute's work]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub tries: Option<u64>,
+    #[command(flatten)]
+    pub seats: Seats,
+    /// Draw them in this .svg file
+    #[arg(long, value_name = "FILE", value_parser = svg)]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub how: How,
+}
+
+/// What is one point of each stat worth, or each skill or card?
 #[derive(Args)]
 #[command(after_help = "\
 The stats are those of the first ARG. With no opponent, it meets the whole roster.
@@ -94,7 +139,8 @@ The stats are those of the first ARG. With no opponent, it meets the whole roste
 Examples:
   tiltyard weights duel Archer Rogue
   tiltyard weights duel Archer --step evasion=50 --plot weights.svg
-  tiltyard weights duel Archer Rogue --stat dodge_scale --metric rounds")]
+  tiltyard weights duel Archer Rogue --stat dodge_scale --metric rounds
+  tiltyard weights examples/party Classic Crypt 8 --without skills --simulate 200")]
 pub struct Weights {
     /// A .tilt file, a folder of them, or a built-in pack
     pub pack: PathBuf,
@@ -106,6 +152,15 @@ pub struct Weights {
     /// The size of a stat's step [default: 1, or for a float its second digit]
     #[arg(long = "step", value_name = "NAME=SIZE")]
     pub steps: Vec<String>,
+    /// Weigh this table's rows instead: take each out of the first ARG's lists that hold it
+    #[arg(long, value_name = "TABLE", group = "table", conflicts_with_all = ["stats", "steps"])]
+    pub without: Option<String>,
+    /// The same, but put each into each of those lists in turn
+    #[arg(long, value_name = "TABLE", group = "table", conflicts_with_all = ["stats", "steps"])]
+    pub adding: Option<String>,
+    /// Change these lists, and not the first ARG's: params, cells or columns
+    #[arg(long = "in", value_name = "NAME", requires = "table")]
+    pub lists: Vec<String>,
     /// Draw them in this .svg file
     #[arg(long, value_name = "FILE", value_parser = svg)]
     pub plot: Option<PathBuf>,
@@ -141,13 +196,14 @@ pub struct Choices {
     pub how: How,
 }
 
-/// What is the smallest change that makes the claims hold?
+/// What is the smallest change that makes the claims hold, or meets a target?
 #[derive(Args)]
 #[command(after_help = format!("{VARY}
 Each cell of a column moves on its own. The exit status is 1 if no answer is found.
 
 Examples:
   tiltyard tune duel --vary Warrior.atk=10..40
+  tiltyard tune duel Archer Rogue --vary Archer.evasion=0..900 --target win=70%
   tiltyard tune duel --vary fighters.hp=50..150 --vary fighters.evasion=0..600:10 --claim mirror"))]
 pub struct Tune {
     /// A .tilt file, a folder of them, or a built-in pack
@@ -155,6 +211,15 @@ pub struct Tune {
     /// What may change; give as many as you like
     #[arg(long, value_name = "NAME=VALUES", required = true)]
     pub vary: Vec<tiltyard_lab::Vary>,
+    /// Tune for this, and not for the claims: win=70%, rounds=8..10, 'deaths<=1'
+    #[arg(long = "target", value_name = "METRIC=VALUE")]
+    pub targets: Vec<String>,
+    /// The arguments of the targets' battle. It is the mean over a table's rows for each that is left out or is `_`
+    #[arg(value_name = "ARG")]
+    pub arguments: Vec<String>,
+    /// The targets' battle [default: the pack's first]
+    #[arg(long, value_name = "NAME")]
+    pub battle: Option<String>,
     /// Tune only for the claims that have these words in their text
     #[arg(long = "claim", value_name = "WORDS")]
     pub claims: Vec<String>,

@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand};
 use tiltyard::Answer;
 
 use crate::files::Kind;
-pub use lab::{Check, Choices, Diff, How, Matrix, Report, Seats, Sweep, Tune, Weights};
+pub use lab::{Best, Check, Choices, Diff, How, Matrix, Report, Seats, Sweep, Tune, Weights};
 
 /// Write combat rules once, then play them, solve them for exact odds, and balance them.
 #[derive(Parser)]
@@ -44,6 +44,7 @@ pub enum Command {
     Check(Check),
     Matrix(Matrix),
     Sweep(Sweep),
+    Best(Best),
     Weights(Weights),
     Choices(Choices),
     Tune(Tune),

@@ -14,14 +14,14 @@ use crate::show::{self, GOOD, bold, faint, painted, printable};
 
 pub fn run(check: &Check) -> Result<Done, Failure> {
     let (how, commands) = (&check.how, Commands(&check.pack));
-    let (pack, lab) = (how.common.load(&check.pack)?, how.analysis.lab()?);
+    let (pack, lab) = (how.common.load(&check.pack)?, how.analysis.stoppable_lab()?);
     let mut claims = lab.check(&pack, &check.claims).map_err(|error| commands.failure(error))?;
-    let wants_findings = check.claims.is_empty() && !how.csv;
-    let mut findings =
-        if wants_findings { lab.findings(&pack).map_err(|error| commands.failure(error))? } else { Vec::new() };
+    let wants_findings = check.claims.is_empty() && !how.csv && !lab.has_stopped();
+    let findings = if wants_findings { lab.unless_stopped(lab.findings(&pack)) } else { Ok(None) };
+    let mut findings = findings.map_err(|error| commands.failure(error))?.unwrap_or_default();
     commands.fill_in(&mut claims, &mut findings);
     let name = check.pack.display().to_string();
-    if let Some(path) = &check.junit {
+    if let Some(path) = check.junit.as_ref().filter(|_| !lab.has_stopped()) {
         files::save(path, files::Kind::Junit, &export::junit(&name, &claims, check.strict))?;
     }
     let json =

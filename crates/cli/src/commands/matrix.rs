@@ -10,7 +10,7 @@ use crate::{arguments, files};
 
 pub fn run(arguments: &arguments::Matrix) -> Result<Done, Failure> {
     let how = &arguments.how;
-    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.lab()?);
+    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.stoppable_lab()?);
     let matrix = lab.matrix(&pack, &arguments.seats.lineup(), arguments.both_seats);
     let matrix = matrix.map_err(|error| Commands(&arguments.pack).failure(error))?;
     files::plot(arguments.plot.as_deref(), || lab.captioned([matrix.chart(lab.seed())]))?;

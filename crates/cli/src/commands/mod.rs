@@ -1,5 +1,6 @@
 //! One module for each command, and what they share.
 
+pub mod best;
 pub mod check;
 pub mod choices;
 pub mod diff;
@@ -16,6 +17,7 @@ pub mod sweep;
 pub mod tune;
 pub mod weights;
 pub mod welcome;
+mod worths;
 
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
@@ -48,6 +50,11 @@ fn spool() -> SpooledTempFile {
     SpooledTempFile::new(1 << 20)
 }
 
+/// Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. Plain ASCII is the same either way.
+fn mark(is_ascii: bool) -> &'static str {
+    if is_ascii { "" } else { "\u{feff}" }
+}
+
 fn unwritten(error: io::Error) -> Failure {
     Failure::new("cannot write the result", error)
 }
@@ -61,12 +68,11 @@ impl Done {
         Done { data: Some(data), ..Done::text(String::new()) }
     }
 
-    /// Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. Plain ASCII is the same either way.
     fn sheet(csv: Sheet) -> io::Result<Done> {
         let mut data = csv.finish()?;
         data.rewind()?;
         let is_ascii = BufReader::new(&mut data).bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii()));
-        Ok(Done { mark: if is_ascii { "" } else { "\u{feff}" }, ..Done::data(data) })
+        Ok(Done { mark: mark(is_ascii), ..Done::data(data) })
     }
 
     pub fn csv(write: impl FnOnce(&mut Sheet) -> io::Result<()>) -> Result<Done, Failure> {
@@ -138,12 +144,31 @@ impl Analysis {
 
     /// The progress bar is cleared when it is dropped.
     fn lab(&self) -> Result<Remarking, Failure> {
-        let lab = Lab::new(&self.options()?).map_err(|error| Failure::from(*error.cause))?;
-        Ok(Remarking(Some(match Bar::on_terminal() {
-            Some(bar) => lab.watched_by(move |it| bar.show(it.task, it.done as u64, it.total as u64)),
-            None => lab,
-        })))
+        Ok(watched(Lab::new(&self.options()?).map_err(|error| Failure::from(*error.cause))?))
     }
+
+    /// These two give what is known at Ctrl-C.
+    fn stoppable_options(&self) -> Result<OddsOptions, Failure> {
+        let mut options = self.options()?;
+        options.cancel = Some(crate::interrupt::cancelling());
+        tiltyard::tools::measure::keep_what_is_known(&mut options);
+        Ok(options)
+    }
+
+    fn stoppable_lab(&self) -> Result<Remarking, Failure> {
+        let lab = Lab::new(&self.stoppable_options()?).map_err(|error| Failure::from(*error.cause))?;
+        Ok(watched(lab.keeping_what_is_known()))
+    }
+}
+
+fn watched(lab: Lab) -> Remarking {
+    Remarking(Some(match Bar::on_terminal() {
+        Some(bar) => lab.watched_by(move |it| {
+            bar.show(it.task, it.done as u64, it.total as u64);
+            bar.show_best(it.so_far);
+        }),
+        None => lab,
+    }))
 }
 
 /// A lab that shows its remarks as warnings when it is dropped, after its progress bar has gone.

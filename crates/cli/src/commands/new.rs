@@ -21,7 +21,8 @@ pub fn run(new: &New) -> Result<Done, Failure> {
     if new.folder.exists() && !fs::read_dir(&new.folder).is_ok_and(|mut entries| !entries.any(is_visible)) {
         return Err(Failure::new(title, "something is there already; choose a new or an empty folder"));
     }
-    crate::files::uninterrupted(|| write_all(&new.folder, pack.files())).map_err(|error| Failure::new(title, error))?;
+    crate::interrupt::uninterrupted(|| write_all(&new.folder, pack.files()))
+        .map_err(|error| Failure::new(title, error))?;
 
     let files: Vec<&str> = pack.files().map(|(name, _)| name).collect();
     if new.json {

@@ -13,7 +13,7 @@ use crate::{arguments, files};
 pub fn run(arguments: &arguments::Odds) -> Result<Done, Failure> {
     let (battle, common) = (&arguments.battle, &arguments.common);
     let call = battle.call(common)?;
-    let mut options = arguments.analysis.options()?;
+    let mut options = arguments.analysis.stoppable_options()?;
     options.detail.clone_from(&arguments.detail);
     let odds = call.odds(&options).map_err(|error| Failure::with_command(error, &battle.play_words(common)))?;
     files::plot(arguments.plot.as_deref(), || chart::of_odds(&call.to_string(), &odds))?;

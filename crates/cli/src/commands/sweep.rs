@@ -1,13 +1,13 @@
 //! `tiltyard sweep`
 
-use std::io::BufWriter;
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 
 use tiltyard::tools::words::{counted, grouped};
 use tiltyard_lab::export::Csv;
 use tiltyard_lab::sweep::{Plan, Point, Sweep, is_kept};
-use tiltyard_lab::{Figure, Lab, Unit, digits};
+use tiltyard_lab::{Figure, Lab, Unit, Vary, digits};
 
-use super::{Done, spool, unwritten};
+use super::{Done, mark, spool, unwritten};
 use crate::failure::{Commands, Failure};
 use crate::show::table::Table;
 use crate::show::{self, bold, colour_of, faint, painted, printable};
@@ -20,30 +20,59 @@ const MOST_LANDMARKS: usize = 20;
 pub fn run(arguments: &arguments::Sweep) -> Result<Done, Failure> {
     let (how, lineup, failure) =
         (&arguments.how, arguments.seats.lineup(), |error| Commands(&arguments.pack).failure(error));
-    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.lab()?);
-    let plans = Plan::all(&pack, &lineup, &arguments.vary).map_err(failure)?;
+    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.stoppable_lab()?);
+    let vary: Vec<Vary> = arguments.vary.iter().cloned().chain(arguments.by.as_deref().map(Vary::by)).collect();
+    let plans = Plan::all(&pack, &lineup, &vary).map_err(failure)?;
     let (mut sweeps, mut data) = (Vec::new(), None);
-    if how.csv {
-        let mut csv = Csv::new(spool());
-        csv.sweep_headings(&plans[0]).map_err(unwritten)?;
-        for plan in &plans {
-            let battle = plan.battle();
-            sweeps.push(lab.sweep(plan, &mut |point| csv.point(point, battle.as_deref())).map_err(failure)?);
-        }
-        show::note_players(&lab.players().lines());
-        show::note_left_out(&sweeps[0].coverage.left_out);
-        data = Some(Done::sheet(csv).map_err(unwritten)?);
-    } else if how.common.json {
+    if how.common.json {
         let mut json = BufWriter::new(spool());
         sweeps = lab.sweeps_as_json(&plans, &mut json).map_err(failure)?;
         data = Some(Done::data(json.into_inner().map_err(|error| unwritten(error.into_error()))?));
     } else {
-        sweeps =
-            plans.iter().map(|plan| lab.sweep(plan, &mut |_| Ok(()))).collect::<Result<_, _>>().map_err(failure)?;
+        let mut sheet = how.csv.then(|| Streamed::new(&plans));
+        for plan in plans.iter().take_while(|_| !lab.has_stopped()) {
+            let battle = plan.battle();
+            let swept =
+                lab.sweep(plan, &mut |point| sheet.iter_mut().try_for_each(|it| it.add(point, battle.as_deref())));
+            // A reader such as `head` has had all that it wanted.
+            if sheet.as_ref().is_some_and(|sheet| sheet.is_closed) {
+                return Ok(Done::text(String::new()));
+            }
+            sweeps
+                .extend(if sweeps.is_empty() { swept.map(Some) } else { lab.unless_stopped(swept) }.map_err(failure)?);
+        }
+        if how.csv {
+            show::note_players(&lab.players().lines());
+            show::note_left_out(&sweeps[0].coverage.left_out);
+            data = Some(Done::text(String::new()));
+        }
     }
     files::plot(arguments.plot.as_deref(), || lab.captioned(sweeps.iter().map(|sweep| sweep.chart(lab.seed()))))?;
     Ok(data
         .unwrap_or_else(|| Done::text(show::paragraphs([show::players(&lab.players().lines()), text(&sweeps, &lab)]))))
+}
+
+/// CSV that is printed a row at a time, as the points come.
+struct Streamed<'s> {
+    csv: Csv<Stdout>,
+    /// Until the first point has come, so that an early error prints nothing.
+    unheaded: Option<&'s [Plan<'s>]>,
+    is_closed: bool,
+}
+
+impl<'s> Streamed<'s> {
+    fn new(plans: &'s [Plan<'s>]) -> Self {
+        Streamed { csv: Csv::new(io::stdout()), unheaded: Some(plans), is_closed: false }
+    }
+
+    fn add(&mut self, point: &Point, battle: Option<&str>) -> io::Result<()> {
+        let headings = self.unheaded.take().map_or(Ok(()), |plans| {
+            io::stdout().write_all(mark(plans.iter().all(Plan::is_ascii)).as_bytes())?;
+            self.csv.sweep_headings(&plans[0])
+        });
+        let written = headings.and_then(|()| self.csv.point(point, battle)).and_then(|()| self.csv.flush());
+        written.inspect_err(|error| self.is_closed = error.kind() == ErrorKind::BrokenPipe)
+    }
 }
 
 fn text(sweeps: &[Sweep], lab: &Lab) -> String {
@@ -59,8 +88,10 @@ fn thinned<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
 }
 
 fn points(sweep: &Sweep) -> String {
-    let most = if sweep.names.len() == 1 { MOST_LINES } else { MOST_COLUMNS };
-    let rows: Vec<Vec<&Point>> = thinned(&sweep.shown, MOST_LINES).map(|row| thinned(row, most).collect()).collect();
+    let most = if sweep.names.len() == 1 || sweep.has_lines { MOST_LINES } else { MOST_COLUMNS };
+    let rows: Vec<Vec<&Point>> = thinned(&sweep.shown, if sweep.has_lines { MOST_COLUMNS } else { MOST_LINES })
+        .map(|row| thinned(row, most).collect())
+        .collect();
     let text =
         if sweep.names.len() == 1 { line(sweep, &rows[0]).to_string() } else { show::chart::heat(&sweep.heat(&rows)) };
     match rows.iter().map(Vec::len).sum::<usize>() {

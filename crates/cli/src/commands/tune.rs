@@ -1,7 +1,7 @@
 //! `tiltyard tune`
 
 use tiltyard::tools::words::{grouped, listed};
-use tiltyard_lab::{Tuned, Tuning};
+use tiltyard_lab::{Lineup, Tuned, Tuning};
 
 use super::Done;
 use crate::arguments::Tune;
@@ -11,19 +11,26 @@ use crate::show::{self, bold, faint, printable};
 
 pub fn run(tune: &Tune) -> Result<Done, Failure> {
     let (how, commands) = (&tune.how, Commands(&tune.pack));
-    let (pack, lab) = (how.common.load(&tune.pack)?, how.analysis.lab()?);
+    let (pack, lab) = (how.common.load(&tune.pack)?, how.analysis.stoppable_lab()?);
     let tuning = Tuning {
         vary: &tune.vary,
         claims: &tune.claims,
+        targets: &tune.targets,
+        lineup: Lineup {
+            battle: tune.battle.clone(),
+            arguments: tune.arguments.iter().map(|text| text.as_str().into()).collect(),
+            ..Lineup::default()
+        },
         tries: tune.tries.map(|tries| usize::try_from(tries).unwrap_or(usize::MAX)),
         write_to: tune.write.then_some(&tune.pack),
     };
     let mut tuned = lab.tune(&pack, &tuning).map_err(|error| commands.failure(error))?;
-    if tune.write {
-        crate::files::uninterrupted(|| tuned.write(&tune.pack, &pack)).map_err(|error| commands.failure(error))?;
+    let writes = tune.write && !lab.has_stopped();
+    if writes {
+        crate::interrupt::uninterrupted(|| tuned.write(&tune.pack, &pack)).map_err(|error| commands.failure(error))?;
     }
     commands.fill_in(&mut tuned.claims, &mut []);
-    Ok(Done { passed: tuned.solved, ..how.done(&lab, &tuned, |csv| csv.tuned(&tuned), || text(&tuned, tune.write))? })
+    Ok(Done { passed: tuned.solved, ..how.done(&lab, &tuned, |csv| csv.tuned(&tuned), || text(&tuned, writes))? })
 }
 
 fn text(tuned: &Tuned, writes: bool) -> String {
@@ -33,7 +40,8 @@ fn text(tuned: &Tuned, writes: bool) -> String {
         let place = faint(&printable(it.place.as_deref().unwrap_or_default()));
         table.row([printable(&it.name), it.from.to_string(), "→".into(), it.to.to_string(), place])
     });
-    let claims: String = tuned.claims.iter().map(show::claims::claim).collect();
+    let reached = tuned.targets.iter().map(|it| printable(&format!("  {} is then {}", it.metric, it.figure)) + "\n");
+    let claims: String = reached.chain(tuned.claims.iter().map(show::claims::claim)).collect();
 
     let spoiled = tuned
         .spoiled
@@ -68,5 +76,5 @@ fn text(tuned: &Tuned, writes: bool) -> String {
         [] => String::new(),
         files => printable(&format!("Wrote {}.", listed(files.iter().map(String::as_str)).replace('`', ""))) + "\n",
     };
-    format!("{}\n{table}\n{claims}{notes}{written}", bold(tuned.heading()))
+    format!("{}\n{table}\n{claims}{notes}{written}", bold(&tuned.heading()))
 }

@@ -10,8 +10,11 @@ use crate::show::{self, bold, colour_of, faint, painted, printable};
 use crate::{arguments, files};
 
 pub fn run(arguments: &arguments::Weights) -> Result<Done, Failure> {
+    if let Some(table) = arguments.without.as_ref().or(arguments.adding.as_ref()) {
+        return super::worths::run(arguments, table);
+    }
     let how = &arguments.how;
-    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.lab()?);
+    let (pack, lab) = (how.common.load(&arguments.pack)?, how.analysis.stoppable_lab()?);
     let stats = Stats { names: arguments.stats.clone(), steps: arguments.steps.clone() };
     let weights = lab.weights(&pack, &arguments.seats.lineup(), &stats);
     let weights = weights.map_err(|error| Commands(&arguments.pack).failure(error))?;

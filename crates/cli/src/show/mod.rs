@@ -69,10 +69,12 @@ pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 
 /// Says how the lab's figures, one for each of some `things`, were found, and why.
 pub fn sureness(sureness: &Sureness, things: &str, lab: &Lab) -> String {
-    let reason = lab.reason_to_simulate().filter(|_| sureness.simulated > 0);
-    let lines =
-        [Some(sureness.describe(things, lab.seed())), reason.map(|why| format!("Not solved exactly, because {why}."))];
+    let lines = [Some(sureness.describe(things, lab.seed())), why_simulated(sureness, lab)];
     lines.iter().flatten().map(|line| format!("{}\n", faint(&printable(line)))).collect()
+}
+
+pub fn why_simulated(sureness: &Sureness, lab: &Lab) -> Option<String> {
+    lab.reason_to_simulate().filter(|_| sureness.simulated > 0).map(|why| format!("Not solved exactly, because {why}."))
 }
 
 /// Says how a result was found, and why. `run` is the word for one of what was simulated.

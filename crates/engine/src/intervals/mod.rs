@@ -122,7 +122,7 @@ pub struct Swings {
 }
 
 /// The values of one track or result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swing {
     /// Holds them all.
     pub within: Interval,

@@ -6,24 +6,20 @@
 
 pub mod abreast;
 pub mod fold;
+mod machine;
 mod rehearsal;
 mod tally;
 mod waves;
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use tiltyard_lang::Type;
+use tiltyard_lang::math::Word;
 
 use crate::Routine;
-#[cfg(feature = "compiler")]
-use crate::compile;
 use crate::dice::{Answer, Stream};
 use crate::game::Contest;
-use crate::keyed::Keyed;
-use crate::play::{Ending, Interpreter};
-use abreast::Abreast;
 use fold::Folded;
+pub(crate) use machine::Machine;
 use tally::Counter;
 pub use tally::{FailedBattle, Group, Moments, Tally};
 pub use waves::Wave;
@@ -66,8 +62,6 @@ pub enum Failure {
 }
 
 pub const MOST_RESULTS: usize = 100_000;
-/// About how many times as long the interpreter takes as compiled code.
-const INTERPRETED: f64 = 5.0;
 /// How many jobs a leg makes for other machines.
 const MOST_SHARES: usize = 256;
 
@@ -76,13 +70,14 @@ pub struct Simulator<'r> {
     routine: &'r Routine,
     options: Options,
     source: Source<'r>,
-    abreast: OnceLock<Option<Abreast>>,
-    #[cfg(feature = "compiler")]
-    compiled: Option<Option<compile::Compiled>>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole simulation")]
 enum Source<'r> {
-    Interpreter(Interpreter<&'r Routine>),
+    Own(Machine<'r>),
+    /// With the words of its inputs.
+    Shared(&'r Machine<'r>, &'r [Word]),
+    /// It compiles what it needs by itself.
     Contest(&'r Contest),
 }
 
@@ -140,23 +135,15 @@ fn reason_to_stop(tally: &Tally, routine: &Routine, options: &Options) -> Option
 
 impl<'r> Simulator<'r> {
     pub fn new(routine: &'r Routine, options: Options) -> Self {
-        Simulator::of(routine, Source::Interpreter(Interpreter::new(routine)), options)
+        Simulator { routine, options, source: Source::Own(Machine::interpreted(routine)) }
     }
 
     pub fn of_contest(contest: &'r Contest, options: Options) -> Self {
-        Simulator::of(contest.game.routine(), Source::Contest(contest), options)
+        Simulator { routine: contest.game.routine(), options, source: Source::Contest(contest) }
     }
 
-    fn of(routine: &'r Routine, source: Source<'r>, options: Options) -> Self {
-        Simulator {
-            routine,
-            options,
-            // A contest compiles what it needs by itself.
-            #[cfg(feature = "compiler")]
-            compiled: matches!(source, Source::Contest(_)).then_some(None),
-            abreast: OnceLock::new(),
-            source,
-        }
+    pub(crate) fn sharing(machine: &'r Machine<'r>, inputs: &'r [Word], options: Options) -> Self {
+        Simulator { routine: machine.routine(), options, source: Source::Shared(machine, inputs) }
     }
 
     /// Plays all the battles of its options, unless there is a reason to stop.
@@ -199,15 +186,11 @@ impl<'r> Simulator<'r> {
         waves.iter().map_while(|wave| self.play_wave(wave, &mut workers).ok()).collect()
     }
 
-    #[cfg(feature = "compiler")]
     pub fn compile_if_it_pays(&mut self, steps_to_come: u64) {
-        if self.compiled.is_none() && compile::Compiled::pays(self.routine, steps_to_come) {
-            self.compiled = Some(compile::Compiled::new(self.routine));
+        if let Source::Own(machine) = &mut self.source {
+            machine.compile_if_it_pays(steps_to_come);
         }
     }
-
-    #[cfg(not(feature = "compiler"))]
-    pub fn compile_if_it_pays(&mut self, _steps_to_come: u64) {}
 
     fn play_wave(&mut self, wave: &Wave, workers: &mut Workers) -> Result<Tally, FailedBattle> {
         self.compile_if_it_pays(wave.steps_each.saturating_mul(self.options.battles - wave.first()));
@@ -219,58 +202,18 @@ impl<'r> Simulator<'r> {
     }
 
     pub fn play(&self, numbers: Range<u64>) -> Result<Tally, FailedBattle> {
-        let max_steps = self.options.max_steps;
-        #[cfg(feature = "compiler")]
-        if let Some(Some(compiled)) = &self.compiled {
-            let mut runner = compiled.runner(self.routine);
-            return self.count(numbers, Some(1.0), |counter, dice| match runner.play(dice, max_steps) {
-                compile::Status::Finished { steps } => Some(counter.finished(runner.results(), &runner.keyed, steps)),
-                compile::Status::Unfinished => Some(counter.unfinished()),
-                compile::Status::Failed(_) => None,
-            });
-        }
-        let interpreter = match &self.source {
-            Source::Interpreter(interpreter) => interpreter,
-            Source::Contest(contest) => {
-                let mut computer = contest.computer();
-                return self.count(numbers, None, |counter, dice| {
-                    let (finished, work) = contest.play(&mut computer, dice, max_steps).ok()?;
-                    Some(match finished {
-                        Some((words, keyed)) => counter.finished(&words, &keyed, work),
-                        None => counter.unfinished().max(work),
-                    })
-                });
-            }
+        let contest = match &self.source {
+            Source::Own(machine) => return machine.play(&[], &self.options, numbers),
+            Source::Shared(machine, inputs) => return machine.play(inputs, &self.options, numbers),
+            Source::Contest(contest) => contest,
         };
-        let mut run = interpreter.start(&[], max_steps);
-        self.count(numbers, Some(INTERPRETED), |counter, dice| match interpreter.play(&mut run, dice, max_steps) {
-            Ending::Finished => Some(counter.finished(&run.results, &run.keyed, run.steps())),
-            Ending::Unfinished => Some(counter.unfinished()),
-            Ending::Failed(_) => None,
-        })
-    }
-
-    /// Counts the battles in order. `alone` is as for [`Counter::count`], and plays those that were not played abreast.
-    /// With no `slowness`, none is.
-    fn count(
-        &self,
-        numbers: Range<u64>,
-        slowness: Option<f64>,
-        mut alone: impl FnMut(&mut Counter, &mut Stream) -> Option<u64>,
-    ) -> Result<Tally, FailedBattle> {
-        let Options { seed, max_steps, detail, .. } = self.options;
-        let is_float: Vec<bool> = self.routine.tracks.iter().map(|track| track.ty == Type::Float).collect();
-        let counter = Counter::new(self.routine.result.size(), is_float, detail, max_steps);
-        let played = slowness.filter(|_| numbers.end - numbers.start >= abreast::FEWEST_BATTLES).and_then(|slowness| {
-            let abreast = self.abreast.get_or_init(|| Abreast::of(self.routine)).as_ref()?;
-            abreast.play(seed, numbers.clone(), max_steps, slowness)
-        });
-        let Some(played) = played else { return counter.count(seed, numbers, alone) };
-        let (mut played, no_keys) = (played.each(), Keyed::of(self.routine));
-        counter.count(seed, numbers, |counter, dice| {
-            let Some((steps, at_end, results)) = played.next().flatten() else { return alone(counter, dice) };
-            *dice = at_end;
-            Some(counter.finished(results, &no_keys, steps))
+        let mut computer = contest.computer();
+        Counter::of(self.routine, &self.options).count(self.options.seed, numbers, |counter, dice| {
+            let (finished, work) = contest.play(&mut computer, dice, self.options.max_steps).ok()?;
+            Some(match finished {
+                Some((words, keyed)) => counter.finished(&words, &keyed, work),
+                None => counter.unfinished().max(work),
+            })
         })
     }
 }

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use tiltyard_lang::Type;
 use tiltyard_lang::math::{Word, float};
 
+use super::Options;
+use crate::Routine;
 use crate::dice::Stream;
 use crate::keyed::{Key, Keyed};
 
@@ -114,10 +117,10 @@ struct Sums {
 }
 
 impl Counter {
-    pub fn new(result_size: usize, is_float: Vec<bool>, detail: Option<usize>, max_steps: u64) -> Counter {
+    pub fn of(routine: &Routine, &Options { detail, max_steps, .. }: &Options) -> Counter {
         Counter {
-            result_size,
-            is_float,
+            result_size: routine.result.size(),
+            is_float: routine.tracks.iter().map(|track| track.ty == Type::Float).collect(),
             detail,
             max_steps,
             tally: Tally::default(),

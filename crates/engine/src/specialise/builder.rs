@@ -85,6 +85,11 @@ impl Builder {
         Slot::Register(self.fresh())
     }
 
+    /// How many it has given out.
+    pub fn registers(&self) -> Register {
+        self.registers.len() as Register
+    }
+
     /// A register that may be assigned to.
     pub fn variable(&mut self, from: Slot) -> Slot {
         let to = self.fresh();

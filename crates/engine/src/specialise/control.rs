@@ -214,7 +214,7 @@ impl<'q> Lowering<'q> {
         body.each_change(&mut |place| {
             is_at_risk |= !wants_indices && items.root().is_none_or(|root| root == place.local)
         });
-        let is_constant = matches!(items.kind, Kind::Constant(_));
+        let is_constant = matches!(items.kind, Kind::Constant(_) | Kind::Open(_));
         let view = if is_at_risk && !is_constant { View::of(self.settled_value(items)) } else { self.view(items) };
         let list = list_of(&items.ty);
         let length = self.length(&view, list);

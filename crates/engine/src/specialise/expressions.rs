@@ -49,7 +49,7 @@ impl<'q> Lowering<'q> {
     fn by_kind(&mut self, expr: &'q Expr) -> Vec<Slot> {
         let span = expr.span;
         match &expr.kind {
-            Kind::Constant(_) | Kind::Local(_) | Kind::Field(..) | Kind::Index(..) => {
+            Kind::Constant(_) | Kind::Open(_) | Kind::Local(_) | Kind::Field(..) | Kind::Index(..) => {
                 let view = self.view(expr);
                 self.read(&view, expr.ty.size())
             }

@@ -25,6 +25,10 @@ impl Constants {
         })
     }
 
+    pub fn known_text(&self, text: &Arc<str>) -> Option<Word> {
+        self.positions.get(text).copied()
+    }
+
     pub fn slots(&mut self, value: &Value, ty: &Type) -> Arc<[Slot]> {
         let key = (!value.parts().is_empty()).then(|| (value.parts().as_ptr().addr(), ty.size()));
         if let Some(slots) = key.and_then(|key| self.laid_out.get(&key)) {

@@ -22,7 +22,10 @@ mod pools;
 mod resizing;
 mod sorting;
 mod teams;
+mod template;
 mod tracks;
+
+use std::sync::Arc;
 
 use tiltyard_lang::numbering::{Kept, numbered};
 use tiltyard_lang::order::{self, Unseen};
@@ -36,6 +39,7 @@ use bags::Bags;
 use builder::Builder;
 use faces::Faces;
 use teams::Teams;
+pub use template::{Inputs, Shared};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -65,6 +69,8 @@ struct Lowering<'q> {
     code: Builder,
     frame: calls::Frame<'q>,
     constants: layout::Constants,
+    /// The slots of each of a template's open constants.
+    open: Vec<Arc<[Slot]>>,
     logs: Vec<LogSite>,
     variables: Vec<Variable>,
     /// The register of each of the query's tracks, if it is kept in one.
@@ -137,9 +143,9 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
         _ => function.clone(),
     };
     let (mut teams, mut faces) = (Teams::default(), Faces::default());
-    let mut routine = lowered(query, function, purpose, options, &mut teams, &mut faces)?;
+    let mut routine = lowered(query, (function, None), purpose, options, &mut teams, &mut faces)?;
     let sorts_teams = teams.choose(&routine);
-    let mut again = |faces: &mut Faces| lowered(query, function, purpose, options, &mut teams, faces).ok();
+    let mut again = |faces: &mut Faces| lowered(query, (function, None), purpose, options, &mut teams, faces).ok();
     let by_faces = faces.has_chosen().then(|| again(&mut faces).filter(|routine| faces.confirm(routine))).flatten();
     if let Some(sorted) = sorts_teams.then(|| again(&mut Faces::default())).flatten() {
         routine = sorted;
@@ -151,10 +157,10 @@ pub fn specialise_with(query: &Query, purpose: Purpose, options: Options) -> Res
     })
 }
 
-/// `function` is the query's, rewritten for the purpose.
+/// `function` is the query's, rewritten for the purpose; or a template's, with its open constants.
 fn lowered(
     query: &Query,
-    function: &Function,
+    (function, open): (&Function, Option<&template::Open>),
     purpose: Purpose,
     options: Options,
     teams: &mut Teams,
@@ -165,6 +171,8 @@ fn lowered(
     let mut code = Builder::new(room);
     let inputs = function.locals[..function.arguments].to_vec();
     let given = inputs.iter().map(|input| (0..input.ty.size()).map(|_| code.input()).collect()).collect();
+    let (constants, open) = open.map(|open| open.laid_out(&mut code)).unwrap_or_default();
+    let filled = 0..code.registers();
     let is_kept = |track: usize| !purpose.is_solved() || purpose == Purpose::Detail(track);
     let tracks = (0..function.tracks.len()).map(|track| is_kept(track).then(|| code.variable(Slot::ZERO))).collect();
     let goal_so_far = solving.filter(|solving| solving.keeps_goal).map(|_| code.variable(Slot::ZERO));
@@ -180,7 +188,8 @@ fn lowered(
         purpose,
         code,
         frame: calls::Frame::new(function),
-        constants: layout::Constants::default(),
+        constants,
+        open,
         logs: Vec::new(),
         variables: Vec::new(),
         tracks,
@@ -225,7 +234,7 @@ fn lowered(
         logs,
         texts: constants.texts,
         variables,
-        given: 0..inputs.iter().map(|input| input.ty.size() as u32).sum(),
+        given: filled,
         inputs,
         pauses: pauses.all,
         result: query.function.result.clone(),

@@ -128,6 +128,7 @@ impl<'q> Lowering<'q> {
         match &expr.kind {
             _ if !self.code.is_reachable() => View::of([]),
             Kind::Constant(value) => View::of(self.constants.slots(value, &expr.ty)),
+            Kind::Open(number) => View::of(self.open[*number].clone()),
             Kind::Local(local) => self.frame.locals[*local].clone(),
             Kind::Field(record, field) => {
                 let view = self.view(record);

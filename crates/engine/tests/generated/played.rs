@@ -122,7 +122,8 @@ fn simulated_programs() -> impl Iterator<Item = (u64, String)> {
 /// How many of 300 battles were finished abreast.
 fn assert_same_abreast(routine: &Routine, seed: u64, limit: u64) -> usize {
     let Some(abreast) = Abreast::of(routine) else { return 0 };
-    let (played, interpreter) = (abreast.play(seed, 7..307, limit, f64::MAX).unwrap(), Interpreter::new(routine));
+    let (played, interpreter) =
+        (abreast.play(&[], (seed, 7..307), limit, f64::MAX).unwrap(), Interpreter::new(routine));
     let mut run = interpreter.start(&[], 0);
     let finished = (7..).zip(played.each()).filter_map(|(number, battle)| Some((number, battle?)));
     let each = finished.map(|(number, (steps, mut ours, results))| {

@@ -24,7 +24,6 @@ pub struct Series {
 
 const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 300.0;
-const TOP: f64 = 44.0;
 const MOST_DOTS: usize = 64;
 
 impl Tone {
@@ -35,6 +34,7 @@ impl Tone {
             Tone::Against => "7 3",
             Tone::Neither => "2 3",
             Tone::Other => "9 3 2 3",
+            Tone::Nth(count) => ["none", "7 3", "2 3", "9 3 2 3", "13 4"][count % 5],
         }
     }
 }
@@ -47,17 +47,24 @@ impl Lines {
         let ends = points().flat_map(|(_, it)| if it.is_exact() { [it.value; 2] } else { [it.low, it.high] });
         let up = Ruler::around(ends.chain((unit != Unit::Plain).then_some(0.0)), unit);
         let left = widest(up.ticks().iter().map(|(_, text)| text)) + 32.0;
-        let (x, y) = (|at: f64| px(left + WIDTH * across.share(at)), |at: f64| px(TOP + HEIGHT * (1.0 - up.share(at))));
+        // Where each series' key starts. They go on in another line when one is full.
+        let keys = self.series.iter().scan((0.0, 8.0), |(next, line), series| {
+            let width = 48.0 + LETTER * label(&series.name).len() as f64;
+            if *next + width > WIDTH {
+                (*next, *line) = (0.0, *line + 16.0);
+            }
+            Some((left + std::mem::replace(next, *next + width), *line))
+        });
+        let keys: Vec<(f64, f64)> = keys.collect();
+        let top = 36.0 + keys.last().map_or(8.0, |(_, line)| *line);
+        let (x, y) = (|at: f64| px(left + WIDTH * across.share(at)), |at: f64| px(top + HEIGHT * (1.0 - up.share(at))));
         let corners = |points: &mut dyn Iterator<Item = (f64, f64)>| {
             points.map(|(across, up)| format!("{},{}", x(across), y(up))).collect::<Vec<_>>().join(" ")
         };
-        let keys = self.series.iter().scan(left, |next, series| {
-            Some(std::mem::replace(next, *next + 48.0 + LETTER * label(&series.name).len() as f64))
-        });
-        let bottom = TOP + HEIGHT;
+        let bottom = top + HEIGHT;
         let shapes = html! {
             @for (share, text) in up.ticks() {
-                @let y = px(TOP + HEIGHT * (1.0 - share));
+                @let y = px(top + HEIGHT * (1.0 - share));
                 line x1=(left) x2=(left + WIDTH) y1=(y) y2=(y) stroke=(RULE) {}
                 text x=(left - 8.0) y=(y + 4.0) text-anchor="end" fill=(PALE_INK) { (text) }
             }
@@ -68,13 +75,13 @@ impl Lines {
             }
             line x1=(left) x2=(left + WIDTH) y1=(bottom) y2=(bottom) stroke=(PALE_INK) {}
             @for (at, text) in &self.marks {
-                line x1=(x(*at)) x2=(x(*at)) y1=(TOP - 4.0) y2=(bottom) stroke=(INK) stroke-dasharray="3 3" {}
-                text x=(x(*at)) y=(TOP - 9.0) text-anchor=(if across.share(*at) > 0.85 { "end" } else { "middle" }) { (label(text)) }
+                line x1=(x(*at)) x2=(x(*at)) y1=(top - 4.0) y2=(bottom) stroke=(INK) stroke-dasharray="3 3" {}
+                text x=(x(*at)) y=(top - 9.0) text-anchor=(if across.share(*at) > 0.85 { "end" } else { "middle" }) { (label(text)) }
             }
             @for at in &self.notches.0 {
                 path d=(format!("M{} {}l4 8h-8z", x(*at), bottom - 8.0)) fill=(INK) {}
             }
-            @for (series, key) in self.series.iter().zip(keys) {
+            @for (series, (key, line)) in self.series.iter().zip(keys) {
                 @let (colour, dashes) = (series.tone.colour(), series.tone.dashes());
                 // A line breaks where there is no value.
                 @for run in series.points.split(|(_, figure)| figure.is_missing()) {
@@ -89,15 +96,15 @@ impl Lines {
                     }
                 }
                 @if self.series.len() > 1 {
-                    line x1=(key) x2=(key + 26.0) y1="8" y2="8" stroke=(colour) stroke-width="2" stroke-dasharray=(dashes) {}
-                    text x=(key + 32.0) y="12" { (label(&series.name)) }
+                    line x1=(key) x2=(key + 26.0) y1=(line) y2=(line) stroke=(colour) stroke-width="2" stroke-dasharray=(dashes) {}
+                    text x=(key + 32.0) y=(line + 4.0) { (label(&series.name)) }
                 }
             }
             @if !self.notches.0.is_empty() {
                 text x=(left + WIDTH) y="12" text-anchor="end" { "▲ " (self.notches.1) }
             }
             text x=(left + WIDTH / 2.0) y=(bottom + 38.0) text-anchor="middle" { (printable(&self.across)) }
-            text transform={"translate(10 " (TOP + HEIGHT / 2.0) ") rotate(-90)"} text-anchor="middle" {
+            text transform={"translate(10 " (top + HEIGHT / 2.0) ") rotate(-90)"} text-anchor="middle" {
                 (shortened(&printable(&self.up), 44))
             }
         };

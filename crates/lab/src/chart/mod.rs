@@ -41,6 +41,8 @@ pub enum Tone {
     Against,
     Neither,
     Other,
+    /// One of several that are on no side.
+    Nth(usize),
 }
 
 /// A plot's shapes, and the room that they take.
@@ -65,6 +67,7 @@ impl Tone {
             Tone::Against => "#e69f00",
             Tone::Neither => "#8a949e",
             Tone::Other => "#cc79a7",
+            Tone::Nth(count) => ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", INK][count % 7],
         }
     }
 }

@@ -3,9 +3,12 @@
 use super::{Bar, Bars, Chart, Heat, Lines, Patch, Plot, Scale, Series, Tone};
 use crate::coverage::noted;
 use crate::sweep::{Point, Sweep};
-use crate::{Bout, Chances, Figure, Matrix, Standing, Unit, Weights};
+use crate::{Best, Bout, Chances, Figure, Matrix, Standing, Unit, Weights, Worths};
 
 const EDGE: &str = "wins less losses, in points";
+/// More could not be told apart.
+const MOST_LINES: usize = 12;
+const MOST_BARS: usize = 200;
 
 impl Bar {
     /// Blue above 0 and orange below.
@@ -47,7 +50,8 @@ impl Heat {
         let mut heat = Heat::of_figures(down, across, &figures, metric.unwrap_or(EDGE).into());
         if metric.is_none() {
             heat.scale = Scale::around(0.0, 1.0, Unit::Points);
-            for (patch, chances) in heat.patches.iter_mut().zip(bouts.iter().filter_map(|bout| bout.chances.as_ref())) {
+            for (patch, bout) in heat.patches.iter_mut().zip(bouts) {
+                let Some(chances) = &bout.chances else { continue };
                 patch.value = chances.edge().value;
                 if chances.stalemate.low == 1.0 {
                     *patch = Patch { text: "endless".into(), value: f64::NAN };
@@ -100,20 +104,30 @@ impl Matrix {
 }
 
 impl Sweep {
-    /// Its second axis rises up the page, as in any graph.
+    /// Its second axis rises up the page, as in any graph. Lines are columns instead, which suits a long curve.
     pub fn heat(&self, rows: &[Vec<&Point>]) -> Heat {
-        let down = rows.iter().rev().map(|row| row[0].settings[1].to_string()).collect();
-        let across = rows[0].iter().map(|point| point.settings[0].to_string()).collect();
-        let bouts: Vec<&Bout> = rows.iter().rev().flatten().map(|point| &point.bout).collect();
+        let second = (self.names[1].clone(), rows.iter().map(|row| row[0].settings[1].to_string()).collect::<Vec<_>>());
+        let first = (self.names[0].clone(), rows[0].iter().map(|point| point.settings[0].to_string()).collect());
+        // The last row is short if the sweep was stopped.
+        let unknown = Bout { figure: Figure::given(f64::NAN), chances: None };
+        let (width, bout) = (rows[0].len(), |row: usize, at: usize| rows[row].get(at).map_or(&unknown, |it| &it.bout));
         let metric = self.base.chances.is_none().then_some(self.metric.as_str());
-        Heat::of_bouts((self.names[1].clone(), down), (self.names[0].clone(), across), &bouts, metric)
+        if self.has_lines {
+            let bouts: Vec<&Bout> = (0..width).flat_map(|at| (0..rows.len()).map(move |row| bout(row, at))).collect();
+            return Heat::of_bouts(first, second, &bouts, metric);
+        }
+        let bouts: Vec<&Bout> = (0..rows.len()).rev().flat_map(|row| (0..width).map(move |at| bout(row, at))).collect();
+        Heat::of_bouts((second.0, second.1.into_iter().rev().collect()), first, &bouts, metric)
     }
 
     pub fn chart(&self, seed: u64) -> Chart {
         let points = &self.shown[0];
-        let plot = if self.names.len() > 1 {
+        let is_curve = points.len() > 1 && points[0].settings[0].number().is_some();
+        let plot = if self.has_lines && is_curve && self.shown.len() <= MOST_LINES {
+            Plot::Lines(self.line_for_each())
+        } else if self.names.len() > 1 {
             Plot::Heat(self.heat(&self.shown.iter().map(|row| row.iter().collect()).collect::<Vec<_>>()))
-        } else if points.len() > 1 && points[0].settings[0].number().is_some() {
+        } else if is_curve {
             Plot::Lines(self.lines())
         } else {
             let bar = |point: &Point| {
@@ -124,6 +138,14 @@ impl Sweep {
         };
         let note = noted(self.sureness.describe("points", seed), &self.coverage.left_out);
         Chart { title: self.title.clone(), note, plot }
+    }
+
+    fn line_for_each(&self) -> Lines {
+        let series = self.shown.iter().enumerate().map(|(count, row)| {
+            let points = row.iter().filter_map(|it| Some((it.settings[0].number()?, it.bout.figure.clone())));
+            Series { name: row[0].settings[1].to_string(), tone: Tone::Nth(count), points: points.collect() }
+        });
+        Lines { series: series.collect(), up: self.metric.clone(), marks: Vec::new(), ..self.lines() }
     }
 
     fn lines(&self) -> Lines {
@@ -185,5 +207,30 @@ impl Weights {
                 Chart { title, note: noted(note, &self.coverage.left_out), plot: Plot::Bars(bars) }
             },
         )
+    }
+}
+
+impl Worths {
+    pub fn chart(&self, seed: u64) -> Chart {
+        let bars = self
+            .weights
+            .iter()
+            .filter_map(|it| Some(Bar::of(&self.label(it), it.worth.as_ref()?, it.worth.as_ref()?.signed())));
+        let unit = if self.base.unit == Unit::Plain { Unit::Plain } else { Unit::Points };
+        let bars = Bars { names: self.table.clone(), axis: self.meaning(), unit, bars: bars.take(MOST_BARS).collect() };
+        let note = noted(self.sureness.describe("figures", seed), &self.left_out);
+        Chart { title: format!("What each is worth: {}", self.title), note, plot: Plot::Bars(bars) }
+    }
+}
+
+impl Best {
+    pub fn chart(&self) -> Chart {
+        let bar = |(place, it): (usize, &crate::Candidate)| {
+            let values: Vec<String> = it.at.iter().map(ToString::to_string).collect();
+            Bar::of(&format!("{place}. {}", values.join(", ")), &it.figure, it.figure.with_interval())
+        };
+        let (bars, unit) = ((1..).zip(&self.top).map(bar).take(MOST_BARS).collect(), self.top[0].figure.unit);
+        let bars = Bars { names: self.names.join(", "), axis: self.metric.clone(), unit, bars };
+        Chart { title: self.heading(), note: noted(self.notes().join(" "), &self.left_out), plot: Plot::Bars(bars) }
     }
 }

@@ -79,7 +79,7 @@ impl Verdict {
 }
 
 impl Seen {
-    fn is_measured(&self) -> bool {
+    pub fn is_measured(&self) -> bool {
         self.sides.iter().any(|(traced, _)| !traced.sources.is_empty())
     }
 }
@@ -123,8 +123,7 @@ impl Judge<'_> {
     pub(super) fn weigh(&mut self, span: Span, turns: &[Turn], condition: Condition) -> Result<Expected, Halt> {
         let (holds, first) = self.attempt(Vec::new(), condition);
         let holds = holds?;
-        let gap = |Seen { sides: [(left, place), (right, _)], .. }: &Seen| (*place, left.figure.minus(&right.figure));
-        self.gaps.iter_mut().for_each(|gaps| gaps.push(first.seen.iter().map(gap).collect()));
+        self.comparisons.iter_mut().for_each(|all| all.push((holds, first.seen.clone())));
         let verdict = match (self.is_gathering || self.is_decided(holds, &first, condition), holds) {
             (false, _) => Verdict::Undecided,
             (true, true) => Verdict::Holds,

@@ -70,8 +70,8 @@ pub(crate) struct Judge<'j> {
     pub trials: Vec<Arc<Query>>,
     met: rustc_hash::FxHashSet<u128>,
     pub expected: Vec<Expected>,
-    /// If it is wanted: for each of those, where each of its comparisons is, and its left side less its right.
-    pub gaps: Option<Vec<Vec<(Span, Figure)>>>,
+    /// If it is wanted: for each of those, whether it is likelier to hold than not, and the comparisons that say so.
+    pub comparisons: Option<Vec<(bool, Vec<Seen>)>>,
     /// Which of those still have their explanations.
     detailed: Vec<usize>,
     pub doubts: Doubts,
@@ -126,7 +126,7 @@ impl<'j> Judge<'j> {
             trials: Vec::new(),
             met: Default::default(),
             expected: Vec::new(),
-            gaps: None,
+            comparisons: None,
             detailed: Vec::new(),
             doubts: Doubts::default(),
             shaky: None,

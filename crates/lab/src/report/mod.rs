@@ -113,7 +113,7 @@ impl Lab {
         else {
             return Ok(None);
         };
-        let label = |stat: &Stat| stat.cell().unwrap_or(stat.name.clone());
+        let label = |stat: &Stat| stat.part.cell().unwrap_or(stat.name.clone());
         let (mut names, mut changes) = (Vec::<String>::new(), Vec::new());
         for row in 0..seating.seats[0].entrants.len() {
             let own = Question { seating: Some(seating.of_row(row)), metric: question.metric };

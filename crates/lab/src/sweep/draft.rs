@@ -26,11 +26,15 @@ impl<'d> Draft<'d> {
 
     /// Of the points so far, or of a grid's whole rows, once there are enough to draw.
     pub fn chart(&self, seed: u64) -> Option<Chart> {
-        let (width, mut rows) = (self.plan.axes[0].1.len(), BTreeMap::<usize, Vec<Point>>::new());
+        let (width, mut rows) = (self.plan.across().len(), BTreeMap::<usize, Vec<Point>>::new());
         for (number, point) in self.points.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             rows.entry(number / width).or_default().push(point.clone());
         }
-        let least = if self.plan.axes.len() == 1 { 2 } else { (0..width).filter(|at| self.plan.shows(*at)).count() };
+        let least = if !self.plan.is_grid() || self.plan.has_lines() {
+            2
+        } else {
+            (0..width).filter(|at| self.plan.shows(*at)).count()
+        };
         let shown: Vec<Vec<Point>> = rows.into_values().filter(|row| row.len() >= least).collect();
         let sureness = Sureness::of(shown.iter().flatten().map(|point| &point.bout.figure));
         (!shown.is_empty()).then(|| Sweep { shown, sureness, ..self.plan.sweep_from(self.base.clone()) }.chart(seed))

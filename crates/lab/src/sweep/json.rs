@@ -27,6 +27,9 @@ impl Lab {
             let end = if number == 0 { ",\n  \"others\": [" } else { "\n}" };
             write!(out, "\n  ],{}{end}", rest[1..rest.len() - 1].trim_end()).map_err(unwritten)?;
             sweeps.push(sweep);
+            if self.has_stopped() {
+                break;
+            }
         }
         writeln!(out, "]\n}}").map_err(unwritten).map(|()| sweeps)
     }

@@ -21,6 +21,8 @@ pub struct Landmarks {
     pub breakpoints: Vec<Breakpoint>,
     /// What breaking even means here, such as "wins equal losses".
     pub meaning: &'static str,
+    /// Each line that has no break-even, with whether it is ever surely ahead (1), behind (-1), or neither.
+    pub(super) one_sided: Vec<(DialValue, i8)>,
     /// Whether any point is level, or too near to level to tell.
     pub comes_near: bool,
 }
@@ -121,9 +123,16 @@ impl<'s> Scout<'s> {
         }
         self.look_for_break_even(&point);
         if ends_row {
+            let is_one_sided =
+                self.found.break_even.last().is_none_or(|last| last.when.as_ref() != point.settings.get(1));
+            let side = self.last_sure.as_ref().map_or(0, |(_, side, _)| *side);
+            let line = point.settings.get(1).filter(|_| is_one_sided && self.plan.has_lines());
+            self.found
+                .one_sided
+                .extend(line.filter(|_| self.found.one_sided.len() < MOST_LANDMARKS).map(|it| (it.clone(), side)));
             (self.last_sure, self.level) = (None, None);
         }
-        if self.plan.axes.len() > 1 {
+        if self.plan.is_grid() {
             return;
         }
         self.reach = (self.reach.0.min(point.bout.figure.value), self.reach.1.max(point.bout.figure.value));
@@ -164,7 +173,7 @@ impl<'s> Scout<'s> {
         let (before, after, Some(own)) = (&self.window[at], &self.window[at + 1], step(at)) else { return };
         let beside: Vec<Figure> = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().filter_map(step).collect();
         let least = own.low.max(-own.high);
-        let is_even = matches!(self.plan.axes[0].1, Values::Range { .. });
+        let is_even = matches!(self.plan.across(), Values::Range { .. });
         // At either end a steep slope looks like a jump, unless it is flat beside it.
         let times = if beside.len() == 2 { JUMP.0 } else { 100.0 };
         let is_jump = is_even && !beside.is_empty() && beside.iter().all(|other| least > times * other.value.abs());
@@ -179,8 +188,8 @@ impl<'s> Scout<'s> {
     pub fn finish(mut self, lab: &Lab) -> Result<Landmarks> {
         let least = JUMP.1 * (self.reach.1 - self.reach.0);
         self.found.breakpoints.retain(|it| it.quickest.is_some() || (it.after.value - it.before.value).abs() >= least);
-        let has_floats = matches!(self.plan.axes[0].1, Values::Range { is_whole: false, .. });
-        if has_floats && self.exact.len() <= MOST_NARROWED {
+        let has_floats = matches!(self.plan.across(), Values::Range { is_whole: false, .. });
+        if has_floats && self.exact.len() <= MOST_NARROWED && !lab.has_stopped() {
             let narrow = |number: usize| self.narrow(lab, &self.found.break_even[self.exact[number]]);
             for (at, &number) in lab.all("Break-even points", self.exact.len(), narrow)?.into_iter().zip(&self.exact) {
                 self.found.break_even[number].at = at;
@@ -198,8 +207,9 @@ impl<'s> Scout<'s> {
             }
             let middle = number(from.midpoint(to), false);
             let values: Vec<Value> = [middle].into_iter().chain(found.when.clone().map(|when| when.value)).collect();
+            let case = self.plan.axes.case(&self.plan.question, &values);
             // The rules may have no meaning between two of the values that were asked for.
-            let Ok(bout) = self.plan.pack_at(&values).and_then(|pack| lab.answer(&pack, &self.plan.question)) else {
+            let Ok(bout) = case.and_then(|(pack, question)| lab.answer(&pack, &question)) else {
                 return lab.go_on().map(|()| None);
             };
             let (lead, _) = lead(&bout);
@@ -213,6 +223,6 @@ impl<'s> Scout<'s> {
             *if (lead.value > 0.0) == found.is_rising { &mut to } else { &mut from } = from.midpoint(to);
         }
         let at = if from <= 0.0 && 0.0 <= to { Some(0.0) } else { format!("{to:.5e}").parse().ok() };
-        Ok(at.map(|at| self.plan.axes[0].0.setting(Value::Float(at))))
+        Ok(at.map(|at| self.plan.axes.all[0].setting(Value::Float(at))))
     }
 }

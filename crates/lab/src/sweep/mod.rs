@@ -1,4 +1,4 @@
-//! Turns one or two dials through their values, and measures the pack at each point.
+//! Puts one or two dials or arguments through their values, and measures the pack at each point.
 //!
 //! Points are handed on as they come and only a thinned copy is kept, so memory does not grow with their number.
 
@@ -7,26 +7,28 @@ mod json;
 mod landmarks;
 mod words;
 
+use std::sync::Arc;
+
 use tiltyard::Pack;
-use tiltyard::tools::PackTools;
-use tiltyard_lang::Value;
 use tiltyard_lang::suggest::{counted, grouped};
 
 use crate::cluster::{Errand, Job};
+use crate::family::Family;
 use crate::lineup::{Breadth, Question};
 use crate::seating::{Picks, spread};
-use crate::vary::{Values, Varied, Vary};
+use crate::vary::{Axes, Values, Vary, point_numbered};
 use crate::{Bout, Coverage, DialValue, Error, Figure, Lab, LeftOut, Lineup, Omission, Result, Sureness};
 pub use draft::Draft;
 pub use landmarks::{BreakEven, Breakpoint, Landmarks, Quickest};
 
 /// A sweep of one battle that has been checked, and is ready to run.
 pub struct Plan<'p> {
-    pack: &'p Pack,
     lineup: &'p Lineup,
+    /// As they were asked for.
+    vary: Vec<Vary>,
     question: Question<'p>,
     /// The first changes fastest.
-    axes: Vec<(Varied, Values)>,
+    axes: Axes,
     coverage: Coverage,
 }
 
@@ -54,6 +56,8 @@ pub struct Sweep {
     pub shown: Vec<Vec<Point>>,
     pub landmarks: Landmarks,
     pub sureness: Sureness,
+    /// Whether each value of the second axis is a line of its own.
+    pub has_lines: bool,
     /// Whether every figure of every point is exactly that of the pack as it stands.
     pub is_idle: bool,
     /// How many matchups each figure is the mean of.
@@ -63,8 +67,6 @@ pub struct Sweep {
 }
 
 const MOST_POINTS: usize = 10_000_000;
-/// Steps through a range of floats that has none of its own.
-const USUAL_STEPS: f64 = 20.0;
 /// How many values of an axis are kept, for one axis and for two.
 const KEPT: [usize; 2] = [401, 61];
 /// Finding the quickest win costs a second solve, which a longer sweep is spared.
@@ -75,8 +77,13 @@ const MOST_PROBES: usize = 1000;
 impl<'p> Plan<'p> {
     /// One for each battle that the dials reach, and for each seat that they reach it by. There is always one.
     pub fn all(pack: &'p Pack, lineup: &'p Lineup, vary: &[Vary]) -> Result<Vec<Plan<'p>>> {
-        let bare = Plan::new(pack, lineup, vary)?;
-        let probes = spread(bare.len(), MOST_PROBES).into_iter().filter_map(|at| bare.pack_at(&bare.values(at)).ok());
+        let mut bare = Plan::new(pack, lineup, vary)?;
+        if let Some(seating) = &bare.axes.seating {
+            bare.coverage.play(seating);
+            return Ok(vec![bare]);
+        }
+        let pack_at = |number| bare.axes.pack_at(&bare.axes.values(&bare.point_numbered(number))).ok();
+        let probes = spread(bare.len(), MOST_PROBES).into_iter().filter_map(pack_at);
         let (questions, mut coverage) = lineup.questions(pack, false, probes)?;
         if let Some(unreached) = coverage.left_out.iter().find(|it| it.kind == Omission::Unreached)
             && bare.len() > MOST_PROBES
@@ -84,8 +91,10 @@ impl<'p> Plan<'p> {
             let text = format!("What it reaches was looked for at {} of its points.", grouped(MOST_PROBES as u64));
             coverage.left_out.push(LeftOut::new(Omission::Sample, &unreached.battle, None, text));
         }
-        let plan =
-            |question| Plan { question, axes: bare.axes.clone(), coverage: std::mem::take(&mut coverage), ..bare };
+        let plan = |question| {
+            let coverage = std::mem::take(&mut coverage);
+            Plan { lineup, vary: vary.into(), question, axes: bare.axes.clone(), coverage }
+        };
         Ok(questions.into_iter().map(plan).collect())
     }
 
@@ -97,39 +106,35 @@ impl<'p> Plan<'p> {
         chosen: Option<&(String, Picks)>,
     ) -> Result<Plan<'p>> {
         let mut plan = Plan::new(pack, lineup, vary)?;
-        if let Some((battle, picks)) = chosen {
+        if let Some((battle, picks)) = chosen.filter(|_| plan.axes.seating.is_none()) {
             plan.question.seating = Some(lineup.seating_of(pack, Some(battle), Breadth::Fitting)?.narrowed(picks));
         }
         Ok(plan)
     }
 
-    /// With no battle yet.
+    /// With no battle yet, unless an argument is varied.
     fn new(pack: &'p Pack, lineup: &'p Lineup, vary: &[Vary]) -> Result<Plan<'p>> {
         if !(1..=2).contains(&vary.len()) {
-            return Err(Error::plain("a sweep varies one thing or two", crate::vary::example(pack)));
+            let advice = if vary.is_empty() { crate::vary::example(pack) } else { "`best` searches any number".into() };
+            return Err(Error::plain("a sweep varies one thing or two", advice));
         }
-        let axes = Varied::read_all(pack, vary)?.into_iter().map(|vary| (vary.values.in_steps(USUAL_STEPS), vary));
-        let plan = Plan {
-            pack,
-            lineup,
-            axes: axes.map(|(values, vary)| (vary, values)).collect(),
-            question: Question { seating: None, metric: lineup.metric.as_deref() },
-            coverage: Coverage::default(),
-        };
+        let axes = Axes::new(pack, lineup, vary)?;
+        let question = Question { seating: axes.seating.clone(), metric: lineup.metric.as_deref() };
+        let plan = Plan { lineup, vary: vary.into(), question, axes, coverage: Coverage::default() };
         if plan.len() > MOST_POINTS {
             let advice =
                 format!("the limit is {}; give a larger step, as in `0..1000:50`", grouped(MOST_POINTS as u64));
-            return Err(plan.axes[0].0.error(format!("this sweep has {}", counted(plan.len(), "point")), advice));
+            return Err(plan.axes.all[0].error(format!("this sweep has {}", counted(plan.len(), "point")), advice));
         }
         Ok(plan)
     }
 
     fn len(&self) -> usize {
-        self.axes.iter().fold(1, |count, (_, values)| count.saturating_mul(values.len()))
+        self.axes.sizes().into_iter().fold(1, usize::saturating_mul)
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.axes.iter().map(|(vary, _)| vary.name.clone()).collect()
+        self.axes.names()
     }
 
     pub fn battle(&self) -> Option<String> {
@@ -140,20 +145,46 @@ impl<'p> Plan<'p> {
         self.question.metric.map(str::trim)
     }
 
-    fn values(&self, point: usize) -> Vec<Value> {
-        let width = self.axes[0].1.len();
-        self.axes.iter().zip([point % width, point / width]).map(|((_, values), index)| values.get(index)).collect()
+    /// Whether all the text that its points can have is.
+    pub fn is_ascii(&self) -> bool {
+        let values = self.axes.all.iter().flat_map(|vary| match &vary.values {
+            Values::List(values) | Values::Taken(values, _) => &values[..],
+            Values::Range { .. } => &[],
+        });
+        values.map(ToString::to_string).chain(self.names()).chain([self.question.title()]).all(|text| text.is_ascii())
+    }
+
+    /// The values of the first axis.
+    fn across(&self) -> &Values {
+        &self.axes.all[0].values
+    }
+
+    fn is_grid(&self) -> bool {
+        self.axes.all.len() > 1
+    }
+
+    fn has_lines(&self) -> bool {
+        self.vary.get(1).is_some_and(|vary| vary.is_by)
+    }
+
+    fn point_numbered(&self, number: usize) -> Vec<usize> {
+        point_numbered(number, &self.axes.sizes())
     }
 
     /// Whether a point is one of those that a chart has.
     fn shows(&self, point: usize) -> bool {
-        let (width, most) = (self.axes[0].1.len(), KEPT[self.axes.len() - 1]);
+        let (width, most) = (self.across().len(), KEPT[usize::from(self.is_grid())]);
         is_kept(point / width, self.len() / width, most) && is_kept(point % width, width, most)
     }
 
-    fn point(&self, number: usize, (bout, quickest): Job, base: &Bout) -> Point {
-        let settings = self.axes.iter().zip(self.values(number)).map(|((vary, _), value)| vary.setting(value));
-        Point { settings: settings.collect(), change: bout.figure.minus(&base.figure), bout, quickest }
+    fn point(&self, number: usize, job: Job, base: &Bout) -> Point {
+        let Job::Measured(bout, quickest) = job else { unreachable!("a point is measured, or is an error") };
+        let (settings, change) = (self.axes.settings(&self.point_numbered(number)), bout.figure.minus(&base.figure));
+        Point { settings, change, bout: *bout, quickest }
+    }
+
+    pub(crate) fn family(&self) -> Arc<Family> {
+        self.axes.family(&self.question)
     }
 
     /// With no points yet.
@@ -168,6 +199,7 @@ impl<'p> Plan<'p> {
             shown: Vec::new(),
             landmarks: Landmarks::default(),
             sureness: Sureness::default(),
+            has_lines: self.has_lines(),
             is_idle: false,
             matchups: self.question.len(),
             coverage: self.coverage.clone(),
@@ -176,14 +208,9 @@ impl<'p> Plan<'p> {
 
     /// The work of one point.
     pub(crate) fn job(&self, lab: &Lab, point: usize, wants_quickest: bool) -> Result<Job> {
-        let pack = self.pack_at(&self.values(point))?;
-        let seating = self.question.seating.as_ref().filter(|_| wants_quickest);
-        Ok((lab.answer(&pack, &self.question)?, seating.and_then(|seating| Quickest::of(lab, &pack, seating))))
-    }
-
-    fn pack_at(&self, values: &[Value]) -> Result<Pack> {
-        let turned = self.axes.iter().zip(values).flat_map(|((vary, _), value)| vary.turned(value));
-        Ok(self.pack.with_dials(&turned.collect::<Vec<_>>())?)
+        let (pack, question) = self.axes.case(&self.question, &self.axes.values(&self.point_numbered(point)))?;
+        let (bout, seating) = (lab.answer(&pack, &question)?, question.seating.filter(|_| wants_quickest));
+        Ok(Job::Measured(bout.into(), seating.and_then(|seating| Quickest::of(lab, &pack, &seating))))
     }
 }
 
@@ -195,7 +222,7 @@ pub fn is_kept(index: usize, count: usize, most: usize) -> bool {
 }
 
 impl Lab {
-    /// `take` is given every point in order.
+    /// `take` is given every point in order, as they come.
     pub fn sweep(&self, plan: &Plan, take: &mut dyn FnMut(&Point) -> std::io::Result<()>) -> Result<Sweep> {
         self.sweep_with(plan, take, None)
     }
@@ -213,16 +240,16 @@ impl Lab {
     ) -> Result<Sweep> {
         let question = &plan.question;
         self.be_patient();
-        let base = self.answer_at_once("Matchups", plan.pack, question)?;
-        let (count, width) = (plan.len(), plan.axes[0].1.len());
-        let is_one_battle = question.metric.is_none() && question.len() == 1 && plan.axes.len() == 1;
+        let _among = self.among(plan.family());
+        let base = self.answer_at_once("Matchups", &plan.axes.pack, question)?;
+        let (count, width) = (plan.len(), plan.across().len());
+        let is_one_battle = question.metric.is_none() && question.len() == 1 && !plan.is_grid();
         let wants_quickest = is_one_battle && count <= MOST_POINTS_WITH_QUICKEST && base.figure.is_exact();
-        let vary = plan.axes.iter().map(|(vary, _)| vary.request.clone()).collect();
         let chosen = question
             .seating
             .as_ref()
             .map(|seating| (seating.battle.clone(), seating.seats.iter().map(|seat| seat.numbers.clone()).collect()));
-        let errand = Errand::Points { lineup: plan.lineup.clone(), vary, chosen, wants_quickest };
+        let errand = Errand::Points { lineup: plan.lineup.clone(), vary: plan.vary.clone(), chosen, wants_quickest };
 
         let (mut shown, mut sureness, mut number) = (Vec::<Vec<Point>>::new(), Sureness::default(), 0usize);
         let (mut scout, mut is_idle) = (landmarks::Scout::new(plan), count > 1);
@@ -235,7 +262,7 @@ impl Lab {
             }
             Ok(job)
         };
-        self.share("Points", count, Some(errand), job, |job| {
+        let shared = self.share(self.numbered("Points", count, Some(errand)), job, |job| {
             let point = plan.point(number, job, &base);
             take(&point).map_err(json::unwritten)?;
             sureness.include(&point.bout.figure);
@@ -247,9 +274,11 @@ impl Lab {
             }
             scout.see(point, column + 1 == width);
             number += 1;
-            Ok(())
-        })?;
-        Ok(Sweep { shown, landmarks: scout.finish(self)?, sureness, is_idle, ..plan.sweep_from(base.clone()) })
+            Ok(true)
+        });
+        self.keep(number > 0, shared)?;
+        let (landmarks, is_idle) = (scout.finish(self)?, is_idle && number == count);
+        Ok(Sweep { shown, landmarks, sureness, is_idle, count: number, ..plan.sweep_from(base.clone()) })
     }
 }
 

@@ -12,7 +12,11 @@ impl Sweep {
             let place = at.as_ref().map_or(format!("between {from} and {to}"), |at| format!("= {at}"));
             printable(&format!("{when}{} {place}", self.names[0]))
         });
-        lines.collect()
+        let one_sided = self.landmarks.one_sided.iter().map(|(when, side)| {
+            let never = ["never seen to be ahead", "too near to even to tell", "never seen to be behind"];
+            printable(&format!("with {} = {when}: {}", self.names[1], never[(side + 1) as usize]))
+        });
+        lines.chain(one_sided).collect()
     }
 
     /// What to say where there is no break-even.
@@ -30,7 +34,7 @@ impl Sweep {
                 }
                 _ => printable(&format!("It does not change {}.", self.title)),
             }),
-            _ if self.base.chances.is_none() || found.meaning.is_empty() || !found.break_even.is_empty() => None,
+            _ if self.base.chances.is_none() || found.meaning.is_empty() || !self.break_even_lines().is_empty() => None,
             _ if found.comes_near => Some(
                 "It is not seen to cross from losing to winning, but some points are even or too near to tell.".into(),
             ),

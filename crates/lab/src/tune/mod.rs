@@ -1,47 +1,61 @@
-//! The tuner: the smallest change to some numbers that makes the claims hold.
+//! The tuner: the smallest change to some numbers that makes the claims hold, or meets some targets.
 
+mod goal;
 mod noise;
 mod patch;
 mod search;
+mod slopes;
 mod space;
+mod targets;
+mod tries;
 
-use std::hash::BuildHasher;
 use std::path::Path;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 use tiltyard::Pack;
 use tiltyard::tools::PackTools;
-use tiltyard_lang::{Claim, Dial};
+use tiltyard_lang::Dial;
 
 use crate::claims::{Hearing, chosen_claims};
-use crate::judge::Memory;
-use crate::vary::{Varied, Vary};
-use crate::{Checked, DialValue, Error, Lab, Result, Verdict};
+use crate::judge::{Judge, Memory};
+use crate::lab::{Manner, Sampling};
+use crate::notes::{Cost, affordable};
+use crate::vary::Vary;
+use crate::{Checked, DialValue, Lab, Lineup, Result, Verdict};
+pub(crate) use goal::{Aims, Gauge, Goal};
 pub use patch::{BY_HAND, write_settings};
-use search::{Search, Tried, Trier};
+use search::{Best, Search};
+use slopes::Slopes;
 use space::{Point, Space};
+pub use targets::Reached;
+use tries::Tries;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tuning<'t> {
     pub vary: &'t [Vary],
-    /// Words from the claims that must hold. With none, all must.
+    /// Words from the claims that must hold. With none, and no targets, all must.
     pub claims: &'t [String],
+    /// Each such as `win=70%`, of the battle that the lineup gives.
+    pub targets: &'t [String],
+    pub lineup: Lineup,
     /// How many settings to try before giving up. With none, the search also ends after some minutes' work.
     pub tries: Option<usize>,
     /// The pack's path, if an answer is to be written into its files, so that what cannot be is refused before the search.
     pub write_to: Option<&'t Path>,
 }
 
-/// Someone who waits for the tuner.
+/// Someone who waits for a search.
 pub trait Onlooker: Sync {
     /// Once this is true, the search ends with the best that it has.
     fn has_had_enough(&self) -> bool {
         false
     }
 
-    /// Told of each change that comes nearer than any before it.
+    /// Told by the tuner of each change that comes nearer than any before it.
     fn see_nearer(&self, _changes: &[Change]) {}
+
+    /// Told after each heat of a race which candidate leads, as `NAME=VALUE, ...`.
+    fn see_leader(&self, _settings: &str) {}
 }
 
 impl Onlooker for () {}
@@ -53,6 +67,8 @@ pub struct Tuned {
     pub changes: Vec<Change>,
     /// The claims with those changes. Any simulation here is on a seed that the search did not use.
     pub claims: Vec<Checked>,
+    /// What each target's metric comes to, on the same seed.
+    pub targets: Vec<Reached>,
     /// That seed, as text.
     pub seed: String,
     pub tries: usize,
@@ -83,17 +99,24 @@ pub struct Change {
 }
 
 impl Tuned {
-    pub fn heading(&self) -> &'static str {
+    pub fn heading(&self) -> String {
         let is_unchanged = self.changes.is_empty();
+        let (does, would_do, already) = match (self.targets.len(), self.claims.len()) {
+            (1, 1) => ("meets the target", "meet the target", "The target is met already."),
+            (targets, all) if targets == all => {
+                ("meets the targets", "meet the targets", "The targets are met already.")
+            }
+            _ => ("makes the claims hold", "make the claims hold", "The claims hold already."),
+        };
         match (self.solved, self.proven) {
-            (true, _) if is_unchanged => "The claims hold already.",
-            (true, true) => "The smallest change that makes the claims hold:",
-            (true, false) => "The smallest change found that makes the claims hold:",
-            _ if self.unconfirmed => "This change looked right, but a fresh seed did not bear it out:",
-            (false, true) if is_unchanged => "No values in these ranges make the claims hold, and none come nearer.",
-            (false, false) if is_unchanged => "No change was found that makes the claims hold, or comes nearer.",
-            (false, true) => "No values in these ranges make the claims hold. The nearest miss:",
-            (false, false) => "No change was found that makes the claims hold. The nearest miss:",
+            (true, _) if is_unchanged => already.into(),
+            (true, true) => format!("The smallest change that {does}:"),
+            (true, false) => format!("The smallest change found that {does}:"),
+            _ if self.unconfirmed => "This change looked right, but a fresh seed did not bear it out:".into(),
+            (false, true) if is_unchanged => format!("No values in these ranges {would_do}, and none come nearer."),
+            (false, false) if is_unchanged => format!("No change was found that {does}, or comes nearer."),
+            (false, true) => format!("No values in these ranges {would_do}. The nearest miss:"),
+            (false, false) => format!("No change was found that {does}. The nearest miss:"),
         }
     }
 
@@ -104,25 +127,12 @@ impl Tuned {
     }
 }
 
-const USUAL_TRIES: usize = 20_000;
-/// In the solver's units: some minutes on one core.
-const USUAL_WORK: f64 = 2e11;
 /// While searching, an answer must be clear within this many battles, which leaves it room to be confirmed.
 const SEARCH_BATTLES: u64 = 65_536;
-
-struct Claims<'c> {
-    lab: &'c Lab,
-    pack: &'c Pack,
-    space: &'c Space,
-    tuning: &'c Tuning<'c>,
-    tries: usize,
-    broken: usize,
-    work: u64,
-    /// Whether any try has rested on a simulation.
-    has_simulated: bool,
-    onlooker: &'c dyn Onlooker,
-    least_miss: f64,
-}
+/// If those would cost more than this, the tuner is sparing with them.
+const DEAR: u64 = Cost::SECOND / 4;
+/// A larger list of points would take too much memory.
+const MOST_LISTED: usize = 1_000_000;
 
 fn changes(space: &Space, point: &Point) -> Vec<Change> {
     let changes = space.changed(point).map(|(axis, index)| Change {
@@ -135,74 +145,12 @@ fn changes(space: &Space, point: &Point) -> Vec<Change> {
     changes.collect()
 }
 
-impl Claims<'_> {
-    /// With the work that it took.
-    fn try_point(&self, point: &Point, near: &Memory) -> Result<(Tried<Memory>, u64)> {
-        let pack = self.pack.with_dials(&self.space.values(point))?;
-        let most_battles = self.lab.asked_battles().unwrap_or(SEARCH_BATTLES);
-        let hearing = Hearing { seed: self.lab.seed(), most_battles, task: None, inherited: Some(near) };
-        let (mut fresh, mut misses, mut used) = (Memory::default(), Vec::new(), Vec::new());
-        for (number, claim) in chosen_claims(&pack, self.tuning.claims)?.iter().enumerate() {
-            let heard = self.lab.hear(&pack, claim, hearing, &mut fresh)?;
-            let (mut turns, known) = (FxHashMap::default(), misses.len());
-            for expected in &heard.expected {
-                let turn = turns.entry(expected.span).and_modify(|turn| *turn += 1).or_insert(0);
-                if expected.verdict != Verdict::Holds {
-                    misses.push((FxBuildHasher.hash_one((number, expected.span, *turn)), expected.miss.max(1e-15)));
-                }
-            }
-            misses.extend((heard.verdict != Verdict::Holds && misses.len() == known).then_some((number as u64, 1.0)));
-            used.extend(heard.trials.iter().map(|trial| trial.fingerprint()));
-        }
-        let work = fresh.values().flatten().map(|reading| reading.work()).sum();
-        for key in used {
-            fresh.extend(near.get(&key).filter(|_| !fresh.contains_key(&key)).map(|reading| (key, reading.clone())));
-        }
-        Ok((Tried { point: point.clone(), misses, kept: fresh }, work))
-    }
-
-    fn most_tries(&self) -> usize {
-        self.tuning.tries.unwrap_or(USUAL_TRIES)
-    }
-}
-
-impl Trier for Claims<'_> {
-    type Kept = Memory;
-
-    fn try_all(&mut self, points: &[Point], near: &Memory, take: &mut dyn FnMut(Tried<Memory>) -> bool) -> Result<()> {
-        let (mut tries, mut broken, mut work) = (self.tries, self.broken, self.work);
-        let (mut has_simulated, mut least_miss) = (self.has_simulated, self.least_miss);
-        let total = (search::ALL * self.most_tries() as f64) as usize;
-        self.lab.stream(
-            None,
-            points.len(),
-            |number| Ok((!self.onlooker.has_had_enough()).then(|| self.try_point(&points[number], near).ok())),
-            |tried| {
-                let Some(tried) = tried else { return Ok(true) };
-                if let Some((tried, _)) = tried.as_ref().filter(|(tried, _)| tried.plain_miss() < least_miss) {
-                    least_miss = tried.plain_miss();
-                    self.onlooker.see_nearer(&changes(self.space, &tried.point));
-                }
-                (tries, broken) = (tries + 1, broken + usize::from(tried.is_none()));
-                self.lab.tell("Tries", tries, total.max(tries));
-                work += tried.as_ref().map_or(0, |(_, work)| *work);
-                let mut readings = tried.iter().flat_map(|(tried, _)| tried.kept.values().flatten());
-                has_simulated = has_simulated || readings.any(|reading| reading.sample().is_some());
-                Ok(tried.is_none_or(|(tried, _)| take(tried)))
-            },
-        )?;
-        (self.tries, self.broken, self.work, self.has_simulated) = (tries, broken, work, has_simulated);
-        self.least_miss = least_miss;
-        Ok(())
-    }
-
-    fn spent(&self) -> f64 {
-        if self.onlooker.has_had_enough() {
-            return search::ALL;
-        }
-        let by_work = if self.tuning.tries.is_none() { self.work as f64 / USUAL_WORK } else { 0.0 };
-        (self.tries as f64 / self.most_tries() as f64).max(by_work)
-    }
+/// What a battle of each simulated trial costs. It is 0 if all are solved.
+fn price(memory: &Memory) -> f64 {
+    let samples = memory.values().flatten().filter_map(|reading| reading.sample());
+    let each = samples
+        .map(|it| Cost::of_battles(it.battles(), it.batches.iter().map(|it| it.steps).sum()).playing / it.battles());
+    each.sum::<u64>() as f64
 }
 
 impl Lab {
@@ -211,60 +159,120 @@ impl Lab {
     }
 
     pub fn tune_in_sight(&self, pack: &Pack, tuning: &Tuning, onlooker: &dyn Onlooker) -> Result<Tuned> {
-        let space = Space::new(&Varied::read_all(pack, tuning.vary)?)?;
-        if space.axes.is_empty() {
-            return Err(Error::plain("the tuner needs something to vary", crate::vary::example(pack)));
-        }
-        if chosen_claims(pack, tuning.claims)?.is_empty() {
-            let advice =
-                "write one, as in `claim \"it is close\" { expect odds(duel(Warrior, Wizard)).win in 45%..55% }`";
-            return Err(Error::plain("this pack has no claims to tune for", advice));
-        }
-        tuning.write_to.map(|path| patch::folder(path, pack, space.axes.iter().map(|axis| &axis.dial))).transpose()?;
+        let Tuning { vary, claims, targets, lineup, .. } = tuning;
+        let aims =
+            Aims { vary: vary.to_vec(), claims: claims.to_vec(), targets: targets.to_vec(), lineup: lineup.clone() };
+        let goal = Goal::new(pack, &aims)?;
+        let dials = goal.space.axes.iter().map(|axis| &axis.dial);
+        tuning.write_to.map(|path| patch::folder(path, pack, dials)).transpose()?;
 
-        let mut claims = Claims {
-            lab: self,
-            pack,
-            space: &space,
-            tuning,
-            tries: 1,
-            broken: 0,
-            work: 0,
-            has_simulated: false,
-            onlooker,
-            least_miss: 0.0,
-        };
+        let among = self.among(goal.family());
         // On all threads, this first hearing also learns whether the battles are too large to solve.
-        let near = self.hear_all(pack, &chosen_claims(pack, tuning.claims)?)?;
-        let (home, _) = self.run(|| claims.try_point(&space.home(), &near))?;
-        claims.least_miss = home.plain_miss();
-        let most_listed = claims.most_tries();
-        let mut best = Search::new(&space, &mut claims, home, self.seed()).run(most_listed)?;
-        let (is_proven, mut noise) = (best.is_proven && !onlooker.has_had_enough(), Vec::new());
-        if claims.has_simulated || !best.is_solved {
-            (best.point, noise) = self.without_noise(pack, (&space, tuning), best.point)?;
-        }
+        let (mut near, usual) =
+            (Memory::default(), Hearing::new(self.seed(), self.asked_battles().unwrap_or(SEARCH_BATTLES)));
+        let hear = |claim| self.hear(pack, claim, Hearing { task: Some("Claims"), ..usual }, &mut near).map(drop);
+        let at_home = goal.claims(pack)?;
+        self.run(|| at_home.iter().try_for_each(hear))?;
+        let (price, is_continuous) = (price(&near), goal.space.axes.iter().any(|axis| axis.is_continuous));
+        let is_dear = price * usual.most_battles as f64 > DEAR as f64;
+        let hearing = if is_dear { self.sparing(usual, price) } else { usual };
+        // Where figures are exact, the smallest change would stop at the very edge of what counts as near a target.
+        let strictness = if price > 0.0 {
+            1.0
+        } else if is_continuous {
+            0.01
+        } else {
+            0.25
+        };
+        let strict = Goal { strictness, ..goal.clone() };
+        let mut tries = Tries::new((self, &strict, onlooker), hearing, tuning.tries);
+        let is_small = !is_continuous && !is_dear && goal.space.size() <= tries.most().min(MOST_LISTED) as f64;
+        let mut best = self.search(&mut tries, &near, (price, is_dear, is_small))?;
 
-        let tuned = pack.with_dials(&space.values(&best.point))?;
-        let seed = self.seed().wrapping_add(1);
-        let checked = self.check_with_seed(&tuned, &chosen_claims(&tuned, tuning.claims)?, seed)?;
-        let solved = checked.iter().all(|claim| claim.verdict == Verdict::Holds);
-        let changes = changes(&space, &best.point);
-        let spoiled = if solved && !changes.is_empty() { self.spoiled(pack, &tuned, &checked)? } else { Vec::new() };
-        let is_exact = checked.iter().all(|claim| claim.sureness.simulated == 0);
+        let (is_stopped, mut noise) = (tries.is_stopped(), Vec::new());
+        if (tries.has_simulated || !best.is_solved) && !self.has_stopped() {
+            let sampling = Sampling { battles: hearing.most_battles, ..hearing.first };
+            let quieter = self.unless_stopped(self.without_noise(&strict, best.point.clone(), sampling))?;
+            (best.point, noise) = quieter.unwrap_or((best.point, noise));
+        }
+        // The verdicts of the pack's own claims are just those that `check` gives.
+        drop(among);
+        let (tuned, changes) = (goal.pack_at(&best.point)?, changes(&goal.space, &best.point));
+        let (claims, targets) = self.verdicts(&goal, &tuned, hearing, price)?;
+        let solved = claims.iter().all(|claim| claim.verdict == Verdict::Holds);
+        let spoils = solved && !changes.is_empty() && !self.has_stopped();
+        let is_exact = claims.iter().all(|claim| claim.sureness.simulated == 0);
         Ok(Tuned {
             solved,
-            proven: is_proven && is_exact,
-            unconfirmed: best.is_solved && !solved && !changes.is_empty(),
+            proven: best.is_proven
+                && is_exact
+                && !is_stopped
+                && !(solved && goal.targets.iter().any(|it| it.is_one_value())),
+            unconfirmed: best.is_solved && !solved && !changes.is_empty() && !self.has_stopped(),
             noise,
-            seed: seed.to_string(),
-            tries: claims.tries,
-            broken: claims.broken,
+            seed: self.seed().wrapping_add(1).to_string(),
+            tries: tries.count,
+            broken: tries.broken,
             written: Vec::new(),
-            spoiled,
+            spoiled: if spoils { self.spoiled(pack, &tuned, &claims)? } else { Vec::new() },
             changes,
-            claims: checked,
+            claims,
+            targets,
         })
+    }
+
+    /// A hearing that starts with few battles, so that a bad setting costs little.
+    fn sparing<'h>(&self, usual: Hearing<'h>, price: f64) -> Hearing<'h> {
+        self.lose_patience();
+        let most_battles = self.asked_battles().unwrap_or(affordable(10 * DEAR, price, (256, SEARCH_BATTLES)));
+        let battles = affordable(DEAR / 25, price, (32, usual.first.battles));
+        Hearing { first: Sampling { battles, manner: Manner::Whole, ..usual.first }, most_battles, ..usual }
+    }
+
+    fn search(&self, tries: &mut Tries, near: &Memory, (price, is_dear, is_small): (f64, bool, bool)) -> Result<Best> {
+        let (goal, hearing) = (tries.goal, tries.hearing);
+        let home = tries.home(near)?;
+        let guess = (price > 0.0 && !is_small && !home.misses.is_empty()).then(|| {
+            let battles = affordable(DEAR / 3, price, (64, 4096)).min(hearing.most_battles);
+            let sampling = Sampling { battles, manner: Manner::Whole, ..hearing.first };
+            let onlooker = &mut |count, nearer: Option<&Point>| tries.count_slopes(count, nearer);
+            Slopes { lab: self, goal, sampling, most_battles: hearing.most_battles, onlooker }.follow()
+        });
+        let guess = guess.transpose()?;
+        if let Some(point) = guess.clone().filter(|_| tries.is_stopped()) {
+            return Ok(Best { point, is_solved: false, is_proven: false });
+        }
+        let mut search = Search::new(&goal.space, tries, home, self.seed());
+        let has_guessed = guess.map(|point| search.guess(point)).transpose()?.unwrap_or(false);
+        // The slopes have looked for the smallest change already, and to shave more off it would take minutes.
+        if has_guessed && is_dear { Ok(search.settle()) } else { search.run(is_small) }
+    }
+
+    /// On a seed that the search did not use.
+    fn verdicts(&self, goal: &Goal, tuned: &Pack, search: Hearing, price: f64) -> Result<(Vec<Checked>, Vec<Reached>)> {
+        let (seed, claims, memory) = (self.seed().wrapping_add(1), goal.claims(tuned)?, &mut Memory::default());
+        let whole = |battles: u64, most_battles| Hearing {
+            first: Sampling { battles, seed, manner: Manner::Whole, ..search.first },
+            most_battles,
+            ..search
+        };
+        let (targets, own) = claims.split_at(goal.targets.len());
+        let asked = whole(search.most_battles, self.asked_battles().unwrap_or(4 * search.most_battles));
+        let checked = (!self.has_stopped()).then(|| {
+            let targets = self.check_as(tuned, targets, asked, memory)?;
+            Ok([targets, self.check_with_seed(tuned, own, seed)?].concat())
+        });
+        let checked = checked.map(|checked| self.unless_stopped(checked)).transpose()?.flatten();
+        let quick = affordable(Cost::SECOND, price, (32, search.most_battles));
+        let checked = match checked.filter(|checked| checked.len() == claims.len()) {
+            Some(checked) => checked,
+            None => self.check_as(tuned, &claims, whole(quick, quick), memory)?,
+        };
+        let reached = goal.targets.iter().map(|target| {
+            let metric = tuned.program().metric(goal.battle(), &target.metric)?;
+            Ok(target.reached(self.run(|| Judge::new(self, tuned, &metric, whole(quick, quick).first, memory).run())?))
+        });
+        Ok((checked, reached.collect::<Result<_>>()?))
     }
 
     fn spoiled(&self, old: &Pack, new: &Pack, tuned_for: &[Checked]) -> Result<Vec<String>> {
@@ -280,12 +288,5 @@ impl Lab {
         };
         let pairs = holding(old)?.into_iter().zip(holding(new)?);
         Ok(pairs.filter(|((_, before), (_, after))| *before && !after).map(|((text, _), _)| text).collect())
-    }
-
-    fn hear_all(&self, pack: &Pack, claims: &[Claim]) -> Result<Memory> {
-        let (mut memory, most_battles) = (Memory::default(), self.asked_battles().unwrap_or(SEARCH_BATTLES));
-        let hearing = Hearing { seed: self.seed(), most_battles, task: Some("Claims"), inherited: None };
-        self.run(|| claims.iter().try_for_each(|claim| self.hear(pack, claim, hearing, &mut memory).map(drop)))?;
-        Ok(memory)
     }
 }

@@ -3,40 +3,31 @@
 //! Turning any dial may deal the dice differently. Among thousands of tries some then come nearer by luck alone, and
 //! the search cannot help choosing those. So each change is tried again, on dice that the search has not seen.
 
-use rustc_hash::FxHashMap;
-use tiltyard::Pack;
-use tiltyard::tools::PackTools;
 use tiltyard_lang::Span;
 
-use super::space::{Point, Space};
-use super::{SEARCH_BATTLES, Tuning};
-use crate::claims::chosen_claims;
-use crate::figure::Confidence;
-use crate::judge::{Judge, Memory};
+use super::goal::{Goal, Outcome};
+use super::space::Point;
+use crate::judge::{Memory, Seen};
 use crate::lab::Sampling;
 use crate::{Figure, Lab, Result, Verdict};
 
-/// How one `expect` came out.
-struct Outcome {
-    verdict: Verdict,
-    miss: f64,
-    /// For each comparison that it made, where that is written and how far its left side is above its right.
-    gaps: Vec<(Span, Figure)>,
-}
-
-/// By the claim, the place of the `expect`, and the turn of the loops around it.
-type Outcomes = FxHashMap<(usize, Span, usize), Outcome>;
-
 impl Outcome {
+    /// For each comparison that it made, where that is written and how far its left side is above its right.
+    fn gaps(&self) -> Vec<(Span, Figure)> {
+        let gap = |Seen { sides: [(left, place), (right, _)], .. }: &Seen| (*place, left.figure.minus(&right.figure));
+        self.comparisons.iter().map(gap).collect()
+    }
+
     /// Whether it is nearer to holding than `other`, by more than chance would explain.
     fn is_surely_better_than(&self, other: &Outcome) -> bool {
         let has_moved = |((place, own), (twin, other)): (&(Span, Figure), &(Span, Figure))| {
-            place == twin && (own.is_missing() != other.is_missing() || own.minus(other).side_of(0.0) != 0)
+            place.start == twin.start && (own.is_missing() != other.is_missing() || own.minus(other).side_of(0.0) != 0)
         };
-        let is_measured = self.gaps.iter().chain(&other.gaps).any(|(_, gap)| !gap.is_exact());
+        let [own, others] = [self, other].map(Outcome::gaps);
+        let is_measured = own.iter().chain(&others).any(|(_, gap)| !gap.is_exact());
         // A claim that was undecided has left its bound if it now holds for certain, whatever moved.
         let has_flipped = self.verdict == Verdict::Holds && (other.verdict == Verdict::Fails || !is_measured);
-        self.miss < other.miss && (has_flipped || self.gaps.iter().zip(&other.gaps).any(has_moved))
+        self.miss < other.miss && (has_flipped || own.iter().zip(&others).any(has_moved))
     }
 }
 
@@ -44,16 +35,18 @@ impl Lab {
     /// The point with only the changes that surely bring some `expect` nearer to holding, and the names of the others.
     pub(super) fn without_noise(
         &self,
-        pack: &Pack,
-        (space, tuning): (&Space, &Tuning),
+        goal: &Goal,
         mut point: Point,
+        sampling: Sampling,
     ) -> Result<(Point, Vec<String>)> {
+        // The search has the lab's seed, and the verdicts have the next.
+        let (space, sampling) = (&goal.space, Sampling { seed: self.seed().wrapping_add(2), ..sampling });
         let mut order: Vec<usize> = (0..point.len()).filter(|&at| point[at] != space.axes[at].home).collect();
         order.sort_by(|a, b| space.axes[*b].cost(point[*b]).total_cmp(&space.axes[*a].cost(point[*a])));
         let (mut memory, mut noise) = (Memory::default(), Vec::new());
         let mut outcomes = |point: &Point| {
-            let tried = pack.with_dials(&space.values(point)).ok()?;
-            self.outcomes(&tried, tuning, &mut memory).ok()
+            let all = goal.outcomes(self, point, sampling, &mut memory).ok()?;
+            Some(all.into_iter().map(|outcome| (outcome.key, outcome)).collect::<rustc_hash::FxHashMap<_, _>>())
         };
         let mut with = if order.is_empty() { None } else { outcomes(&point) };
         for (done, &at) in order.iter().enumerate() {
@@ -71,24 +64,5 @@ impl Lab {
             }
         }
         self.go_on().map(|()| (point, noise))
-    }
-
-    fn outcomes(&self, pack: &Pack, tuning: &Tuning, memory: &mut Memory) -> Result<Outcomes> {
-        let battles = self.asked_battles().unwrap_or(SEARCH_BATTLES);
-        // The search has the lab's seed, and the verdicts have the next.
-        let sampling = Sampling { battles, seed: self.seed().wrapping_add(2), confidence: Confidence::CLAIMS };
-        let mut outcomes = Outcomes::default();
-        for (number, claim) in chosen_claims(pack, tuning.claims)?.iter().enumerate() {
-            let mut judge = Judge::new(self, pack, &claim.query, sampling, memory);
-            judge.gaps = Some(Vec::new());
-            self.run(|| judge.run())?;
-            let mut turns = FxHashMap::default();
-            for (expected, gaps) in judge.expected.iter().zip(judge.gaps.into_iter().flatten()) {
-                let turn = turns.entry(expected.span).and_modify(|turn| *turn += 1).or_insert(0);
-                let outcome = Outcome { verdict: expected.verdict, miss: expected.miss, gaps };
-                outcomes.insert((number, expected.span, *turn), outcome);
-            }
-        }
-        Ok(outcomes)
     }
 }

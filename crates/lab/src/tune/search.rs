@@ -48,8 +48,6 @@ const RESTART: usize = 150;
 const LAST_TRADE: usize = 40;
 /// The first looks at a space of one or two axes have about this many points.
 const FIRST_LOOKS: [f64; 2] = [16.0, 400.0];
-/// A larger list of points would take too much memory.
-const MOST_LISTED: usize = 1_000_000;
 
 pub struct Search<'s, T: Trier> {
     space: &'s Space,
@@ -77,10 +75,20 @@ impl<'s, T: Trier> Search<'s, T> {
         Search { space, trier, random: Rng::with_seed(seed), here: home, nearest, seen }
     }
 
-    /// A space of up to `most_listed` points is tried in full.
-    pub fn run(mut self, most_listed: usize) -> Result<Best> {
-        let is_continuous = self.space.axes.iter().any(|axis| axis.is_continuous);
-        let is_small = !is_continuous && self.space.size() <= most_listed.min(MOST_LISTED) as f64;
+    /// Starts from a guess, if that is nearer, and says whether the claims hold there.
+    pub fn guess(&mut self, point: Point) -> Result<bool> {
+        let tried = self.best_of(vec![point], &FxHashMap::default(), false)?;
+        tried.filter(|it| it.plain_miss() < self.here.plain_miss()).into_iter().for_each(|tried| self.here = tried);
+        Ok(self.is_solved())
+    }
+
+    /// Where it stands, with no more searching.
+    pub fn settle(self) -> Best {
+        Best { is_solved: self.is_solved(), point: self.here.point, is_proven: false }
+    }
+
+    /// A space that `is_small` is tried in full.
+    pub fn run(mut self, is_small: bool) -> Result<Best> {
         let axes = self.space.axes.len() as f64;
         if !self.is_solved() && (is_small || axes <= 2.0) {
             let sizes = if is_small {

@@ -2,7 +2,7 @@
 //! of values are searched alike.
 
 use fastrand::Rng;
-use tiltyard_lang::{Dial, Value};
+use tiltyard_lang::{Dial, Type, Value};
 
 use crate::vary::{Values, Varied, Way};
 use crate::{DialValue, Result};
@@ -18,7 +18,7 @@ pub struct Axis {
     pub is_continuous: bool,
     is_percent: bool,
     /// The change that costs 1.
-    scale: f64,
+    pub scale: f64,
 }
 
 pub struct Space {
@@ -75,13 +75,25 @@ impl Axis {
     }
 
     pub fn setting(&self, index: i64) -> DialValue {
-        DialValue { value: self.value(index), is_percent: self.is_percent }
+        DialValue { value: self.value(index), is_percent: self.is_percent, is_named: false }
     }
 
     /// The index of the first value that is at least this one, or of the last.
     pub fn index_of(&self, value: &Value) -> i64 {
         let index = first_at_least(&self.values, value) as i64;
         (index + i64::from(self.is_slipped_in && index >= self.home && *value != self.dial.value)).min(self.len() - 1)
+    }
+
+    pub fn number(&self, index: i64) -> Option<f64> {
+        self.value(index).number()
+    }
+
+    /// The index of the number that is nearest to this one.
+    pub fn nearest(&self, number: f64) -> i64 {
+        let above = self.index_of(&crate::vary::number(number, self.dial.ty == Type::Int));
+        let distance = |index: &i64| self.number(*index).map_or(f64::INFINITY, |own| (own - number).abs());
+        let near = [above, above - 1, above + 1].into_iter().filter(|index| (0..self.len()).contains(index));
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(above)
     }
 
     /// A change counts as a share of the number, or of its range if the number is 0.

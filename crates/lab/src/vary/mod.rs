@@ -1,14 +1,20 @@
-//! Which dials to turn in one pack, and through which values.
+//! Which dials to turn in one pack, or which of a battle's arguments to change, and through which values.
 
+mod axes;
+mod lists;
 mod request;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tiltyard::Pack;
 use tiltyard::tools::{self, PackTools};
 use tiltyard_lang::suggest::grouped;
-use tiltyard_lang::{Argument, Dial, Program, Term, Type, Value, Vocabulary, number_literal};
+use tiltyard_lang::tree::Bounds;
+use tiltyard_lang::{Argument, Combinations, Dial, Parameter, Program, Term, Type, Value, Vocabulary, number_literal};
 
 use crate::{Error, Result};
+pub(crate) use axes::{Axes, point_numbered};
 pub use request::Vary;
 use request::Wanted;
 
@@ -19,8 +25,10 @@ pub(crate) struct Varied {
     vocabulary: Vocabulary,
     /// With its `+=` or `*=`, if it has one.
     pub name: String,
-    /// Several, for a column.
+    /// Several for a column, and none for an argument.
     pub dials: Vec<Dial>,
+    /// Its place among the battle's, if it is one.
+    pub argument: Option<usize>,
     pub way: Way,
     pub values: Values,
     /// Whether its numbers were written as percentages.
@@ -44,6 +52,8 @@ pub(crate) enum Values {
         is_whole: bool,
     },
     List(Vec<Value>),
+    /// Every way to take so many of these. They are never listed, so they may be very many.
+    Taken(Vec<Value>, Combinations),
 }
 
 /// A dial's value, as it is shown.
@@ -51,6 +61,8 @@ pub(crate) enum Values {
 pub struct DialValue {
     pub(crate) value: Value,
     pub(crate) is_percent: bool,
+    /// Whether its JSON has only the name of a row, and not its fields.
+    pub(crate) is_named: bool,
 }
 
 /// Whole numbers up to this are exact in a float.
@@ -60,15 +72,18 @@ const MOST_STEPS: f64 = 1e15;
 impl Varied {
     /// Reads them all, and refuses two that turn the same dial.
     pub fn read_all(pack: &Pack, requests: &[Vary]) -> Result<Vec<Varied>> {
+        Varied::each_once(requests.iter().map(|request| Varied::read(pack.program(), request, None)))
+    }
+
+    fn each_once(each: impl Iterator<Item = Result<Varied>>) -> Result<Vec<Varied>> {
         let mut all: Vec<Varied> = Vec::new();
-        for request in requests {
-            let vary = Varied::read(pack.program(), request)?;
-            let earlier = || all.iter().flat_map(|earlier| &earlier.dials);
-            if let Some(twice) = vary.dials.iter().find(|dial| earlier().any(|other| dial.overlaps(other))) {
-                return Err(vary.error(
-                    format!("`{}` is varied twice", twice.name),
-                    format!("an earlier {} has it too", vary.vocabulary.name(Term::Vary)),
-                ));
+        for vary in each {
+            let (vary, earlier) = (vary?, || all.iter().flat_map(|earlier| &earlier.dials));
+            let dial = vary.dials.iter().find(|dial| earlier().any(|other| dial.overlaps(other))).map(|it| &it.name);
+            let is_again = vary.argument.is_some() && all.iter().any(|earlier| earlier.argument == vary.argument);
+            if let Some(twice) = dial.or(is_again.then_some(&vary.name)) {
+                let advice = format!("an earlier {} has it too", vary.vocabulary.name(Term::Vary));
+                return Err(vary.error(format!("`{twice}` is varied twice"), advice));
             }
             all.push(vary);
         }
@@ -76,36 +91,48 @@ impl Varied {
     }
 
     pub fn error(&self, title: impl Into<String>, advice: impl Into<String>) -> Error {
-        Error::in_given(self.vocabulary, (Term::Vary, &self.request.text), title, advice)
+        Error::in_given(self.vocabulary, (self.request.term(), &self.request.text), title, advice)
     }
 
-    fn read(program: &Program, request: &Vary) -> Result<Varied> {
-        let &Vary { name: ref bare, way, is_percent, .. } = request;
-        let (mut dials, values) = (program.dials(Term::Vary, bare)?, Values::List(Vec::new()));
+    /// With a parameter and its place, it varies that argument.
+    fn read(program: &Program, request: &Vary, parameter: Option<(usize, &Parameter)>) -> Result<Varied> {
+        let (&Vary { name: ref bare, way, is_percent, .. }, term) = (request, request.term());
+        let mut dials = if parameter.is_some() { Vec::new() } else { program.dials(term, bare)? };
         // The 3 of `a.atk * 3` goes in whole steps, unless it is asked to take fractions.
-        let is_fraction = |given: &Argument| program.fixed_value(Some(Term::Vary), given, &Type::Int).is_err();
-        if dials[0].is_in_formula() && way != Way::Multiply && request.values.given().into_iter().any(is_fraction) {
-            (dials[0].ty, dials[0].value) = (Type::Float, dials[0].value.clone().widened(&Type::Float));
+        let is_fraction = |given: &Argument| program.fixed_value(Some(term), given, &Type::Int).is_err();
+        if let Some(dial) = dials.first_mut().filter(|dial| dial.is_in_formula() && way != Way::Multiply)
+            && request.values.given().into_iter().any(is_fraction)
+        {
+            (dial.ty, dial.value) = (Type::Float, dial.value.clone().widened(&Type::Float));
         }
         let name = match way {
             Way::Set => bare.clone(),
             Way::Add => format!("{bare}+="),
             Way::Multiply => format!("{bare}*="),
         };
-        let (vocabulary, own) = (program.vocabulary(), dials[0].ty.clone());
-        let mut vary = Varied { request: request.clone(), vocabulary, name, dials, way, values, is_percent };
+        let (own, bounds) = match parameter {
+            Some((_, parameter)) => (parameter.ty.clone(), parameter.bounds.clone()),
+            None => (dials[0].ty.clone(), dials[0].bounds.clone()),
+        };
+        let (vocabulary, values, argument) = (program.vocabulary(), Values::List(Vec::new()), parameter.map(|it| it.0));
+        let mut vary = Varied { request: request.clone(), vocabulary, name, dials, argument, way, values, is_percent };
+        if argument.is_some() && way != Way::Set {
+            let title = format!("`{bare}` is the battle's argument, so it has no value of its own to change");
+            return Err(vary.error(title, format!("give its values, as in `{bare}=1..10`")));
+        }
         if !own.is_number() && (way != Way::Set || matches!(request.values, Wanted::Range { .. })) {
             let title = format!("`{bare}` is {}, not a number", own.described());
             return Err(vary.error(title, "list its values after `=`, with commas between them"));
         }
-        let lists_none = way == Way::Set && request.values.given().iter().any(|given| &***given == "none");
+        let lists_none =
+            argument.is_none() && way == Way::Set && request.values.given().iter().any(|given| &***given == "none");
         let ty = match way {
             Way::Multiply => Type::Float,
             _ if lists_none => program.type_of_setting(bare)?,
             _ => own,
         };
-        let value = |given: &Argument| program.fixed_value(Some(Term::Vary), given, &ty);
-        let number = |given: &Argument| value(given).map(|value| value.number().unwrap_or_default());
+        let number =
+            |given: &Argument| program.fixed_value(Some(term), given, &ty).map(|it| it.number().unwrap_or_default());
         vary.values = match &request.values {
             Wanted::Dashed(low, high) => {
                 return Err(vary.error("a range has two dots", format!("write `{low}..{high}`")));
@@ -114,24 +141,17 @@ impl Varied {
                 let advice = format!("for a share of what it is now, write `{bare}*=...`");
                 return Err(vary.error(format!("`{bare}` is a whole number"), advice));
             }
-            Wanted::Usual => return vary.with_usual_values(),
+            Wanted::Usual => return vary.with_usual_values(program, &ty, bounds),
             Wanted::Range { low, high, step, is_inclusive } => {
                 let (low, high, step) = (number(low)?, number(high)?, step.as_ref().map(number).transpose()?);
                 vary.range(low, high, step, *is_inclusive, ty == Type::Int)?
             }
-            Wanted::List(items) => {
-                let mut values: Vec<Value> = items.iter().map(value).collect::<std::result::Result<_, _>>()?;
-                if ty.is_number() {
-                    values.sort_by(Value::compare);
-                    values.dedup();
-                }
-                Values::List(values)
-            }
+            Wanted::List(items) => vary.listed(program, items, &ty)?,
             Wanted::Incomplete => {
                 return Err(vary.error("this range is not complete", "write it as `10..40`, `10..40:5` or `10,20,40`"));
             }
         };
-        vary.within_bounds()
+        vary.within(bounds)
     }
 
     fn range(&self, low: f64, high: f64, step: Option<f64>, is_inclusive: bool, is_whole: bool) -> Result<Values> {
@@ -150,11 +170,17 @@ impl Varied {
         Ok(Values::Range { low, high: if is_inclusive { high } else { high - short }, step, is_whole })
     }
 
-    /// From half of a number to twice it, or every value of an enum.
-    fn with_usual_values(mut self) -> Result<Varied> {
-        self.values = match (&self.dials[..], &self.dials[0].ty) {
+    /// From half of a number to twice it, or every value of an enum, or every row of its type.
+    fn with_usual_values(mut self, program: &Program, ty: &Type, bounds: Option<Arc<Bounds>>) -> Result<Varied> {
+        let rows: Vec<Value> = crate::lineup::tables_of(program, ty).flat_map(|table| table.rows.clone()).collect();
+        self.values = match (&self.dials[..], ty) {
             (_, Type::Enum(of)) => Values::List((0..of.values.len()).map(|at| Value::Enum(of.clone(), at)).collect()),
             (_, Type::Bool) => Values::List(vec![Value::Bool(false), Value::Bool(true)]),
+            _ if !rows.is_empty() => Values::List(rows),
+            ([], Type::Int | Type::Float) if let Some(bounds) = bounds => {
+                let [low, high] = [&bounds.low, &bounds.high].map(|end| end.number().unwrap_or_default());
+                self.range(low, high, None, bounds.inclusive, *ty == Type::Int)?
+            }
             ([dial], Type::Int | Type::Float)
                 if dial.value.number().is_some_and(|it| it != 0.0 && it.abs() < LARGEST / 2.0) =>
             {
@@ -173,12 +199,12 @@ impl Varied {
         Ok(self)
     }
 
-    fn within_bounds(self) -> Result<Varied> {
+    fn within(self, bounds: Option<Arc<Bounds>>) -> Result<Varied> {
         let ends = match &self.values {
             Values::List(values) => values.clone(),
             range => vec![range.get(0), range.get(range.len() - 1)],
         };
-        let Some(bounds) = self.dials[0].bounds.as_ref().filter(|_| self.way == Way::Set) else { return Ok(self) };
+        let Some(bounds) = bounds.filter(|_| self.way == Way::Set) else { return Ok(self) };
         match ends.iter().find(|value| value.number().is_some() && !bounds.contains(value)) {
             Some(value) => {
                 Err(self.error(format!("`{}` cannot be {value}", self.name), format!("it must be in {bounds}")))
@@ -193,7 +219,7 @@ impl Varied {
     }
 
     pub fn setting(&self, value: Value) -> DialValue {
-        DialValue { value, is_percent: self.is_percent }
+        DialValue { value, is_percent: self.is_percent, is_named: self.argument.is_some() || self.request.is_by }
     }
 }
 
@@ -243,6 +269,7 @@ impl Values {
     pub fn len(&self) -> usize {
         match *self {
             Values::List(ref values) => values.len(),
+            Values::Taken(_, all) => all.count(),
             Values::Range { low, high, step: Some(step), .. } => {
                 ((high - low) / step * (1.0 + 4.0 * f64::EPSILON) + 1e-9) as usize + 1
             }
@@ -253,6 +280,9 @@ impl Values {
     pub fn get(&self, index: usize) -> Value {
         match *self {
             Values::List(ref values) => values[index].clone(),
+            Values::Taken(ref items, all) => {
+                Value::list(all.positions(index).into_iter().map(|at| items[at].clone()).collect())
+            }
             Values::Range { low, high, step, is_whole } => {
                 let step = step.unwrap_or(high - low);
                 let value = low + step * index as f64;
@@ -295,7 +325,7 @@ pub fn round_step(size: f64) -> f64 {
 
 impl DialValue {
     pub(crate) fn plain(value: Value) -> DialValue {
-        DialValue { value, is_percent: false }
+        DialValue { value, is_percent: false, is_named: false }
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -314,6 +344,13 @@ impl std::fmt::Display for DialValue {
 
 impl Serialize for DialValue {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        tools::model::for_host(&self.value).serialize(serializer)
+        fn named(value: &Value) -> Value {
+            match value.present().unwrap_or(value) {
+                Value::List(items) => Value::list(items.iter().map(named).collect()),
+                value => value.name().cloned().map_or_else(|| value.clone(), Value::Text),
+            }
+        }
+        tools::model::for_host(&if self.is_named { named(&self.value) } else { self.value.clone() })
+            .serialize(serializer)
     }
 }

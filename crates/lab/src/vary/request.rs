@@ -1,11 +1,11 @@
 //! What a user asks to have varied, before any pack has been looked at.
 
 use serde::{Deserialize, Serialize};
-use tiltyard_lang::{Argument, split_at_commas, split_setting};
+use tiltyard_lang::{Argument, Term, split_at_commas, split_setting};
 
 use super::Way;
 
-/// A param, a cell or a column, and the values to put it through.
+/// A param, a cell, a column or a battle's argument, and the values to put it through.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Vary {
     /// As a message shows it.
@@ -15,6 +15,10 @@ pub struct Vary {
     pub(super) values: Wanted,
     /// Whether its numbers were written as percentages.
     pub(super) is_percent: bool,
+    /// Whether a sweep draws a line for each of its values. A name alone may then be a table's.
+    pub(crate) is_by: bool,
+    /// Whether it means the battle's argument, even where a param has the same name.
+    pub(super) is_argument: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,6 +57,15 @@ impl Vary {
         }
     }
 
+    /// The same, as what a sweep draws a line for each of.
+    pub fn by(text: &str) -> Vary {
+        Vary { is_by: true, ..Vary::written(text) }
+    }
+
+    pub fn of_argument(self) -> Vary {
+        Vary { is_argument: true, ..self }
+    }
+
     /// Here and below, a name may end in `+` or `*`, to add the values or to multiply by them.
     pub fn through(name: &str, values: &str) -> Vary {
         Vary::new(name, values, Wanted::written(values))
@@ -68,6 +81,10 @@ impl Vary {
         Vary::new(name, &values.join(","), if values.is_empty() { Wanted::Incomplete } else { Wanted::List(values) })
     }
 
+    pub(super) fn term(&self) -> Term {
+        if self.is_by { Term::By } else { Term::Vary }
+    }
+
     fn new(name: &str, shown: &str, values: Wanted) -> Vary {
         let name = name.trim();
         let (bare, way) = match (name.strip_suffix('+'), name.strip_suffix('*')) {
@@ -75,7 +92,15 @@ impl Vary {
             (_, Some(bare)) => (bare, Way::Multiply),
             _ => (name, Way::Set),
         };
-        Vary { text: format!("{name}={shown}"), name: bare.into(), way, values, is_percent: shown.contains('%') }
+        Vary {
+            text: format!("{name}={shown}"),
+            name: bare.into(),
+            way,
+            values,
+            is_percent: shown.contains('%'),
+            is_by: false,
+            is_argument: false,
+        }
     }
 }
 
@@ -88,7 +113,12 @@ impl Wanted {
         {
             return Wanted::Dashed(low.into(), high.into());
         }
-        match (text.split_once(".."), split_at_commas(text)) {
+        // Two dots in brackets or quotes belong to an expression.
+        let count = |text: &str, letters: &[char]| text.matches(letters).count();
+        let is_outside = |low: &str| count(low, &['(', '[']) == count(low, &[')', ']']) && count(low, &['"']) % 2 == 0;
+        let dots =
+            text.match_indices("..").map(|(at, _)| (&text[..at], &text[at + 2..])).find(|(low, _)| is_outside(low));
+        match (dots, split_at_commas(text)) {
             (Some((low, rest)), _) if !low.trim().is_empty() && !rest.trim().is_empty() => {
                 let (rest, is_inclusive) = rest.strip_prefix('<').map_or((rest, true), |rest| (rest, false));
                 let parts = [":", " step ", " by "].into_iter().find_map(|word| rest.split_once(word));

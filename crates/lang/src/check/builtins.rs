@@ -9,7 +9,7 @@ use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind};
 use crate::{Span, Type};
 
-const USAGES: [&str; 20] = [
+const USAGES: [&str; 21] = [
     "min(a, b, ...)",
     "max(a, b, ...)",
     "abs(x)",
@@ -23,6 +23,7 @@ const USAGES: [&str; 20] = [
     "ceil(x)",
     "round(x)",
     "trunc(x)",
+    "combinations(list, count)",
     "roll(low, high?)",
     "dice(count, sides)",
     "chance(probability)",
@@ -64,6 +65,7 @@ impl Checker<'_> {
             "ceil" => self.rounded(given[0], Rounding::Ceil, span),
             "round" => self.rounded(given[0], Rounding::Round, span),
             "trunc" => self.rounded(given[0], Rounding::Trunc, span),
+            "combinations" => self.combinations(&given, hint, span),
             "roll" if given.len() == 1 => self.roll_dice(given[0], span),
             "dice" if hint.is_some_and(Type::is_dice) => {
                 let [count, sides] = [given[0], given[1]].map(|written| self.expr_as(written, &Type::Int));

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Checker;
 use super::calls::usage_of;
 use super::control::Want;
+use super::{Body, Checker, User};
 use crate::fault::Fault;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Argument, Effects, Expr, Kind, Measure};
@@ -58,14 +58,14 @@ fn first_change(expr: &Expr, outer: usize) -> Option<Span> {
 
 impl<'a> Checker<'a> {
     pub(super) fn claim(&mut self, declaration: &'a ast::Declaration, body: &ast::Block) {
-        self.body =
-            super::Body { is_claim: true, is_in_claim: true, shrunk: &declaration.shrunk, ..Default::default() };
+        let outside = || Body { user: User::Pack, ..Default::default() };
+        self.body = Body { is_claim: true, is_in_claim: true, shrunk: &declaration.shrunk, ..outside() };
         let body = self.block(body, Want::Nothing);
         self.refuse_draws(&body);
         self.refuse_left_behind_in_claim(&body);
         let claim = self.finish_function(&declaration.name.text, 0, body);
         self.scope.claims.extend(claim.map(|claim| (declaration.name.span, Arc::new(claim))));
-        self.body = Default::default();
+        self.body = outside();
     }
 
     /// Marks the innermost expression that draws.

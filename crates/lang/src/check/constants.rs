@@ -1,6 +1,6 @@
 //! Works out params and consts, and anything else that must be known before a battle starts.
 
-use super::{Checker, Id};
+use super::{Checker, Id, User};
 use crate::evaluate::{Evaluator, Halt};
 use crate::suggest::grouped;
 use crate::syntax::ast::{self, DeclarationKind, ExprKind, TypeName};
@@ -24,11 +24,13 @@ impl Constant {
 
 impl Checker<'_> {
     pub(super) fn constant(&mut self, id: Id, used_at: Span) -> Option<Constant> {
+        self.note_use(id, self.body.user);
         self.once(
             |scope| &mut scope.constants,
             (id, id),
             used_at,
             |checker| {
+                checker.body.user = User::Declaration(id);
                 let mut constant = match &checker.declaration(id).kind {
                     DeclarationKind::Constant { is_param, ty, value, .. } => {
                         checker.scalar(id, *is_param, ty.as_ref(), value)?

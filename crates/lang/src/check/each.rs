@@ -112,7 +112,7 @@ impl Checker<'_> {
         self.made(Kind::If(vec![(test, then)], Box::new(nothing(span))), Type::Nothing, span)
     }
 
-    fn each(&mut self, item: LocalId, items: Expr, body: Expr, span: Span) -> Expr {
+    pub(super) fn each(&mut self, item: LocalId, items: Expr, body: Expr, span: Span) -> Expr {
         let capacity = items.ty.as_list().map_or(0, |list| list.capacity);
         let takes_steps = self.body.method_turns.saturating_mul(capacity) > limits::FREE_TURNS;
         self.made(Kind::ForList { item, list: Box::new(items), body: Box::new(body), takes_steps }, Type::Nothing, span)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::control::Want;
-use super::{Checker, Id};
+use super::{Checker, Id, User};
 use crate::syntax::ast::{DeclarationKind, FunctionDeclaration, TypeName};
 use crate::tree::{Expr, Function, Local, LocalId, TrackId};
 use crate::{Diagnostic, Span, Type, limits, suggest};
@@ -96,11 +96,13 @@ impl<'a> Checker<'a> {
             return self.error("this pack has too many functions", used_at, label);
         }
         let signature = self.signature(id, used_at)?;
+        self.note_use(id, self.body.user);
         self.once(
             |scope| &mut scope.functions,
             (id, (id, lengths.clone())),
             used_at,
             |checker| {
+                checker.body.user = User::Declaration(id);
                 checker.calling.push(id);
                 let function = checker.function_body(id, &signature, &lengths);
                 checker.calling.pop();
@@ -152,7 +154,7 @@ impl<'a> Checker<'a> {
             result: body.ty.clone(),
             body,
             tracks,
-            fingerprint: Default::default(),
+            memo: Default::default(),
         })
     }
 

@@ -20,6 +20,19 @@ impl Checker<'_> {
         self.work_out(&value, "this value")
     }
 
+    pub fn fixed_items(&mut self, term: Term, list: &str, item: &Type) -> Option<Vec<Value>> {
+        let span = self.scope.sources.add_given(term, list);
+        let written = self.parse(span)?;
+        let (items, of) = self.list(&written, Some(&Type::list(item.clone(), 0, false)))?;
+        // A list with no room stands for one of any length.
+        let item = match item.as_list().zip(of.item.as_list()) {
+            Some((any, own)) if any.capacity == 0 => Type::list(any.item.clone(), own.capacity, own.exact),
+            _ => item.clone(),
+        };
+        let items = self.fit(items, &Type::list(item, of.capacity, of.exact));
+        Some(self.work_out(&items, "this list")?.parts().to_vec())
+    }
+
     /// `count` is its place among the arguments, from 1.
     pub(super) fn argument(&mut self, count: usize, argument: &Argument, parameter: &Parameter) -> Option<Expr> {
         let span = self.scope.sources.add(&format!("argument {count}"), argument);

@@ -1,14 +1,19 @@
-//! A metric: a number measured as in a claim, with short names for the battle that it is asked about.
+//! What the lab asks about one battle: a metric, a target for one, or a condition on its arguments.
+//!
+//! A metric is a number measured as in a claim, with short names for the battle that it is asked about.
 
 use super::Checker;
 use super::claims::{ODDS_FIELDS, odds_type};
 use crate::syntax::ast;
-use crate::tree::{Argument, Expr, Function, Kind, Measure};
-use crate::{Span, Term, Type};
+use crate::tree::{Argument, Effects, Expr, Function, Kind, Measure};
+use crate::{Span, Term, Type, Value};
+
+/// A battle's name and its arguments.
+type Battle<'b> = Option<(&'b str, &'b [crate::Argument])>;
 
 impl Checker<'_> {
-    /// `battle` is a battle's name and its arguments. The metric knows each argument by the battle's name for it.
-    pub fn metric_query(&mut self, battle: Option<(&str, &[crate::Argument])>, text: &str) -> Option<Function> {
+    /// Reads a text that knows each of the battle's arguments by the battle's name for it.
+    fn about(&mut self, battle: Battle, term: Term, text: &str) -> Option<(ast::Expr, Span)> {
         if let Some((name, arguments)) = battle {
             let id = self.chosen_battle(Some(name))?;
             let call = self.battle_call(id, arguments)?;
@@ -21,9 +26,30 @@ impl Checker<'_> {
             }
             self.body.battle = Some(call);
         }
+        let span = self.scope.sources.add_given(term, text);
+        Some((self.parse(span)?, span))
+    }
+
+    pub fn target_query(&mut self, battle: Battle, name: &str, condition: &str) -> Option<Function> {
+        let (written, span) = self.about(battle, Term::Target, condition)?;
+        self.body.is_claim = true;
+        let body = self.expect(&written, span)?;
+        self.refuse_draws(&body);
+        self.finish_function(name, 0, body)
+    }
+
+    pub fn holds(&mut self, battle: Battle, condition: &str) -> Option<bool> {
+        let (written, span) = self.about(battle, Term::Where, condition)?;
+        let body = self.expr_as(&written, &Type::Bool);
+        if body.effects.has(Effects::DRAWS) {
+            return self.error("this condition cannot draw", span, "it is looked at before any battle is played");
+        }
+        Some(self.work_out(&body, "a condition")? == Value::Bool(true))
+    }
+
+    pub fn metric_query(&mut self, battle: Battle, text: &str) -> Option<Function> {
+        let (written, span) = self.about(battle, Term::Metric, text)?;
         (self.body.is_claim, self.body.refuses_expect) = (true, true);
-        let span = self.scope.sources.add_given(Term::Metric, text);
-        let written = self.parse(span)?;
         let body = self.value(&written, None);
         let advice = match &body.ty {
             Type::Int | Type::Float | Type::Unknown => None,

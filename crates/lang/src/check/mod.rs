@@ -11,6 +11,7 @@ mod cells;
 mod charts;
 mod choices;
 mod claims;
+mod combinations;
 mod constants;
 mod control;
 mod copies;
@@ -44,6 +45,7 @@ mod stored;
 mod tables;
 mod targets;
 mod types;
+mod uses;
 mod watches;
 
 use std::hash::Hash;
@@ -55,7 +57,9 @@ use crate::read::Written;
 use crate::syntax::ast::{Declaration, DeclarationKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
 use crate::{Diagnostic, EnumType, Report, Severity, Sources, Span, Track, Type, Value, limits};
+pub use combinations::Combinations;
 pub use dials::Dial;
+use uses::User;
 
 /// A declaration's position in the pack.
 type Id = usize;
@@ -101,6 +105,7 @@ pub struct Scope {
     limits: Memory<(Id, usize), outside::Limit>,
     /// By record and field, the names of the rows that give it a value of their own.
     owners: FxHashMap<(Id, usize), Value>,
+    users: Arc<uses::Users>,
 }
 
 impl Scope {
@@ -156,6 +161,7 @@ impl Scope {
 /// The function, claim or constant that is being checked.
 #[derive(Default)]
 struct Body<'a> {
+    user: User,
     locals: Vec<Local>,
     /// The variables in reach, innermost last.
     visible: Vec<LocalId>,
@@ -200,6 +206,8 @@ pub struct Checker<'a> {
     budget: budget::Budget,
     /// Set while a function that nothing calls is checked with lists of no particular length.
     ignores_lengths: bool,
+    /// Only while a whole pack is checked: the uses that have been met.
+    users: Option<uses::Users>,
 }
 
 impl<'a> Checker<'a> {
@@ -214,6 +222,7 @@ impl<'a> Checker<'a> {
             open_formulas: Vec::new(),
             budget: budget::Budget::default(),
             ignores_lengths: false,
+            users: None,
         }
     }
 
@@ -234,13 +243,24 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self) -> (Scope, Report) {
+    /// What it has done, in the units of [`limits::WORK`].
+    pub fn work(&self) -> u64 {
+        limits::WORK - self.budget.work
+    }
+
+    pub fn finish(mut self) -> (Scope, Report) {
+        for (used, users) in self.users.into_iter().flatten() {
+            if !self.scope.users.get(&used).is_some_and(|known| known.is_superset(&users)) {
+                Arc::make_mut(&mut self.scope.users).entry(used).or_default().extend(users);
+            }
+        }
         let report = Report::new(&self.scope.sources, self.diagnostics);
         (self.scope, report)
     }
 
     pub fn everything(&mut self) {
         let declarations = &self.written.declarations;
+        (self.users, self.body.user) = (Some(Default::default()), User::Pack);
         // While the function that makes a table is checked, its rows cannot be asked for, so the table goes first.
         for &id in self.written.tables.iter().filter(|id| self.written.is_computed(**id)) {
             self.constant(id, declarations[id].name.span);
@@ -265,6 +285,9 @@ impl<'a> Checker<'a> {
         self.check_formulas();
         self.uncalled_functions();
         self.admit_settings();
+    }
+
+    pub fn unused_columns(&mut self) {
         let sheets: Vec<_> = self.written.all_sheets().collect();
         crate::sheet::unused_columns(&sheets, &self.scope.sources).into_iter().for_each(|it| self.report(it));
     }

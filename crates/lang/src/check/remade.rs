@@ -124,7 +124,7 @@ impl Checker<'_> {
             result: ty.clone(),
             body: Expr::new(Kind::Block(statements), ty.clone(), span),
             tracks,
-            fingerprint: Default::default(),
+            memo: Default::default(),
         };
         let arguments = [base].into_iter().chain(given.into_iter().map(|(_, value)| value)).map(Argument::Copy);
         self.made(Kind::Call(Arc::new(function), arguments.collect()), ty, span)
@@ -226,6 +226,8 @@ impl Checker<'_> {
             }
             (_, None) => Vec::new(),
         };
+        // Setting a cell makes it the row's own.
+        self.note_use(table, super::User::Other);
         gives.iter_mut().enumerate().for_each(|(row, gives)| *gives |= self.is_set(table, [row, field]));
         gives
     }

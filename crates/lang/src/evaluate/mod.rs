@@ -144,6 +144,7 @@ impl<'a> Evaluator<'a> {
         self.spend(1)?;
         Ok(match &expr.kind {
             Kind::Constant(value) => value.clone(),
+            Kind::Open(_) => unreachable!("only the engine runs a template"),
             Kind::Local(local) => self.locals[*local].clone(),
             Kind::Field(record, field) => {
                 let value = self.value(record)?;

@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::math::Word;
 use crate::tree::{Argument, Expr, Function, Kind, Local};
-use crate::{Type, stack};
+use crate::{Type, Value, stack};
 use rows::Rows;
 use survey::{Records, Survey};
 
@@ -24,19 +25,68 @@ pub enum Kept {
     InPiles,
 }
 
+/// The number of each row of the types that are numbered: by the type's name, and then by the row's fingerprint.
+#[derive(Default)]
+pub(crate) struct Numbers(FxHashMap<String, FxHashMap<u128, Word>>);
+
+/// For each of a template's members, the values of its open constants.
+type Members<'m> = &'m [Vec<(&'m Value, &'m Type)>];
+
 /// `query` takes no arguments.
 pub fn numbered(query: &Arc<Function>, kept: Kept) -> Arc<Function> {
     let survey = Survey::of(query);
+    match rows(&survey, kept, &[]) {
+        Some(rows) => Rewriter { rows, functions: FxHashMap::default() }.function(query),
+        None => query.clone(),
+    }
+}
+
+/// The same for a [`crate::template`], with what the types of its open constants become. No type is numbered of which the
+/// `spare` members have a new row.
+pub(crate) fn with_open(
+    template: &Arc<Function>,
+    open: &[Type],
+    (members, spare): (Members, Members),
+) -> (Arc<Function>, Vec<Type>, Numbers) {
+    let mut survey = Survey::of(template);
+    survey.constants.extend(members.iter().flatten());
+    let Some(mut rows) = rows(&survey, Kept::InVariables, spare) else {
+        return (template.clone(), open.into(), Numbers::default());
+    };
+    let (open, numbers) = (open.iter().map(|ty| rows.ty(ty)).collect(), rows.numbers());
+    (Rewriter { rows, functions: FxHashMap::default() }.function(template), open, numbers)
+}
+
+fn rows<'f>(survey: &'f Survey<'f>, kept: Kept, spare: Members) -> Option<Rows<'f>> {
     let candidates = if kept == Kept::InPiles { &survey.in_piles } else { &survey.in_variables };
     let mut chosen: Records = candidates.difference(&survey.made).copied().collect();
     while !chosen.is_empty() {
-        let rows = Rows::of(&survey, &chosen);
+        let mut rows = Rows::of(survey, &chosen);
+        rows.doubt_new(spare.iter().flatten());
         if rows.doubtful.is_empty() {
-            return Rewriter { rows, functions: FxHashMap::default() }.function(query);
+            return Some(rows);
         }
         rows.doubtful.iter().for_each(|name| _ = chosen.remove(name));
     }
-    query.clone()
+    None
+}
+
+impl Numbers {
+    /// With each such row as a record of its number, unless one has none.
+    pub fn value(&self, value: &Value) -> Option<Value> {
+        let parts = || value.parts().iter().map(|part| self.value(part)).collect::<Option<Vec<_>>>().map(Arc::new);
+        Some(match value {
+            _ if self.0.is_empty() => value.clone(),
+            Value::Record(record, _)
+                if let Some(rows) = self.0.get(&record.name).filter(|_| record.has_own_fields()) =>
+            {
+                Value::Record(record.clone(), Arc::new(vec![Value::Int(*rows.get(&value.fingerprint())?)]))
+            }
+            Value::Record(record, _) => Value::Record(record.clone(), parts()?),
+            Value::List(_) => Value::List(parts()?),
+            _ => value.clone(),
+        })
+    }
 }
 
 struct Rewriter<'f> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Numbers;
 use super::survey::{Records, Survey};
 use crate::math::Word;
 use crate::types::Field;
@@ -26,6 +27,8 @@ struct Table {
     /// By what a row holds but for its floats, and then by those.
     numbers: FxHashMap<Vec<Word>, FxHashMap<Vec<Word>, Word>>,
     count: Word,
+    /// Each row that has been met, with its number.
+    met: Vec<(Value, Word)>,
     /// For each field that is read, its value in each row.
     columns: FxHashMap<usize, Arc<Vec<Value>>>,
 }
@@ -36,13 +39,27 @@ impl<'f> Rows<'f> {
             let number = Field { name: String::new(), ty: Type::Int, has_default: false, span: Span::default() };
             let (numbered, (numbers, columns)) =
                 (RecordType::new(name.into(), vec![number]).into(), Default::default());
-            Table { numbered, numbers, count: 0, columns }
+            Table { numbered, numbers, count: 0, met: Vec::new(), columns }
         };
         let (tables, (types, values, texts)) =
             (chosen.iter().map(|&name| (name, table(name))).collect(), Default::default());
         let mut rows = Rows { survey, tables, types, values, texts, doubtful: Vec::new() };
         survey.constants.iter().for_each(|(value, ty)| _ = rows.value(value, ty));
         rows
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        let rows = |table: &Table| table.met.iter().map(|(row, number)| (row.fingerprint(), *number)).collect();
+        Numbers(self.tables.iter().map(|(name, table)| ((*name).into(), rows(table))).collect())
+    }
+
+    /// Takes in more constants, and doubts each type of which they have a new row.
+    pub fn doubt_new<'c>(&mut self, constants: impl Iterator<Item = &'c (&'c Value, &'c Type)>) {
+        let mut constants = constants.peekable();
+        let Some(before) = constants.peek().map(|_| self.numbers()) else { return };
+        constants.for_each(|(value, ty)| _ = self.value(value, ty));
+        let after = self.numbers();
+        self.doubtful.extend(self.tables.keys().filter(|name| after.0[**name].len() > before.0[**name].len()));
     }
 
     fn table(&self, record: &RecordType) -> Option<&Table> {
@@ -92,7 +109,12 @@ impl<'f> Rows<'f> {
         let new = match (ty, self.ty(ty)) {
             (Type::List(list), _) => Value::list(parts.iter().map(|item| self.value(item, &list.item)).collect()),
             (Type::Record(record), Type::Record(new)) if self.table(record).is_some() => {
-                Value::Record(new, Arc::new(vec![Value::Int(self.number(record, parts))]))
+                let number = self.number(record, parts);
+                self.tables
+                    .get_mut(record.name.as_str())
+                    .into_iter()
+                    .for_each(|it| it.met.push((value.clone(), number)));
+                Value::Record(new, Arc::new(vec![Value::Int(number)]))
             }
             (Type::Record(record), Type::Record(new)) => {
                 let fields = parts.iter().zip(&record.fields).map(|(part, field)| self.value(part, &field.ty));

@@ -1,8 +1,10 @@
 //! The lab's pages. All of them work on the pack as its files have it, with the trial changes in the address.
 
 pub mod battle;
+mod best;
 mod choices;
 mod claims;
+mod curves;
 pub mod dials;
 mod histogram;
 mod matchups;
@@ -25,16 +27,18 @@ use tiltyard_lab::{Lab, LeftOut, Showing};
 use crate::address::Address;
 use crate::page::{Page, Visit, Work};
 use crate::problem::{Problem, Result};
-use crate::widgets::sentence;
+use crate::widgets::{sentence, text_field};
 
 const fn page(path: &'static str, name: &'static str, draw: fn(&Visit) -> Result<Markup>, work: Work) -> Page {
     Page { path, name, settle, draw, work: Some(work), actions: &[("write", trials::write)] }
 }
 
-pub static PAGES: [Page; 9] = [
+pub static PAGES: [Page; 11] = [
     page("/odds", "Odds", odds::draw, odds::work),
     page("/matchups", "Matchups", matchups::draw, matchups::work),
     Page { settle: sweep::settle, ..page("/sweep", "Sweep", sweep::draw, sweep::work) },
+    page("/curves", "Curves", curves::draw, curves::work),
+    page("/best", "Best", best::draw, best::work),
     page("/weights", "Weights", weights::draw, weights::work),
     page("/choices", "Choices", choices::draw, choices::work),
     page("/claims", "Claims", claims::draw, claims::work),
@@ -100,6 +104,19 @@ pub fn with_link(visit: &Visit, mut problem: Problem) -> Problem {
         Some(showing) => problem.and(html! { a href=(address_of(visit, &showing)) { "Watch it happen" } }),
         None => problem,
     }
+}
+
+/// What has been typed into the fields of one name.
+fn typed(address: &Address, name: &str) -> Vec<String> {
+    address.all(name).into_iter().filter(|text| !text.trim().is_empty()).collect()
+}
+
+/// A field for each of those, and an empty one for the next.
+fn growing_fields(address: &Address, name: &str, [first, later]: [&str; 2], example: &str) -> Markup {
+    let all = typed(address, name).into_iter().map(Some).chain([None]);
+    html! { @for (count, text) in all.enumerate() {
+        .long data-key={(name) (count)} { (text_field(name, if count == 0 { first } else { later }, text.as_deref(), example)) }
+    } }
 }
 
 /// What a result leaves out.

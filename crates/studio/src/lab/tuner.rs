@@ -4,12 +4,12 @@ use maud::{Markup, html};
 use tiltyard::tools::PackTools;
 use tiltyard::tools::model::{Program, split_setting};
 use tiltyard::tools::words::counted;
-use tiltyard_lab::{Change, Onlooker, Tuned, Tuning, Vary};
+use tiltyard_lab::{Change, Lineup, Onlooker, Tuned, Tuning, Vary};
 
 use super::dials::{self, Knob};
 use super::sides::Sides;
 use super::spelling::{in_tilt, type_of};
-use super::{claims, remarks};
+use super::{claims, growing_fields, remarks, typed};
 use crate::job::Job;
 use crate::page::Visit;
 use crate::problem::{Problem, Result};
@@ -26,13 +26,18 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     let sides = Sides::of(&visit.files.pack, &visit.address).ok();
     let is_listed = |vary: &String| groups.iter().flat_map(|it| &it.knobs).any(|knob| range_in(vary, knob).is_some());
     Ok(html! {
-        (heading("Tuner", "Tick the numbers that may change, and it finds the smallest change that makes the claims hold."))
-        @if visit.files.pack.claims().is_empty() {
+        (heading("Tuner", "Tick the numbers that may change, and it finds the smallest change that makes the claims hold, or meets a target."))
+        @if visit.files.pack.claims().is_empty() && sides.is_none() {
             .card { (claims::how_to_claim()) }
         } @else if groups.iter().flat_map(|group| &group.knobs).all(|knob| knob.reach.is_none()) && varied.is_empty() {
             (dials::nothing_to_vary())
         } @else {
-            form.fields data-view data-clears="run" { @if let Some(sides) = sides { (sides.fields(&[])) } }
+            form.fields data-view data-clears="run" {
+                @if let Some(sides) = sides {
+                    (sides.fields(&[]))
+                    (growing_fields(&visit.address, "target", ["Target", "And"], "such as win=70%"))
+                }
+            }
             form.card data-view data-clears="run" {
                 .columns {
                     @for group in groups.iter().filter(|group| group.knobs.iter().any(|knob| knob.reach.is_some())) {
@@ -82,8 +87,12 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     }
     let vary: Vec<_> =
         vary.iter().map(|text| range(pack.program(), text).unwrap_or_else(|| Vary::written(text))).collect();
-    let tuned = lab.tune_in_sight(&pack, &Tuning { vary: &vary, ..Tuning::default() }, job)?;
-    job.show(html! { (preview(visit, &tuned, job.is_short_of_time())) .card { h2 { "The claims would be" } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
+    let targets = typed(&visit.address, "target");
+    let lineup =
+        if targets.is_empty() { Lineup::default() } else { Sides::of(&pack, &visit.address)?.lineup(&[], None) };
+    let tuned =
+        lab.tune_in_sight(&pack, &Tuning { vary: &vary, targets: &targets, lineup, ..Tuning::default() }, job)?;
+    job.show(html! { (preview(visit, &tuned, job.is_short_of_time())) .card { h2 { @if targets.is_empty() { "The claims would be" } @else { "The targets would be" } } (claims::list(visit, &tuned.claims)) } (remarks(&lab)) });
     Ok(())
 }
 
@@ -100,6 +109,10 @@ impl Onlooker for Job {
 
     fn see_nearer(&self, changes: &[Change]) {
         self.show_draft(|| Some(html! { .card { h2 { "Still searching. This came nearer:" } (table(changes)) } }));
+    }
+
+    fn see_leader(&self, settings: &str) {
+        self.show_draft(|| Some(html! { .card { h2 { "Still racing. This leads:" } p { code { (settings) } } } }));
     }
 }
 
@@ -120,8 +133,9 @@ fn preview(visit: &Visit, tuned: &Tuned, was_stopped: bool) -> Markup {
             h2 { (tuned.heading()) }
             @if !tuned.changes.is_empty() {
                 (table(&tuned.changes))
+                @for it in &tuned.targets { p { (it.metric) " is then " (it.figure) "." } }
                 .buttons {
-                    a.button.primary[tuned.solved] href=(visit.address.at("/claims").with_all("set", &settings)) { "Try it" }
+                    a.button.primary[tuned.solved] href=(visit.address.at(if tuned.targets.is_empty() { "/claims" } else { "/odds" }).with_all("set", &settings)) { "Try it" }
                     span.quiet { "That adds it to the trial changes, which you can then write to the files." }
                 }
                 @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) "." } }

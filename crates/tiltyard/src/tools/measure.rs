@@ -18,6 +18,7 @@ pub use crate::simulation::Simulated;
 use crate::{Call, Error, OddsOptions, Pack, PlayedBy, Players};
 
 /// One battle or expression that is to be measured.
+#[derive(Clone)]
 pub struct Subject(Call);
 
 impl Subject {
@@ -40,6 +41,11 @@ impl Subject {
     /// Whether its players are asked at each choice, which makes each battle slow.
     pub fn is_slow(&self) -> bool {
         self.0.cast.contest.is_some()
+    }
+
+    /// For each side, whether it follows its ratings.
+    pub fn rates(&self) -> [bool; 2] {
+        self.0.cast.rates()
     }
 
     /// Its players, if they are asked at each choice.
@@ -84,6 +90,11 @@ impl Subject {
     pub fn error_in(&self, failed: FailedBattle, options: &OddsOptions) -> Error {
         self.0.error_in(failed, options)
     }
+}
+
+/// A simulation that is cancelled then gives the battles so far.
+pub fn keep_what_is_known(options: &mut OddsOptions) {
+    options.keeps_what_is_known = true;
 }
 
 /// An error if the work has been cancelled.

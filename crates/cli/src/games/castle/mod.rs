@@ -25,7 +25,7 @@ pub fn run(castle: &Castle) -> Shown {
             let seed = seed.unwrap_or_else(new_seed);
             let pack = rules.load("etheremon")?;
             let mut world =
-                crate::files::uninterrupted(|| World::start(&castle.save, &pack, seed, usize::from(*computers)))?;
+                crate::interrupt::uninterrupted(|| World::start(&castle.save, &pack, seed, usize::from(*computers)))?;
             let hills = world.look(|realm| realm.hills())?;
             let built = hills.iter().filter(|hill| hill.castle.is_some()).count();
             screen.show(&json!({"seed": seed.to_string(), "computers": computers, "hills": hills}), || {

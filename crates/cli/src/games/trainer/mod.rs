@@ -24,7 +24,11 @@ pub fn run(arguments: &arguments::Trainer) -> Shown {
         Command::Start { name, element, rules, seed } => {
             let start = Start { name, element, seed: seed.unwrap_or_else(new_seed), clock };
             let pack = rules.load("bunicorn")?;
-            standing(screen, &mut crate::files::uninterrupted(|| World::start(&arguments.save, &pack, start))?, clock)
+            standing(
+                screen,
+                &mut crate::interrupt::uninterrupted(|| World::start(&arguments.save, &pack, start))?,
+                clock,
+            )
         }
         Command::Buy => {
             let (bunicorn, price) = open()?.act(clock, |camp| Ok((camp.buy_bunicorn()?, camp.bunicorn_price()?)))?;

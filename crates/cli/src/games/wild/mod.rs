@@ -46,7 +46,7 @@ pub fn run(Wild { command: Command::Run(run) }: &Wild) -> Shown {
     drop(bar);
 
     let report = Report::of(&first, &runs);
-    run.save.iter().try_for_each(|path| crate::files::uninterrupted(|| first.save(path)))?;
+    run.save.iter().try_for_each(|path| crate::interrupt::uninterrupted(|| first.save(path)))?;
     files::plot(run.plot.as_deref(), || report::charts(&report, &note(run, &first)))?;
     if run.csv {
         return Done::csv(|csv| report::rows(&report, &first).into_iter().try_for_each(|row| csv.row(row)));

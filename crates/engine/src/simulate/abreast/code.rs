@@ -28,6 +28,8 @@ pub struct Code {
     pub blocks: Vec<LaneBlock>,
     /// What each row starts with in every lane.
     pub rows: Vec<i32>,
+    /// Each of the routine's inputs that a lane reads, with its row.
+    pub inputs: Vec<(usize, Row)>,
     pub results: usize,
 }
 
@@ -136,7 +138,9 @@ impl Code {
         };
         let blocks = routine.blocks.iter().enumerate().map(block).collect();
         let results = routine.result.size() + routine.tracks.len();
-        (writer.rows.len() + results <= MOST_ROWS).then_some(Code { blocks, rows: writer.rows, results })
+        let row = |input: Register| Some((input as usize, *writer.lasting.get(&Slot::Register(input))?));
+        let inputs = routine.given.clone().filter_map(row).collect();
+        (writer.rows.len() + results <= MOST_ROWS).then_some(Code { blocks, rows: writer.rows, inputs, results })
     }
 }
 

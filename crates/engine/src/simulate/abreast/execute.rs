@@ -93,13 +93,19 @@ fn mixed(state: u64) -> u64 {
 
 /// Fills in the battles that it finishes, and says whether that was quicker than playing them alone.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
-pub fn play(code: &Code, battles: (u64, Range<u64>), max_steps: u64, slowness: f64, played: &mut Played) -> bool {
+pub fn play(
+    (code, rows): (&Code, &[i32]),
+    battles: (u64, Range<u64>),
+    max_steps: u64,
+    slowness: f64,
+    played: &mut Played,
+) -> bool {
     let in_a_vector = match_target! { "x86_64+avx512f" => 16, "x86_64+avx2" => 8, "aarch64+neon" => 4, _ => 2, };
     // A build that is not optimised has no vectors.
     let in_a_vector = if cfg!(debug_assertions) { 1 } else { in_a_vector };
     let cycles_in_a_pass = 10.0 + 2.2 * (WIDTH / in_a_vector) as f64;
     let mut machine = Machine {
-        rows: code.rows.iter().map(|&start| Lanes([start; WIDTH])).collect(),
+        rows: rows.iter().map(|&start| Lanes([start; WIDTH])).collect(),
         dice: Lanes([0; WIDTH]),
         at: Lanes([FREE; WIDTH]),
         mask: Lanes([0; WIDTH]),

@@ -44,13 +44,22 @@ impl Abreast {
 
     /// `slowness` is how many times as long a battle takes by itself as it would in compiled code. Once that would be
     /// quicker, it drops the rest, and does not try again.
-    pub fn play(&self, seed: u64, numbers: Range<u64>, max_steps: u64, slowness: f64) -> Option<Played> {
+    pub fn play(
+        &self,
+        inputs: &[Word],
+        (seed, numbers): (u64, Range<u64>),
+        max_steps: u64,
+        slowness: f64,
+    ) -> Option<Played> {
         if self.has_given_up.load(Relaxed) {
             return None;
         }
-        let width = 2 + self.code.results;
+        let (mut rows, width) = (self.code.rows.clone(), 2 + self.code.results);
+        for &(input, row) in &self.code.inputs {
+            rows[row] = i32::try_from(inputs[input]).ok()?;
+        }
         let mut played = Played { words: vec![DROPPED; width * (numbers.end - numbers.start) as usize], width };
-        if !execute::play(&self.code, (seed, numbers), max_steps, slowness, &mut played) {
+        if !execute::play((&self.code, &rows), (seed, numbers), max_steps, slowness, &mut played) {
             self.has_given_up.store(true, Relaxed);
         }
         Some(played)

@@ -4,9 +4,11 @@ mod axis;
 
 use axis::{AXES, FIELDS};
 use maud::{Markup, html};
+use tiltyard::Pack;
 use tiltyard::tools::model::Type;
 use tiltyard::tools::{self, PackTools};
 use tiltyard_lab::sweep::{Draft, Plan, Sweep};
+use tiltyard_lab::{Lineup, Vary};
 
 use super::dials::{self, Knob};
 use super::sides::Sides;
@@ -75,7 +77,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
 }
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
-    let (pack, lab, knobs) = (visit.tried()?, job.lab()?, knobs(visit));
+    let (pack, knobs) = (visit.tried()?, knobs(visit));
     let (sides, chosen) = (Sides::of(&pack, &visit.address)?, chosen(visit, &knobs));
     if chosen.is_empty() {
         return Err(dials::nothing_to_vary());
@@ -84,8 +86,12 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let most_steps = if is_slow { STEPS_IF_SLOW } else { STEPS }[chosen.len() - 1];
     let varied =
         AXES.iter().zip(&chosen).map(|(axis, knob)| axis.vary(&visit.address, pack.program(), knob, most_steps));
-    let lineup = sides.question(&visit.address);
-    let (plans, mut sweeps) = (Plan::all(&pack, &lineup, &varied.collect::<Result<Vec<_>>>()?)?, Vec::new());
+    show(job, &pack, &sides.question(&visit.address), &varied.collect::<Result<Vec<_>>>()?)
+}
+
+/// Sweeps, and draws the points as they come.
+pub fn show(job: &Job, pack: &Pack, lineup: &Lineup, vary: &[Vary]) -> Result<()> {
+    let (lab, plans, mut sweeps) = (job.lab()?, Plan::all(pack, lineup, vary)?, Vec::new());
     let results = |sweeps: &[Sweep]| html! { @for sweep in sweeps { (result(sweep, lab.seed())) } };
     for plan in &plans {
         let done = results(&sweeps);
