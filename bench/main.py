@@ -11,6 +11,7 @@ import exact
 import games
 import inputs
 import lab
+import party
 import pools
 import simulated
 import teams
@@ -38,6 +39,7 @@ PARTS: dict[str, list[Callable[[], None]]] = {
     "choices": [choices.beside_scripts, choices.live, choices.strength, choices.beside_open_spiel],
     "best": [best.beside_tables, best.beside_storm, best.against_storm],
     "lab": [lab.matrix, lab.sweep],
+    "party": [party.jobs, party.grid, party.executors],
     "inputs": [inputs.rows, inputs.refusals],
     "wild": [wild.worlds],
 }

@@ -12,7 +12,7 @@ use tiltyard::tools::cluster::{Battles, Cluster, Simulator};
 use tiltyard::tools::model::Argument;
 use tiltyard::tools::stored::StoredPack;
 use tiltyard::{Call, Pack};
-use tiltyard_lab::Order;
+use tiltyard_lab::Workshop;
 
 use crate::errors::{Failure, Result};
 use crate::vocabulary::KEYWORDS;
@@ -134,6 +134,7 @@ struct Ready {
     subject: Option<Subject>,
     /// Folding the rules takes a while, so the last run's are kept.
     simulator: Mutex<Option<Arc<Simulator>>>,
+    workshop: Workshop,
 }
 
 #[pymethods]
@@ -148,7 +149,7 @@ impl Worker {
         }
         let (_, Job { pack, settings, how, subject }): (String, Job) = decode(job)?;
         let pack = wait_for(py, move |_| Ok(opened(&pack, &settings)?.worded(KEYWORDS)))?;
-        Ok(Worker(Arc::new(Ready { pack, how, subject, simulator: Mutex::default() })))
+        Ok(Worker(Arc::new(Ready { pack, how, subject, simulator: Mutex::default(), workshop: Workshop::default() })))
     }
 
     fn fill(&self, py: Python, order: Vec<u8>) -> Result<Vec<u8>> {
@@ -163,7 +164,7 @@ impl Ready {
         // How many orders run at once is the executor's choice.
         options.threads = 1;
         let Some(subject) = &self.subject else {
-            return Ok(encode(&decode::<Order>(order)?.fill(&self.pack, &options)));
+            return Ok(encode(&self.workshop.fill(&decode(order)?, &self.pack, &options)));
         };
         let (order, kept) =
             (decode::<Battles>(order)?, || self.simulator.lock().unwrap_or_else(PoisonError::into_inner));

@@ -9,7 +9,7 @@ use tiltyard::tools::model::{Argument, Value, split_at_commas};
 use tiltyard::{Dice, Pack, PlayOptions};
 use tiltyard_lab::choices::Inquiry;
 use tiltyard_lab::sweep::Plan;
-use tiltyard_lab::{Lab, Lineup, Tuning, Vary, Verdict, chart};
+use tiltyard_lab::{Lab, Lineup, Quest, Rows, Stats, Tuning, Vary, Verdict, chart};
 
 use crate::cluster::Executor;
 use crate::errors::Result;
@@ -28,12 +28,21 @@ pub struct Seats<'py> {
 
 impl Seats<'_> {
     pub fn lineup(self, pack: &Pack) -> Result<Lineup> {
+        self.lineup_varying(pack, &[])
+    }
+
+    /// An argument that is varied may be left out.
+    pub fn lineup_varying(self, pack: &Pack, vary: &[Vary]) -> Result<Lineup> {
         let program = pack.program();
-        // A metric may need no battle, and the lab says what is wrong with one that is missing.
-        let parameters = program.parameters(self.battle.as_deref()).map(|(_, all)| all).unwrap_or_default();
-        // Which parameter a value is for, and so its type, depends only on how many there are and on the seats.
         let stand_in = |given: &Bound<PyAny>| Argument::written(given.extract().unwrap_or_default());
-        let outline = Lineup { arguments: self.arguments.iter().map(stand_in).collect(), ..Lineup::default() };
+        let outline = Lineup {
+            battle: self.battle.clone(),
+            arguments: self.arguments.iter().map(stand_in).collect(),
+            ..Lineup::default()
+        };
+        // A metric may need no battle, and the lab says what is wrong with one that is missing.
+        let parameters = outline.parameters_given(program, vary);
+        // Which parameter a value is for, and so its type, depends only on how many there are and on the seats.
         let [own, seats] = outline
             .positions(program, &parameters)
             .map(|all| all.into_iter().map(|at| parameters.get(at)).collect::<Vec<_>>());
@@ -91,6 +100,30 @@ impl Varied {
             },
         };
         all.into_iter().map(vary).collect()
+    }
+}
+
+/// What a tuner is asked for.
+#[derive(FromPyObject)]
+pub struct Aims {
+    claims: Vec<String>,
+    targets: Vec<String>,
+    tries: Option<usize>,
+    write_to: Option<PathBuf>,
+}
+
+/// What a search for the best is asked for.
+#[derive(FromPyObject)]
+pub struct Wishes {
+    conditions: Vec<String>,
+    top: usize,
+    lowest: bool,
+    tries: Option<usize>,
+}
+
+impl Wishes {
+    pub fn quest(self, lineup: Lineup, vary: Vec<Vary>) -> Quest {
+        Quest { lineup, vary, conditions: self.conditions, top: self.top, is_lowest: self.lowest, tries: self.tries }
     }
 }
 
@@ -160,17 +193,32 @@ impl Bench {
         })
     }
 
-    pub fn tune(
-        self,
-        py: Python,
-        vary: Vec<Vary>,
-        claims: Vec<String>,
-        tries: Option<usize>,
-        write_to: Option<PathBuf>,
-    ) -> Result<Analysed> {
+    pub fn best(self, py: Python, quest: Quest) -> Result<Analysed> {
         self.run(py, move |lab, pack| {
-            let mut tuned =
-                lab.tune(pack, &Tuning { vary: &vary, claims: &claims, tries, write_to: write_to.as_deref() })?;
+            let best = lab.best(pack, &quest)?;
+            Ok((json(&(lab.naming_players(&best), best.notes())), vec![best.chart()]))
+        })
+    }
+
+    pub fn weights(self, py: Python, lineup: Lineup, stats: Stats) -> Result<Analysed> {
+        self.run(py, move |lab, pack| {
+            let weights = lab.weights(pack, &lineup, &stats)?;
+            Ok((json(&lab.naming_players(&weights)), weights.all().flat_map(|it| it.charts(lab.seed())).collect()))
+        })
+    }
+
+    pub fn worths(self, py: Python, lineup: Lineup, rows: Rows) -> Result<Analysed> {
+        self.run(py, move |lab, pack| {
+            let worths = lab.worths(pack, &lineup, &rows)?;
+            Ok((json(&lab.naming_players(&worths)), vec![worths.chart(lab.seed())]))
+        })
+    }
+
+    pub fn tune(self, py: Python, (lineup, vary): (Lineup, Vec<Vary>), aims: Aims) -> Result<Analysed> {
+        self.run(py, move |lab, pack| {
+            let Aims { claims, targets, tries, write_to } = &aims;
+            let tuning = Tuning { vary: &vary, claims, targets, lineup, tries: *tries, write_to: write_to.as_deref() };
+            let mut tuned = lab.tune(pack, &tuning)?;
             write_to.iter().try_for_each(|path| tuned.write(path, pack))?;
             Ok((json(&(lab.naming_players(&tuned), tuned.heading())), Vec::new()))
         })

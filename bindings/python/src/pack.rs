@@ -11,15 +11,15 @@ use tiltyard::tools::model::{Argument, Setting};
 use tiltyard::tools::stored::StoredPack;
 use tiltyard::tools::{self, PackTools};
 use tiltyard::{Call, OddsOptions, Value};
-use tiltyard_lab::Lineup;
 use tiltyard_lab::chart;
 use tiltyard_lab::choices::Inquiry;
+use tiltyard_lab::{Lineup, Rows, Stats, Vary};
 
 use crate::battle::Battle;
 use crate::cluster::{Executor, Subject};
 use crate::errors::Result;
 use crate::function::Function;
-use crate::lab::{Bench, Seats, Varied};
+use crate::lab::{Aims, Bench, Seats, Varied, Wishes};
 use crate::play::Throw;
 use crate::values::{argument, object, value};
 use crate::vocabulary::KEYWORDS;
@@ -225,22 +225,52 @@ impl Pack {
         &self,
         py: Python,
         seats: Seats,
-        vary: Vec<Varied>,
+        vary_and_by: (Vec<Varied>, Vec<Varied>),
         how: How,
         executor: Option<Py<PyAny>>,
     ) -> Result<Analysed> {
-        self.bench(how, executor).sweep(py, seats.lineup(&self.0)?, Varied::all(vary))
+        let (vary, by) = vary_and_by;
+        let vary: Vec<_> =
+            Varied::all(vary).into_iter().chain(Varied::all(by).into_iter().map(Vary::in_lines)).collect();
+        self.bench(how, executor).sweep(py, seats.lineup_varying(&self.0, &vary)?, vary)
+    }
+
+    fn best(
+        &self,
+        py: Python,
+        seats: Seats,
+        asked: (Vec<Varied>, Wishes),
+        how: How,
+        executor: Option<Py<PyAny>>,
+    ) -> Result<Analysed> {
+        let (vary, wishes) = (Varied::all(asked.0), asked.1);
+        self.bench(how, executor).best(py, wishes.quest(seats.lineup_varying(&self.0, &vary)?, vary))
+    }
+
+    fn weights(&self, py: Python, seats: Seats, names: Vec<String>, steps: Vec<String>, how: How) -> Result<Analysed> {
+        self.bench(how, None).weights(py, seats.lineup(&self.0)?, Stats { names, steps })
+    }
+
+    fn worths(
+        &self,
+        py: Python,
+        seats: Seats,
+        rows: (String, bool, Vec<String>),
+        how: How,
+        executor: Option<Py<PyAny>>,
+    ) -> Result<Analysed> {
+        let (table, adds, lists) = rows;
+        self.bench(how, executor).worths(py, seats.lineup(&self.0)?, Rows { table, adds, lists })
     }
 
     fn tune(
         &self,
         py: Python,
-        vary: Vec<Varied>,
-        claims: Vec<String>,
-        tries: Option<usize>,
-        write_to: Option<PathBuf>,
+        seats: Seats,
+        asked: (Vec<Varied>, Aims),
         how: How,
+        executor: Option<Py<PyAny>>,
     ) -> Result<Analysed> {
-        self.bench(how, None).tune(py, Varied::all(vary), claims, tries, write_to)
+        self.bench(how, executor).tune(py, (seats.lineup(&self.0)?, Varied::all(asked.0)), asked.1)
     }
 }

@@ -111,7 +111,7 @@ impl Cost {
 
     /// Of checking a pack again, and a battle in it.
     pub fn of_checking(program: &tiltyard_lang::Program) -> Cost {
-        Cost::setup(60_000 + 12 * program.work)
+        Cost::setup(100_000 + 6 * program.work)
     }
 
     pub fn of_routine(routine: &tiltyard_engine::Routine) -> Cost {

@@ -9,11 +9,12 @@ from ._battle import Battle, Waiting
 from ._errors import Error, InputError, PackError, RulesError
 from ._native import VERSION as __version__
 from ._pack import Function, Pack
-from ._results import Advice, Checked, Distribution, Event, Matrix, Odds, Played, Survey, Sweep, Tuned
+from ._results import Advice, Best, Checked, Distribution, Event, Matrix, Odds, Played, Survey, Sweep, Tuned, Weights
 
 __all__ = [
     "Advice",
     "Battle",
+    "Best",
     "Checked",
     "Distribution",
     "Error",
@@ -30,6 +31,7 @@ __all__ = [
     "Sweep",
     "Tuned",
     "Waiting",
+    "Weights",
     "__version__",
 ]
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ._errors import InputError
@@ -22,6 +23,7 @@ Players: TypeAlias = str | Sequence[str] | None
 Choices: TypeAlias = str | Iterable[object]
 Entrants: TypeAlias = str | Iterable[object] | None
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[object]]
+Pairs: TypeAlias = str | Iterable[str] | Mapping[str, str | float]
 Item: TypeAlias = bool | int | float | str
 Varied: TypeAlias = str | tuple[str, str | list[Item]] | tuple[str, int, int, int]
 
@@ -57,6 +59,20 @@ class Seats(NamedTuple):
     metric: str | None
 
 
+class Wishes(NamedTuple):
+    conditions: list[str]
+    top: int
+    lowest: bool
+    tries: int | None
+
+
+class Aims(NamedTuple):
+    claims: list[str]
+    targets: list[str]
+    tries: int | None
+    write_to: Path | None
+
+
 def whole(name: str, number: object, least: int = 0, most: int = 2**64 - 1) -> int:
     """`1e6` will do for a million."""
     if isinstance(number, float) and number.is_integer():
@@ -64,6 +80,10 @@ def whole(name: str, number: object, least: int = 0, most: int = 2**64 - 1) -> i
     if isinstance(number, bool) or not isinstance(number, Integral) or not least <= int(number) <= most:
         raise InputError(f"`{name}` must be a whole number from {least} to {most:,}, not {number!r}")
     return int(number)
+
+
+def most_tries(tries: int | None) -> int | None:
+    return None if tries is None else whole("tries", tries, 1, 2**32 - 1)
 
 
 def who(players: Players, goal: str | None) -> Who:
@@ -122,6 +142,11 @@ def texts(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
+def pairs(given: Pairs) -> list[str]:
+    """Each as `NAME=VALUE`."""
+    return [f"{name}={value}" for name, value in given.items()] if isinstance(given, Mapping) else texts(given)
+
+
 def seats(
     battle: str | None, arguments: Sequence[object], rows: Entrants, columns: Entrants, metric: str | None
 ) -> Seats:
@@ -175,12 +200,18 @@ def _varied(name: str, values: str | Iterable[object]) -> Varied:
     return name, listed
 
 
+def _written(item: Item) -> str:
+    return str(item).lower() if isinstance(item, bool) else str(item)
+
+
 def _item(name: str, value: object) -> Item:
     match value if type(value) in (bool, int, float, str) else plain(value):
         case int(simple) | str(simple):
             return simple
         case float(number) if math.isfinite(number):
             return number
+        case list(items):
+            return f"[{', '.join(_written(_item(name, item)) for item in items)}]"
     raise InputError(f"`{name}` cannot be {value!r}")
 
 

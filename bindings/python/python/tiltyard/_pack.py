@@ -10,12 +10,17 @@ from typing import Any, Literal
 from . import _native
 from ._arguments import (
     MAX_STEPS,
+    Aims,
     Choices,
     Dice,
     Entrants,
+    Pairs,
     Players,
     Vary,
+    Wishes,
     how,
+    most_tries,
+    pairs,
     roller,
     seats,
     text,
@@ -28,7 +33,7 @@ from ._arguments import (
 from ._battle import Battle, starting
 from ._cluster import Executor, usable
 from ._errors import InputError
-from ._results import Checked, Distribution, Matrix, Odds, Played, Survey, Sweep, Tuned, read
+from ._results import Best, Checked, Distribution, Matrix, Odds, Played, Survey, Sweep, Tuned, Weights, read
 
 
 class Pack:
@@ -234,6 +239,7 @@ class Pack:
         self,
         *arguments: object,
         vary: Vary,
+        by: Vary = (),
         battle: str | None = None,
         rows: Entrants = None,
         columns: Entrants = None,
@@ -247,15 +253,78 @@ class Pack:
         threads: int | None = None,
         executor: Executor | None = None,
     ) -> Sweep:
-        """What one or two numbers do, as in `vary={"Warrior.atk": range(10, 41)}` or `vary="Warrior.atk=10..40"`."""
+        """What one or two numbers do, as in `vary={"Warrior.atk": range(10, 41)}` or `vary="level=1..30"`.
+
+        `by` names a table, each of whose rows gets a line.
+        """
         lineup = seats(battle, arguments, rows, columns, metric)
         way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
-        return Sweep(*read(self._core.sweep(lineup, varied(vary), way, usable(executor))))
+        return Sweep(*read(self._core.sweep(lineup, (varied(vary), varied(by)), way, usable(executor))))
+
+    def best(
+        self,
+        *arguments: object,
+        vary: Vary,
+        where: str | Iterable[str] = (),
+        top: int = 10,
+        lowest: bool = False,
+        tries: int | None = None,
+        battle: str | None = None,
+        rows: Entrants = None,
+        columns: Entrants = None,
+        metric: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Best:
+        """The best settings or line-ups, as in `vary={"Knight.weapon": "gear", "Knight.armour": ["Plate", "Robe"]}`."""
+        lineup = seats(battle, arguments, rows, columns, metric)
+        wishes = Wishes(texts(where), whole("top", top, 1, 1000), bool(lowest), most_tries(tries))
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        (data, notes), chart = read(self._core.best(lineup, (varied(vary), wishes), way, usable(executor)))
+        return Best(data, chart, notes)
+
+    def weights(
+        self,
+        *arguments: object,
+        stats: str | Iterable[str] = (),
+        steps: Pairs = (),
+        without: str | None = None,
+        adding: str | None = None,
+        lists: str | Iterable[str] = (),
+        battle: str | None = None,
+        rows: Entrants = None,
+        columns: Entrants = None,
+        metric: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+        executor: Executor | None = None,
+    ) -> Weights:
+        """What a step of each stat is worth, or each row of the table that `without` or `adding` names."""
+        lineup, table = seats(battle, arguments, rows, columns, metric), text("without", without) or text("adding", adding)
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        if (without and adding) or ((stats or steps) if table else lists):
+            raise InputError("give one of `without` and `adding`, with any `lists`; or else any `stats` and `steps`")
+        if table is None:
+            return Weights(*read(self._core.weights(lineup, texts(stats), pairs(steps), way)))
+        return Weights(*read(self._core.worths(lineup, (table, bool(adding), texts(lists)), way, usable(executor))))
 
     def tune(
         self,
-        *,
+        *arguments: object,
         vary: Vary,
+        target: Pairs = (),
+        battle: str | None = None,
         claims: str | Iterable[str] = (),
         tries: int | None = None,
         write: bool = False,
@@ -266,15 +335,18 @@ class Pack:
         seed: int = 1,
         max_steps: int = MAX_STEPS,
         threads: int | None = None,
+        executor: Executor | None = None,
     ) -> Tuned:
-        """The smallest change that makes the claims hold. `write` puts it into the pack's files."""
+        """The smallest change that makes the claims hold, or meets a `target` such as `"win=70%"` in this battle.
+
+        `write` puts it into the pack's files.
+        """
         if write and self._path is None:
             raise InputError("this pack was not loaded from files of its own, so there is nowhere to write")
-        tries = None if tries is None else whole("tries", tries, 1, 2**32 - 1)
+        lineup = seats(battle, arguments, None, None, None)
+        aims = Aims(texts(claims), pairs(target), most_tries(tries), self._path if write else None)
         way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
-        (data, heading), _ = read(
-            self._core.tune(varied(vary), texts(claims), tries, self._path if write else None, way)
-        )
+        (data, heading), _ = read(self._core.tune(lineup, (varied(vary), aims), way, usable(executor)))
         return Tuned(data, heading, self.with_settings({change["name"]: change["to"] for change in data["changes"]}))
 
     def __getstate__(self) -> dict[str, Any]:

@@ -324,8 +324,65 @@ class Sweep(Measured):
         return "\n".join([own, *map(repr, self.others), *(it["text"] for it in self.left_out)])
 
 
+def _flat(name: str, figure: Row | None) -> Row:
+    """A figure as the columns `name`, `name_low` and `name_high`."""
+    return {name: figure and figure["value"]} | _ends({name: figure and [figure["low"], figure["high"]]})
+
+
+class Best(Measured):
+    """The best settings or line-ups. Its rows are its `top`, with a column for each thing that is varied."""
+
+    def __init__(self, data: dict[str, Any], chart: object, notes: list[str]) -> None:
+        super().__init__(data, chart)
+        self._notes = notes
+        self.names: list[str] = data["names"]
+        self.top: list[Row] = data["top"]
+        self.base: Row | None = data["base"]
+        self.searched: bool = data["searched"]
+        """Whether the candidates were too many to try, so that a better one may have been missed."""
+        self.left_out: list[Row] = data["left_out"]
+
+    def __iter__(self) -> Iterator[Row]:
+        for it in self.top:
+            figures = {self._data["metric"]: it["value"]} | {name: it[name] for name in ("low", "high", "method")}
+            figures |= _flat("change", it["change"]) | {"rank": it["rank"], "tied": it["tied"]}
+            names = (f"at.{name}" if name in figures else name for name in self.names)
+            yield dict(zip(names, it["at"], strict=True)) | figures
+
+    def __repr__(self) -> str:
+        first = ", ".join(f"{name}={value}" for name, value in zip(self.names, self.top[0]["at"], strict=True))
+        return "\n".join([self._shown(first), *self._notes, *(it["text"] for it in self.left_out)])
+
+
+class Weights(Measured):
+    """What each stat or each row of a table is worth. Its rows are its `weights`.
+
+    If stats reach more than one battle or seat, this is the first, and `others` has the rest.
+    """
+
+    def __init__(self, data: dict[str, Any], chart: object) -> None:
+        super().__init__(data, chart)
+        self.base: Row = data["base"]
+        self.weights: list[Row] = data["weights"]
+        self.others = [Weights(other, chart) for other in data.get("others", [])]
+        self.left_out: list[Row] = data["left_out"]
+
+    def __iter__(self) -> Iterator[Row]:
+        for weight in self.weights:
+            figures = [_flat(name, weight[name]) for name in ("down", "up", "tenth", "worth", "after") if name in weight]
+            yield weight | {column: value for figure in figures for column, value in figure.items()}
+
+    def __repr__(self) -> str:
+        own = self._shown(f"{len(self.weights)} {self._data.get('table', 'stats')}, by {self._data['metric']}")
+        marked = (f"{it['mark']}: {it['name']}" for it in self.weights if it.get("mark"))
+        return "\n".join([own, *marked, *map(repr, self.others), *(it["text"] for it in self.left_out)])
+
+
 class Tuned(Result):
     """The tuner's answer, or else its nearest miss. Its rows are its `changes`. It is true if it is `solved`."""
+
+    # A result that was pickled by 0.1.0 has none of its own.
+    targets: Sequence[Row] = ()
 
     def __init__(self, data: dict[str, Any], heading: str, pack: "Pack") -> None:
         super().__init__(data)
@@ -333,6 +390,8 @@ class Tuned(Result):
         self.solved: bool = data["solved"]
         self.changes: list[Row] = data["changes"]
         self.claims: list[Row] = data["claims"]
+        self.targets = data["targets"]
+        """What each target's metric comes to."""
         self.noise: list[str] = data["noise"]
         """The numbers whose change is not offered, because its effect could not be told from chance."""
         self.pack = pack

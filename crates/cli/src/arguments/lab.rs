@@ -140,7 +140,7 @@ Examples:
   tiltyard weights duel Archer Rogue
   tiltyard weights duel Archer --step evasion=50 --plot weights.svg
   tiltyard weights duel Archer Rogue --stat dodge_scale --metric rounds
-  tiltyard weights examples/party Classic Crypt 8 --without skills --simulate 200")]
+  tiltyard weights examples/party Classic Crypt 8 --without skills --players rated --simulate 200")]
 pub struct Weights {
     /// A .tilt file, a folder of them, or a built-in pack
     pub pack: PathBuf,

@@ -168,7 +168,7 @@ fn a_name_cannot_steer_the_terminal() {
 fn every_example_in_the_help_works() {
     let folder = tempdir().unwrap();
     let commands =
-        "play replay odds eval check matrix sweep weights tune diff report new castle trainer wild".split(' ');
+        "play replay odds eval check matrix sweep best weights tune diff report new castle trainer wild".split(' ');
     for help in ["", "--help"].map(String::from).into_iter().chain(commands.map(|name| format!("{name} --help"))) {
         let text = printed(&folder, &format!("tiltyard {help}"));
         let examples: Vec<&str> = text
@@ -179,9 +179,7 @@ fn every_example_in_the_help_works() {
             .collect();
         let folder = tempdir().unwrap();
         assert!(!examples.is_empty());
-        fs::create_dir_all(folder.path().join("examples/pig")).unwrap();
-        fs::write(folder.path().join("examples/pig/pig.tilt"), include_str!("../../../../examples/pig/pig.tilt"))
-            .unwrap();
+        crate::copy_examples(folder.path());
         examples.into_iter().for_each(|example| _ = printed(&folder, &format!("printf quit | {example}")));
     }
 }

@@ -43,6 +43,7 @@ fn every_example_prints_what_the_docs_show() {
         fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
     for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let (text, folder) = (fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
+        crate::copy_examples(folder.path());
         let parts =
             text.split("```").enumerate().map(|(count, part)| match part.split_once('\n').filter(|_| count % 2 == 1) {
                 Some((fence, block)) => format!("{fence}\n{}", checked_block(folder.path(), fence, block)),

@@ -5,6 +5,8 @@ mod commands;
 mod docs;
 mod files;
 mod games;
+#[cfg(unix)]
+mod interrupts;
 mod lab;
 
 use std::io::{Seek, Write};
@@ -33,4 +35,15 @@ fn run(folder: &Path, line: &str) -> Ran {
         .unwrap();
     let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Ran { status: output.status.code().unwrap(), out, messages }
+}
+
+/// Puts the examples that the help and the docs use into a folder, as a checkout has them.
+fn copy_examples(folder: &Path) {
+    for example in ["examples/pig", "examples/party"] {
+        std::fs::create_dir_all(folder.join(example)).unwrap();
+        for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(example)).unwrap() {
+            let file = file.unwrap();
+            std::fs::copy(file.path(), folder.join(example).join(file.file_name())).unwrap();
+        }
+    }
 }

@@ -171,6 +171,8 @@ fn lowered(
     let mut code = Builder::new(room);
     let inputs = function.locals[..function.arguments].to_vec();
     let given = inputs.iter().map(|input| (0..input.ty.size()).map(|_| code.input()).collect()).collect();
+    // The solver's shortcuts rest on the values of constants, and a template is never solved.
+    let is_for_odds = matches!(purpose, Purpose::Solve | Purpose::Detail(_)) && open.is_none();
     let (constants, open) = open.map(|open| open.laid_out(&mut code)).unwrap_or_default();
     let filled = 0..code.registers();
     let is_kept = |track: usize| !purpose.is_solved() || purpose == Purpose::Detail(track);
@@ -178,7 +180,6 @@ fn lowered(
     let goal_so_far = solving.filter(|solving| solving.keeps_goal).map(|_| code.variable(Slot::ZERO));
     let detail = if let Purpose::Detail(track) = purpose { Some(track) } else { solving.and_then(|it| it.detail) };
     let rounded = detail.map(|track| function.tracks[track]).filter(|&track| query.tracks[track].ty == Type::Float);
-    let is_for_odds = matches!(purpose, Purpose::Solve | Purpose::Detail(_));
     let sorts = is_for_odds || solving.is_some();
     let bags = if sorts { Bags::of(function, rounded, rates, is_for_odds) } else { Bags::default() };
     (teams.anonymity.rounded, teams.anonymity.rates) = (rounded, rates.contains(&true));

@@ -90,8 +90,7 @@ impl Shared {
             let function = (&*template.function, Some(&open));
             lowered(first, function, purpose, options, &mut Default::default(), &mut Default::default()).ok()
         };
-        // Of the solver's routines, only this one has no shortcut that rests on a constant's value.
-        let solved = [routine(Purpose::Witness), specialise_with(first, Purpose::Solve, options).ok()];
+        let solved = [routine(Purpose::Solve), specialise_with(first, Purpose::Solve, options).ok()];
         let (swings, routine) =
             (solved.map(|it| it.as_ref().map(Swings::of).unwrap_or_default()), routine(Purpose::Run)?);
         Some(Shared { texts: with_texts(routine.texts()), machine: Machine::compiled(routine), template, open, swings })

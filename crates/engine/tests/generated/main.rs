@@ -28,6 +28,7 @@ mod shortcuts;
 mod solved;
 mod strategies;
 mod teams;
+mod templates;
 mod thresholds;
 
 use std::ops::Range;

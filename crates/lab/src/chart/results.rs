@@ -114,7 +114,11 @@ impl Sweep {
         let metric = self.base.chances.is_none().then_some(self.metric.as_str());
         if self.has_lines {
             let bouts: Vec<&Bout> = (0..width).flat_map(|at| (0..rows.len()).map(move |row| bout(row, at))).collect();
-            return Heat::of_bouts(first, second, &bouts, metric);
+            let mut heat = Heat::of_bouts(first, second, &bouts, metric);
+            // Most of a long curve is all but certain, where an interval is long and says little.
+            let simulated = heat.patches.iter_mut().zip(bouts).filter(|(_, bout)| !bout.figure.is_exact());
+            simulated.for_each(|(patch, bout)| patch.text = bout.figure.brief());
+            return heat;
         }
         let bouts: Vec<&Bout> = (0..rows.len()).rev().flat_map(|row| (0..width).map(move |at| bout(row, at))).collect();
         Heat::of_bouts((second.0, second.1.into_iter().rev().collect()), first, &bouts, metric)

@@ -63,7 +63,7 @@ fn battle_with(program: &Program, lineup: &Lineup, requests: &[&Vary]) -> Result
         return Ok(found.clone());
     }
     let odd = requests.iter().find(|request| all.iter().all(|(_, own)| lacks(own, request)));
-    let request = odd.unwrap_or(&requests[0]);
+    let Some(request) = odd.or(requests.first()) else { return Ok(program.parameters(None)?) };
     let error = |title: String, advice: String| {
         Error::in_given(program.vocabulary(), (request.term(), &request.text), title, advice)
     };
@@ -83,16 +83,37 @@ fn battle_with(program: &Program, lineup: &Lineup, requests: &[&Vary]) -> Result
     })
 }
 
+/// A param comes before an argument of the same name.
+fn is_argument(program: &Program, request: &Vary) -> bool {
+    let is_word = request.name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_no_dial = || table_of(program, request).is_some() || program.dials(request.term(), &request.name).is_err();
+    request.is_argument || is_word && is_no_dial()
+}
+
+/// The places of the varied arguments that the user has left out: the last, as many as are missing.
+fn left_out(lineup: &Lineup, parameters: &[Parameter], is_varied: impl Fn(usize) -> bool) -> Vec<usize> {
+    let missing = parameters.len().saturating_sub(lineup.arguments.len());
+    (0..parameters.len()).rev().filter(|at| is_varied(*at)).take(missing).collect()
+}
+
+fn all_but(parameters: &[Parameter], places: &[usize]) -> Vec<Parameter> {
+    parameters.iter().enumerate().filter(|(at, _)| !places.contains(at)).map(|(_, it)| it.clone()).collect()
+}
+
+impl Lineup {
+    /// Those of its battle, but for any that are varied and left out. There are none if it has no battle.
+    pub fn parameters_given(&self, program: &Program, requests: &[Vary]) -> Vec<Parameter> {
+        let varied: Vec<&Vary> = requests.iter().filter(|request| is_argument(program, request)).collect();
+        let parameters = battle_with(program, self, &varied).map(|(_, all)| all).unwrap_or_default();
+        let is_varied = |at| varied.iter().any(|it| place_of(program, it, &parameters, &self.arguments) == Some(at));
+        all_but(&parameters, &left_out(self, &parameters, is_varied))
+    }
+}
+
 impl Axes {
     pub fn new(pack: &Pack, lineup: &Lineup, requests: &[Vary]) -> Result<Axes> {
         let program = pack.program();
-        // A param comes before an argument of the same name.
-        let is_argument = |request: &Vary| {
-            let is_word = request.name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-            request.is_argument
-                || is_word
-                    && (table_of(program, request).is_some() || program.dials(request.term(), &request.name).is_err())
-        };
+        let is_argument = |request: &Vary| is_argument(program, request);
         let of_arguments: Vec<&Vary> = requests.iter().filter(|request| is_argument(request)).collect();
         let battle = (!of_arguments.is_empty()).then(|| battle_with(program, lineup, &of_arguments)).transpose()?;
         let parameters = battle.as_ref().map_or(&[][..], |(_, parameters)| parameters);
@@ -120,11 +141,8 @@ impl Axes {
     /// One for each parameter. One that is varied may have been left out, or given as `_`.
     fn arguments(&mut self, lineup: &Lineup, battle: &str, parameters: &[Parameter]) -> Result<Vec<Argument>> {
         let (program, varied) = (self.pack.program(), |at: usize| self.all.iter().find(|it| it.argument == Some(at)));
-        let missing = parameters.len().saturating_sub(lineup.arguments.len());
-        let left_out: Vec<usize> =
-            (0..parameters.len()).rev().filter(|at| varied(*at).is_some()).take(missing).collect();
-        let others = parameters.iter().enumerate().filter(|(at, _)| !left_out.contains(at)).map(|(_, it)| it.clone());
-        let others: Vec<Parameter> = others.collect();
+        let left_out = left_out(lineup, parameters, |at| varied(at).is_some());
+        let others = all_but(parameters, &left_out);
         let places: Vec<Place> = lineup.places(program, &others, Breadth::Grid);
         if places.len() != others.len() {
             let names = others.iter().map(|parameter| format!("{}: {}", parameter.name, parameter.ty));

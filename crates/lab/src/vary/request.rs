@@ -59,7 +59,11 @@ impl Vary {
 
     /// The same, as what a sweep draws a line for each of.
     pub fn by(text: &str) -> Vary {
-        Vary { is_by: true, ..Vary::written(text) }
+        Vary::written(text).in_lines()
+    }
+
+    pub fn in_lines(self) -> Vary {
+        Vary { is_by: true, ..self }
     }
 
     pub fn of_argument(self) -> Vary {

@@ -172,7 +172,7 @@ fn a_claim_about_a_sloppy_player_is_checked_and_tuned() {
     let rules = pack(&format!("{TWO_ROLLS}\n{claim}"));
     assert_eq!(lab().check(&rules, &[]).unwrap()[0].verdict, Verdict::Fails);
     let vary = [Vary::written("target=1..9")];
-    let tuned = lab().tune(&rules, &Tuning { vary: &vary, claims: &[], tries: None, write_to: None }).unwrap();
+    let tuned = lab().tune(&rules, &Tuning { vary: &vary, ..Tuning::default() }).unwrap();
     let tuned = serde_json::json!(tuned);
     assert_eq!((&tuned["solved"], &tuned["changes"][0]["to"]), (&true.into(), &6.into()), "{tuned}");
 }

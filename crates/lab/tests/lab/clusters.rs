@@ -8,7 +8,7 @@ use tiltyard::tools;
 use tiltyard::tools::cluster::{Battles, Cluster, Simulator, Tallies};
 use tiltyard::{Effort, OddsOptions, Pack};
 use tiltyard_lab::sweep::Plan;
-use tiltyard_lab::{Delivery, Lab, Lineup, Order};
+use tiltyard_lab::{Delivery, Lab, Lineup, Order, Rows, Tuning, Workshop};
 
 struct Machines<F> {
     fill: F,
@@ -26,6 +26,46 @@ fn machines<F>(fill: F) -> Arc<Machines<F>> {
     Arc::new(Machines { fill, filled: AtomicUsize::new(0) })
 }
 
+fn workshop(pack: &Pack, options: &OddsOptions) -> Arc<Machines<impl Fn(Order) -> Option<Delivery> + use<>>> {
+    let (pack, options, workshop) = (pack.clone(), options.clone(), Workshop::default());
+    machines(move |order: Order| Some(workshop.fill(&order, &pack, &options).expect("no job meets an error")))
+}
+
+#[test]
+fn a_race_a_ranking_a_curve_and_a_tuning_are_the_same() {
+    let rules = crate::targets::BOSS
+        .replace("boss()", "boss(charms: [Charm], level: int)")
+        .replace("var own = 50", "var own = 45 + level + charms.map(c => c.hp).sum()")
+        + "\nrecord Charm { name: text, hp: int }\n table charms: Charm = [Charm(name: \"Ring\", hp: 4), Charm(name: \"Hex\", hp: -9)]";
+    let (pack, mut options, asked) =
+        (crate::pack(&rules), OddsOptions::default(), crate::lineup(&["[Ring]", "1"], None));
+    options.effort = Effort::Simulate(4096);
+    let (vary, targets) = (crate::words(&["miss=0..1"]), crate::words(&["win>=60%"]));
+    type Work<'w> = &'w dyn Fn(&Lab) -> serde_json::Value;
+    let works: [Work; 4] = [
+        &|lab| json!(lab.best(&pack, &crate::best::quest(&["[Ring]"], &["level=1..9", "blow=7..9"], &[], 2)).unwrap()),
+        &|lab| {
+            json!(lab.worths(&pack, &asked, &Rows { table: "charms".into(), adds: true, lists: Vec::new() }).unwrap())
+        },
+        &|lab| {
+            let mut written = Vec::new();
+            lab.sweeps_as_json(&Plan::all(&pack, &asked, &["level=1..9".into()]).unwrap(), &mut written).unwrap();
+            serde_json::from_slice(&written).unwrap()
+        },
+        &|lab| {
+            json!(
+                lab.tune(&pack, &Tuning { vary: &vary, targets: &targets, lineup: asked.clone(), ..Tuning::default() })
+                    .unwrap()
+            )
+        },
+    ];
+    for work in works {
+        let cluster = workshop(&pack, &options);
+        assert_eq!(work(&Lab::new(&options).unwrap()), work(&Lab::new(&options).unwrap().shared_with(cluster.clone())));
+        assert!(cluster.filled.load(Relaxed) > 1);
+    }
+}
+
 #[test]
 fn a_sweep_whose_pace_changes_midway_is_the_same() {
     // The third and the fourth point are too large. Those after them fit the usual budget, but not the hurried one.
@@ -36,8 +76,7 @@ fn a_sweep_whose_pace_changes_midway_is_the_same() {
           return if mod(x, 2.0) < 1 { win } else { loss }
         }";
     let (pack, options) = (Pack::from_files([("a.tilt", rules)]).unwrap(), OddsOptions::default());
-    let (theirs, their_options) = (pack.clone(), options.clone());
-    let cluster = machines(move |order: Order| -> Option<Delivery> { order.fill(&theirs, &their_options) });
+    let cluster = workshop(&pack, &options);
     let swept = [Lab::new(&options).unwrap(), Lab::new(&options).unwrap().shared_with(cluster.clone())].map(|lab| {
         let (lineup, mut points) = (Lineup::default(), Vec::new());
         let plan = Plan::all(&pack, &lineup, &["point=0..4".into()]).unwrap().remove(0);

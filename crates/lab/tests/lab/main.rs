@@ -1,18 +1,23 @@
 //! Asks the lab questions whose answers are known.
 
+mod best;
 mod choices;
 mod claims;
 mod clusters;
+mod curves;
 mod exports;
+mod families;
 mod figures;
 mod matchups;
 mod reach;
 mod sweeps;
 mod tails;
+mod targets;
 mod tuning;
+mod worths;
 mod writing;
 
-use tiltyard::{Effort, OddsOptions, Pack};
+use tiltyard::{Effort, OddsOptions, Pack, Players};
 use tiltyard_lab::{Figure, Lab, Lineup};
 
 fn lab_with(effort: Effort, seed: u64, threads: usize) -> Lab {
@@ -31,6 +36,17 @@ fn pack(rules: &str) -> Pack {
 
 fn duel() -> Pack {
     Pack::load("duel").unwrap()
+}
+
+fn party() -> Pack {
+    Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/party")).unwrap()
+}
+
+/// Its players follow their ratings.
+fn rated_lab(effort: Effort, threads: usize) -> Lab {
+    let mut options = OddsOptions::default();
+    (options.effort, options.threads, options.players) = (effort, threads, Players::named("rated").unwrap());
+    Lab::new(&options).unwrap()
 }
 
 fn words<'w, T: From<&'w str>>(words: &[&'w str]) -> Vec<T> {
