@@ -234,7 +234,7 @@ impl Lab {
         for block in blocks(0..total) {
             task.iter().for_each(|task| self.tell(task, block.start, total));
             // A block is done whole, so that the notes do not depend on the clock, which only cuts it into pieces.
-            let (mut start, mut is_wanted) = (block.start, Ok(true));
+            let (mut start, mut is_wanted) = (block.start, true);
             while start < block.end {
                 let (began, piece) = (Instant::now(), start..block.end.min(start + size));
                 let results = self.block(piece.clone(), counted);
@@ -245,12 +245,12 @@ impl Lab {
                 // Some jobs take an error for an answer, and that of being cancelled is none.
                 self.go_on()?;
                 for result in results {
-                    is_wanted = is_wanted.and_then(|is_wanted| if is_wanted { take(result?) } else { Ok(false) });
+                    is_wanted = is_wanted && take(result?)?;
                 }
                 start = piece.end;
             }
             self.review_tempo();
-            if !is_wanted? {
+            if !is_wanted {
                 break;
             }
         }

@@ -18,7 +18,7 @@ fn sibling(source: &str, digits: &[usize], random: &mut Rng) -> Option<Query> {
     for &at in digits {
         bytes[at] = if random.bool() { random.u8(b'0'..=b'6') } else { bytes[at] };
     }
-    Program::check(&["test.tilt"], &mut |_| Ok(bytes.clone())).ok()?.expression("main()").ok()
+    Program::check(&["test.tilt"], &mut |_| Ok(bytes.clone())).ok()?.expression("fight()").ok()
 }
 
 fn lone_digits(source: &str) -> Vec<usize> {
@@ -51,7 +51,7 @@ fn a_shared_routine_matches_each_members_own() {
     for (seed, source) in seeds(80).map(|seed| (seed, program(seed, Flavour::Wild))).chain(games) {
         let (_shown, mut random) = (ShownOnFailure(seed, &source), Rng::with_seed(seed));
         let digits = random.choose_multiple(lone_digits(&source), 1 + seed as usize % 8);
-        let first = checked(&source).expression("main()").unwrap();
+        let first = checked(&source).expression("fight()").unwrap();
         let siblings = (0..7).filter_map(|_| sibling(&source, &digits, &mut random));
         let all: Vec<(Outline, Query)> = [first].into_iter().chain(siblings).map(|it| (Outline::of(&it), it)).collect();
         // The last two are no part of the sample, and may or may not be members.

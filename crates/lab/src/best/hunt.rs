@@ -8,7 +8,7 @@ use tiltyard_lang::suggest::grouped;
 
 use super::Field;
 use super::moves::Moves;
-use super::race::{LEAST_BATTLES, Point, Price, Race};
+use super::race::{MOST_FIRST_BATTLES, Point, Price, Race};
 use crate::lab::{Manner, Sampling};
 use crate::notes::{Cost, affordable};
 use crate::vary::point_numbered;
@@ -171,7 +171,7 @@ impl<'h> Hunt<'h> {
         let most = field.quest.tries.unwrap_or(affordable_count.max(ALWAYS_LISTED)).min(MOST_LISTED);
         let (candidates, is_searched) = (are_all.then_some(points.len()), !are_all || points.len() > most);
         let (allowance, count) = if is_searched { (BUDGET / 64, GENERATION) } else { (BUDGET / 2, points.len()) };
-        let first_battles = affordable(allowance / count as u64, price.battle, (FEWEST_BATTLES, LEAST_BATTLES));
+        let first_battles = affordable(allowance / count as u64, price.battle, (FEWEST_BATTLES, MOST_FIRST_BATTLES));
         let mut race = Race::new((lab, field, onlooker), manners, first_battles, price);
         let leaders = match is_searched {
             true => self.search(&mut race, points, most)?,

@@ -164,9 +164,9 @@ impl Lab {
     }
 
     fn last_sampling(&self, Found { race, leaders, .. }: &Found) -> Sampling {
-        let (budget, least) = if race.is_stopped() { (Cost::SECOND, 32) } else { (BUDGET / 8, LEAST_BATTLES) };
+        let budget = if race.is_stopped() { Cost::SECOND } else { BUDGET / 8 };
         let each = budget / (1 + leaders.len().min(race.field.quest.top)) as u64;
-        let usual = affordable(each, race.price.battle, (least, USUAL_BATTLES));
+        let usual = affordable(each, race.price.battle, (LEAST_BATTLES, USUAL_BATTLES));
         let battles = self.asked_battles().filter(|_| !race.is_stopped()).unwrap_or(usual);
         Sampling { battles, seed: self.seed().wrapping_add(1), manner: Manner::Whole, ..self.sampling() }
     }

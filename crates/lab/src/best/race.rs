@@ -41,8 +41,10 @@ pub struct Race<'r> {
     pub has_cut: bool,
 }
 
-/// However dear they are, the leaders play at least so many battles.
-pub const LEAST_BATTLES: u64 = 256;
+/// However dear they are, the leaders play at least so many battles, unless the user says how many.
+pub const LEAST_BATTLES: u64 = 32;
+/// However cheap they are, the first heat has no more.
+pub const MOST_FIRST_BATTLES: u64 = 256;
 /// In a field of this many, what each value does elsewhere says something of a candidate.
 const CROWD: usize = 1000;
 /// That guess counts as so many battles.
@@ -128,6 +130,7 @@ impl<'r> Race<'r> {
     /// Gives those that are left, best first. It ends when only so many are, or when another heat would cost more than the
     /// `allowance` even for a few.
     pub fn run(&mut self, mut left: Vec<usize>, wanted: usize, allowance: u64) -> Result<Vec<usize>> {
+        let least = self.lab.asked_battles().map_or(LEAST_BATTLES, |asked| asked.min(MOST_FIRST_BATTLES));
         for heat in 0.. {
             self.run_heat(&left, heat)?;
             let is_whole = left.iter().all(|at| self.entrants[*at].is_broken || self.entrants[*at].has_run(heat));
@@ -148,7 +151,7 @@ impl<'r> Race<'r> {
             let (battles, is_settled) = (self.battles(heat + 1), left.iter().all(|at| self.entrants[*at].is_exact()));
             let (room, few) =
                 (allowance as f64 / (self.price.setup + self.price.battle * battles as f64), 2 * wanted + 2);
-            let is_too_dear = room < few.min(left.len()) as f64 && battles > LEAST_BATTLES;
+            let is_too_dear = room < few.min(left.len()) as f64 && battles > least;
             if left.len() == wanted || is_settled || is_too_dear || battles == self.battles(heat) || self.is_stopped() {
                 break;
             }

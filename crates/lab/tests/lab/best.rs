@@ -186,7 +186,12 @@ fn a_space_that_is_empty_too_large_or_misspelt_is_refused() {
 
 #[test]
 fn the_threads_change_nothing_and_an_idle_axis_is_named() {
-    let quest = quest(&["Classic", "Crypt", "7"], &["Mage.weapon=gear", "Bard.armour=Robe,Plate"], &[], 3);
+    let quest = quest(
+        &["Classic", "Crypt", "7"],
+        &["Mage.weapon=gear.filter(g => g.slot == weapon)", "Bard.armour=Robe,Plate"],
+        &[],
+        3,
+    );
     let [one, two] = [1, 2].map(|threads| rated_lab(Effort::Simulate(64), threads).best(&party(), &quest).unwrap());
     assert_eq!(json!(one), json!(two));
     assert_eq!(one.top[0].settings[0], "Mage.weapon=Staff");

@@ -128,7 +128,7 @@ fn mistakes_are_refused_before_any_work() {
         ("Warrior.atk=", "not complete"),
         ("Warrior.atk=10-40", "write `10..40`"),
         ("Warrior.hp=80%..120%", "write `Warrior.hp*=...`"),
-        ("a=1..2", "a battle's argument"),
+        ("a=1..2", "is a `Fighter`, not a number"),
         ("Warrior.atk=1..9:0", "a step must be above 0"),
         ("Warrior.atk=1..2.5", "expected a whole number"),
         ("Warrior.hp=0..9", "it must be in 1..1000000"),

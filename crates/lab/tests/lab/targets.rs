@@ -50,12 +50,12 @@ fn an_exact_target_is_met_and_not_just_neared() {
 
 #[test]
 fn slopes_meet_two_simulated_targets_in_few_tries_and_leave_an_idle_number_alone() {
-    // So many battles make them dear.
-    let (lab, vary) =
-        (lab_with(Effort::Simulate(1 << 21), 1, 0), ["hp=10..200", "blow=1..30", "colour=1..9", "miss=0..1"]);
-    let tuned = tune(&lab, &pack(BOSS), &[], &vary, &["win=70%", "rounds=10..11"]).unwrap();
+    let vary = words(&["hp=10..200", "blow=1..30", "colour=1..9", "miss=0..1"]);
+    let targets = words(&["win=70%", "rounds=10..11"]);
+    let tuning = Tuning { vary: &vary, targets: &targets, tries: Some(120), ..Tuning::default() };
+    let tuned = lab_with(Effort::Simulate(1 << 17), 1, 0).tune(&pack(BOSS), &tuning).unwrap();
     let odds = truth(&tuned);
-    assert!(tuned.solved && tuned.tries < 200 && (odds.outcomes.win - 0.7).abs() <= 0.01, "{tuned:?}");
+    assert!(tuned.solved && (odds.outcomes.win - 0.7).abs() <= 0.01, "{tuned:?}");
     assert!((10.0..=11.0).contains(&odds.tracks[0].1.overall.mean.unwrap()));
     assert!(tuned.changes.iter().all(|change| change.name != "colour"));
 }

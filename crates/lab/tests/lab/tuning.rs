@@ -180,7 +180,7 @@ fn a_cancelled_search_gives_no_nearest_miss() {
     options.cancel = Some(cancel.clone());
     let lab = tiltyard_lab::Lab::new(&options)
         .unwrap()
-        .watched_by(move |it| _ = cancel.fetch_or(it.task == "Tries", Relaxed));
+        .watched_by(move |it| _ = cancel.fetch_or(it.task.starts_with("Searching"), Relaxed));
     let rules = crate::pack("param sides = 2\nclaim \"never\" { expect mean(roll(1, sides)) > 5000 }");
     let tuning = tiltyard_lab::Tuning { vary: &crate::words(&["sides=1..1000"]), ..Default::default() };
     crate::assert_refused(lab.tune(&rules, &tuning), "cancelled");
