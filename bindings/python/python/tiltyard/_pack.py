@@ -311,7 +311,10 @@ class Pack:
         executor: Executor | None = None,
     ) -> Weights:
         """What a step of each stat is worth, or each row of the table that `without` or `adding` names."""
-        lineup, table = seats(battle, arguments, rows, columns, metric), text("without", without) or text("adding", adding)
+        lineup, table = (
+            seats(battle, arguments, rows, columns, metric),
+            text("without", without) or text("adding", adding),
+        )
         way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
         if (without and adding) or ((stats or steps) if table else lists):
             raise InputError("give one of `without` and `adding`, with any `lists`; or else any `stats` and `steps`")

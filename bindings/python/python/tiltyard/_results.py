@@ -369,7 +369,9 @@ class Weights(Measured):
 
     def __iter__(self) -> Iterator[Row]:
         for weight in self.weights:
-            figures = [_flat(name, weight[name]) for name in ("down", "up", "tenth", "worth", "after") if name in weight]
+            figures = [
+                _flat(name, weight[name]) for name in ("down", "up", "tenth", "worth", "after") if name in weight
+            ]
             yield weight | {column: value for figure in figures for column, value in figure.items()}
 
     def __repr__(self) -> str:

@@ -30,10 +30,11 @@ pub fn run(tune: &Tune) -> Result<Done, Failure> {
         crate::interrupt::uninterrupted(|| tuned.write(&tune.pack, &pack)).map_err(|error| commands.failure(error))?;
     }
     commands.fill_in(&mut tuned.claims, &mut []);
-    Ok(Done { passed: tuned.solved, ..how.done(&lab, &tuned, |csv| csv.tuned(&tuned), || text(&tuned, writes))? })
+    let text = || text(&tuned, writes, lab.has_stopped());
+    Ok(Done { passed: tuned.solved, ..how.done(&lab, &tuned, |csv| csv.tuned(&tuned), text)? })
 }
 
-fn text(tuned: &Tuned, writes: bool) -> String {
+fn text(tuned: &Tuned, writes: bool, was_stopped: bool) -> String {
     let is_unchanged = tuned.changes.is_empty();
     let mut table = Table::aligned("lrlrl");
     tuned.changes.iter().for_each(|it| {
@@ -60,6 +61,8 @@ fn text(tuned: &Tuned, writes: bool) -> String {
     }
     notes.extend(tuned.noise_note().map(|note| printable(&note)));
     match (tuned.solved, tuned.proven) {
+        // A search that was cut short says nothing of the ranges, and its best so far is not checked.
+        _ if was_stopped => {}
         (true, _) if !writes && !is_unchanged => notes.push("--write puts it into the files.".into()),
         (false, true) => notes.push("Widen the ranges, or vary more.".into()),
         (false, false) => {

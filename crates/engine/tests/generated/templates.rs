@@ -36,8 +36,9 @@ fn in_values(tally: Tally, routine: &Routine, key: impl Fn(usize, i64) -> Option
         keyed.sort();
         format!("{:?} {} {:?} {keyed:?}", routine.value(words, &routine.result), group.count, group.tracks)
     });
-    let mut lines: Vec<String> =
-        groups.chain([format!("{} steps, {} unfinished", tally.steps, tally.unfinished)]).collect();
+    // A battle that meets the step limit may draw a few more dice in one routine before that is seen.
+    let work = format!("{} steps, {} unfinished", tally.steps - tally.wasted_steps, tally.unfinished);
+    let mut lines: Vec<String> = groups.chain([work]).collect();
     lines.sort();
     lines
 }

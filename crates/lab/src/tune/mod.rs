@@ -257,7 +257,8 @@ impl Lab {
             ..search
         };
         let (targets, own) = claims.split_at(goal.targets.len());
-        let asked = whole(search.most_battles, self.asked_battles().unwrap_or(4 * search.most_battles));
+        // An answer is only just clear with the search's battles, so as many again would bear it out half the time.
+        let asked = whole(search.most_battles, search.most_battles.saturating_mul(4));
         let checked = (!self.has_stopped()).then(|| {
             let targets = self.check_as(tuned, targets, asked, memory)?;
             Ok([targets, self.check_with_seed(tuned, own, seed)?].concat())
