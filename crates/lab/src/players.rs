@@ -44,6 +44,10 @@ impl AllPlayers {
         Vec::from_iter(self.0.iter().filter_map(|(_, it)| it.stand_in.clone()).collect::<BTreeSet<_>>())
     }
 
+    pub(crate) fn has_searchers(&self) -> bool {
+        self.0.iter().flat_map(|(_, it)| &it.players).any(|player| player.starts_with("search"))
+    }
+
     /// Such as "rated; random against best". `None` if no battle had a choice.
     pub fn names(&self) -> Option<String> {
         self.names_of(|_| true)

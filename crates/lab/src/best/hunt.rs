@@ -93,6 +93,25 @@ impl<'h> Hunt<'h> {
         Ok(admitted)
     }
 
+    /// The pack as it stands, if that is a candidate.
+    fn home(&self) -> Option<Point> {
+        self.field.home().filter(|home| self.field.admits(self.lab, home).unwrap_or(false))
+    }
+
+    /// So many to start a search with. The designer's own choice is likely to be a good one, so it is among them, and a third of
+    /// them are near it. However few can be tried, the winner is then no worse than that.
+    fn first_generation(&mut self, others: Vec<Point>, size: usize) -> Result<Vec<Point>> {
+        self.seen = self.home().into_iter().collect();
+        let mut points = Vec::from_iter(self.seen.iter().cloned());
+        if let [home] = &points.clone()[..] {
+            points.extend(self.generation(size / 3, |moves| moves.child(std::slice::from_ref(home), 2))?);
+        }
+        let room = size.saturating_sub(points.len());
+        points.extend(others.into_iter().filter(|point| !self.seen.contains(point)).take(room));
+        self.seen.extend(points.iter().cloned());
+        Ok(points)
+    }
+
     /// Every candidate, if there is time to look at them all; and otherwise the first of a search.
     pub fn first_candidates(&mut self) -> Result<(Vec<Point>, bool)> {
         let (field, sizes) = (self.field, self.field.axes.sizes());
@@ -107,13 +126,16 @@ impl<'h> Hunt<'h> {
             (true, _) => MOST_LISTED as f64,
             (false, tries) => (BUDGET as f64 / 2.0 / each).max(tries.unwrap_or(0) as f64).min(MOST_LOOKED_AT),
         };
-        let (points, are_all) = match field.size() <= most {
+        let (mut points, are_all) = match field.size() <= most {
             true => (self.admitted(field.size() as usize, |number| point_numbered(number, &sizes), usize::MAX)?, true),
             false => {
-                let mut starts = field.home().into_iter().chain(self.moves.corners());
+                let mut starts = self.moves.corners().into_iter();
                 (self.generation(4 * GENERATION, |moves| starts.next().unwrap_or_else(|| moves.anywhere()))?, false)
             }
         };
+        if points.is_empty() && !are_all {
+            points.extend(self.home());
+        }
         if points.is_empty() {
             let (words, condition) = (field.axes.pack.program().vocabulary(), field.quest.conditions.join(" and "));
             let title = match are_all {
@@ -196,11 +218,10 @@ impl<'h> Hunt<'h> {
     }
 
     /// Generations race against the leaders so far. It tries at most so many candidates.
-    fn search(&mut self, race: &mut Race, mut new: Vec<Point>, most: usize) -> Result<Vec<usize>> {
+    fn search(&mut self, race: &mut Race, others: Vec<Point>, most: usize) -> Result<Vec<usize>> {
         let (quest, start, mut stalls) = (self.field.quest, self.spent(), 0);
         let (kept, mut leaders) = (quest.top.max(PARENTS), Vec::<usize>::new());
-        new.truncate((4 * GENERATION).min(most.div_ceil(4)));
-        self.seen = new.iter().cloned().collect();
+        let mut new = self.first_generation(others, (4 * GENERATION).min(most.div_ceil(4)))?;
         loop {
             let all = new.into_iter().map(|point| race.enter(point)).chain(leaders.iter().copied()).collect();
             let mut next = race.run(all, kept, BUDGET / 128)?;

@@ -11,6 +11,8 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 use tiltyard::Pack;
+use tiltyard::tools::PackTools;
+use tiltyard_lang::Term;
 use tiltyard_lang::suggest::{counted, grouped, listed};
 
 use crate::cluster::{Errand, Share};
@@ -141,6 +143,12 @@ impl Lab {
             left_out.push(LeftOut::new(Omission::Unreached, battle, None, text));
         }
         let (base, top) = self.measure_winners(&field, &points, sampling)?;
+        if self.players().has_searchers() && self.asked_battles().is_none() {
+            let rated = pack.program().vocabulary().giving(Term::Players, "rated");
+            self.remark(format!(
+                "Players who search are slow, so few battles were played. If the rules rate their options, {rated} plays far more."
+            ));
+        }
         let is_whole = !found.is_searched && !race.is_stopped();
         Ok(Best {
             title: field.question.title(),

@@ -99,6 +99,22 @@ fn a_search_finds_planted_synergies_in_a_small_part_of_the_space() {
 }
 
 #[test]
+fn a_search_with_few_tries_starts_from_the_pack_as_it_stands() {
+    let rules = "param a = 17\n param b = 23\n param c = 5
+        battle test() { return if 1d100 <= 90 - 3 * (abs(a - 17) + abs(b - 23) + abs(c - 5)) { win } else { loss } }";
+    // The first can be listed, and the second cannot.
+    for last in ["c=0..40", "c=0..4000"] {
+        for tries in [1, 8] {
+            let quest = Quest { tries: Some(tries), ..quest(&[], &["a=0..40", "b=0..40", last], &[], 1) };
+            let best = lab().best(&pack(rules), &quest).unwrap();
+            assert_eq!((winners(&best), best.searched, best.tried <= tries), (vec!["17 23 5".into()], true, true));
+        }
+    }
+    let quest = Quest { tries: Some(8), ..quest(&[], &["a=0..40", "b=0..40"], &["a > 30"], 1) };
+    assert!(lab().best(&pack(rules), &quest).unwrap().top[0].at[0].number() > Some(30.0));
+}
+
+#[test]
 fn the_winners_of_a_race_among_equals_are_not_flattered() {
     // Each setting deals the same dice differently, and all have the same chance.
     let rules = "param skip = 0
