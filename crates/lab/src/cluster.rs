@@ -1,22 +1,26 @@
 //! Has a long job's parts worked out on other machines, with the very result that one would give.
 //!
 //! A part depends only on its number and on the lab's tempo, which changes only between blocks. So several blocks are
-//! sent at once at the present tempo, and if one of them changes it, those after it are sent again.
+//! sent at once at the present tempo, and if one of them changes it, those after it are sent again. The tuner often has
+//! just one trial under way, so there the parts may be its batches of battles.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 use tiltyard::{Effort, OddsOptions, Pack};
+use tiltyard_engine::Inputs;
+use tiltyard_engine::simulate::Tally;
 
 use crate::best::{Field, Quest};
-use crate::family::Family;
+use crate::family::{Family, Member, RoutineName};
 use crate::figure::Basis;
 use crate::lab::{Manner, Sampling, blocks, locked};
 use crate::lineup::Question;
 use crate::notes::{Notes, Tempo};
 use crate::seating::Picks;
 use crate::sweep::{Plan, Quickest};
+use crate::trials::Batch;
 use crate::tune::{Aims, Gauge, Goal};
 use crate::worth::{Rows, Variants};
 use crate::{Bout, Chances, Figure, Lab, Lineup, Result, Unit, Vary};
@@ -30,6 +34,8 @@ pub struct Order {
     points: Vec<Vec<usize>>,
     sampling: Sampling,
     tempo: Tempo,
+    /// If there is one, it is the only job, and the errand just names its family.
+    batch: Option<(RoutineName, Inputs, Batch)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +69,7 @@ pub struct Delivery {
 pub(crate) enum Job {
     Measured(#[serde(with = "packed")] Box<Bout>, Option<Quickest>),
     Gauged(Vec<Gauge>),
+    Played(Tally),
     /// It met an error in the rules, which spoils no other job.
     Broken,
 }
@@ -97,6 +104,11 @@ impl Workshop {
                 kept.take_if(|(last, _)| *last != key);
                 kept.get_or_insert((key.clone(), family)).1.clone()
             };
+            if let Some((name, inputs, batch)) = &order.batch {
+                let shared = lab.run(|| kept.routine(&lab, *name))?;
+                let tally = lab.run(|| batch.play(&lab, &shared.simulator(inputs, lab.simulating(order.sampling))));
+                return lab.go_on().ok().and(tally.ok()).map(|tally| vec![Job::Played(tally)]);
+            }
             let _among = lab.among(kept);
             lab.block(order.numbers.clone(), job).into_iter().map(Result::ok).collect::<Option<_>>()
         };
@@ -134,6 +146,22 @@ impl Lab {
         Share { task, total, errand, points: &[], sampling: self.sampling() }
     }
 
+    /// A tally for each batch, or for as many of the first as other machines have played without an error.
+    pub(crate) fn played_elsewhere(&self, member: &Member, sampling: Sampling, batches: &[Batch]) -> Vec<Tally> {
+        let Some((cluster, errand)) = self.cluster.as_ref().zip(locked(&self.family_errand).clone()) else {
+            return Vec::new();
+        };
+        let order = |batch: &Batch| {
+            let batch = Some((member.name, Inputs::clone(&member.inputs), batch.clone()));
+            Order { errand: errand.clone(), numbers: 0..1, points: Vec::new(), sampling, tempo: self.tempo(), batch }
+        };
+        let tally = |delivery: Option<Delivery>| match delivery?.jobs.pop()? {
+            Job::Played(tally) => Some(tally),
+            _ => None,
+        };
+        cluster.send(batches.iter().map(order).collect()).take(batches.len()).map_while(tally).collect()
+    }
+
     /// As [`Lab::stream`], on the cluster if there is one.
     pub(crate) fn share(
         &self,
@@ -155,7 +183,7 @@ impl Lab {
             let blocks: Vec<_> = blocks(done..total).take_while(|block| block.start < end).collect();
             let order = |numbers: Range<usize>| {
                 let points = points.get(numbers.clone()).unwrap_or_default().to_vec();
-                Order { errand: errand.clone(), numbers, points, sampling, tempo }
+                Order { errand: errand.clone(), numbers, points, sampling, tempo, batch: None }
             };
             let mut deliveries = cluster.send(blocks.iter().cloned().flat_map(parts).map(order).collect());
             for block in blocks {

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tiltyard::Pack;
 use tiltyard::tools::PackTools;
 use tiltyard_engine::simulate::{self, Simulator};
@@ -16,6 +17,7 @@ use tiltyard_lang::template::Outline;
 use tiltyard_lang::{Query, stack};
 
 use crate::Lab;
+use crate::cluster::Errand;
 use crate::judge::{Judge, Memory};
 use crate::lab::locked;
 use crate::lineup::Question;
@@ -46,6 +48,14 @@ struct Shape {
 pub(crate) struct Member {
     pub shared: Arc<Shared>,
     pub inputs: Arc<Inputs>,
+    pub name: RoutineName,
+}
+
+/// Finds a shared routine in a family, on any machine.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct RoutineName {
+    shape: u128,
+    rates: [bool; 2],
 }
 
 /// While it lasts, the lab's trials are of its family.
@@ -128,16 +138,21 @@ impl Family {
         shapes
     }
 
+    pub fn routine(&self, lab: &Lab, RoutineName { shape, rates }: RoutineName) -> Option<Arc<Shared>> {
+        let shape = self.shapes.get_or_init(|| self.sorted_by_shape(lab)).get(&shape)?;
+        let make = || Shared::of(&shape.first, &shape.members, shape.spare, rates).map(Arc::new);
+        let shared = &shape.shared[usize::from(rates[0])][usize::from(rates[1])];
+        shared.get_or_init(|| stack::to_run(shape.first.function.body.depth, make)).clone()
+    }
+
     fn member(&self, lab: &Lab, trial: &Query, rates: [bool; 2]) -> Option<Member> {
         let outline = Outline::of(trial);
-        let shape = self.shapes.get_or_init(|| self.sorted_by_shape(lab)).get(&outline.shape)?;
+        let name = RoutineName { shape: outline.shape, rates };
         stack::to_run(trial.function.body.depth, || {
             // What is wrong with a shuffled list is found only on the way to a routine of its own.
             tiltyard_lang::order::hidden(&trial.function).ok()?;
-            let shared = shape.shared[usize::from(rates[0])][usize::from(rates[1])]
-                .get_or_init(|| Shared::of(&shape.first, &shape.members, shape.spare, rates).map(Arc::new));
-            let inputs = Arc::new(shared.as_ref()?.inputs(&outline)?);
-            Some(Member { shared: shared.clone()?, inputs })
+            let shared = self.routine(lab, name)?;
+            Some(Member { inputs: Arc::new(shared.inputs(&outline)?), shared, name })
         })
     }
 }
@@ -177,8 +192,16 @@ impl Lab {
     }
 }
 
+impl Among<'_> {
+    /// For a job that has too few trials at a time to keep other machines busy. The errand is one that has this family.
+    pub fn sharing_battles(self, errand: Errand) -> Self {
+        *locked(&self.0.family_errand) = Some(errand);
+        self
+    }
+}
+
 impl Drop for Among<'_> {
     fn drop(&mut self) {
-        *locked(&self.0.family) = None;
+        (*locked(&self.0.family), *locked(&self.0.family_errand)) = (None, None);
     }
 }

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tiltyard::tools::PackTools;
 use tiltyard::tools::measure::{self, Decision, HURRIED, Pace, Reason, Subject};
 use tiltyard::{Effort, Pack};
 use tiltyard_engine::Routine;
-use tiltyard_engine::simulate::{self, MOST_RESULTS, Tally};
+use tiltyard_engine::simulate::{self, FailedBattle, MOST_RESULTS, Simulator, Tally};
 use tiltyard_engine::solve::{Budget, Solution};
 use tiltyard_lang::{Query, Term, Wishes};
 
@@ -25,6 +26,26 @@ const STEPS_BETWEEN_LOOKS: u64 = 10_000_000;
 const MOST_STEPS: u64 = 1_000_000_000;
 /// A shared routine is a little slower, so a trial with more steps to play than this for each op gets its own.
 const STEPS_THAT_REPAY_AN_OP: u64 = 200_000;
+/// Battles that cost less than this are played before other machines could be asked.
+const WORTH_SENDING: u64 = Cost::SECOND / 16;
+
+/// Some numbered battles, which are tallied so many at a time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Batch {
+    numbers: Range<u64>,
+    piece: u64,
+}
+
+impl Batch {
+    /// It is cut short if the lab is cancelled.
+    pub fn play(&self, lab: &Lab, simulator: &Simulator) -> std::result::Result<Tally, FailedBattle> {
+        let (Batch { numbers, piece }, mut tally) = (self, Tally::default());
+        for start in numbers.clone().step_by(*piece as usize).take_while(|_| lab.go_on().is_ok()) {
+            tally.merge(simulator.play(start..numbers.end.min(start.saturating_add(*piece)))?);
+        }
+        Ok(tally)
+    }
+}
 
 impl Lab {
     /// Solves a trial if the budget allows, and otherwise simulates it.
@@ -159,6 +180,10 @@ impl Lab {
         Some(Showing { wording, settings: pack.settings().to_vec(), players, until: None, dice: None })
     }
 
+    pub(crate) fn simulating(&self, Sampling { battles, seed, .. }: Sampling) -> simulate::Options {
+        simulate::Options { battles, seed, max_steps: self.options.max_steps, threads: 1, work: None, detail: None }
+    }
+
     /// Plays on in stages, each split evenly among the batches, so that two trials of different sizes still have the
     /// same battles in the same batch.
     fn simulate(
@@ -170,9 +195,7 @@ impl Lab {
     ) -> std::result::Result<Reading, tiltyard::Error> {
         let mut options = self.options.clone();
         options.seed = seed;
-        let how =
-            simulate::Options { battles, seed, max_steps: options.max_steps, threads: 1, work: None, detail: None };
-        let (own, rules) = (OnceCell::new(), sample.rules.clone());
+        let (how, own, rules) = (self.simulating(sampling), OnceCell::new(), sample.rules.clone());
         let (mut simulator, routine, mut cost) = match &rules {
             Rules::Shared(member, _) => (member.simulator(how), member.shared.routine(), Cost::default()),
             Rules::Own(_) => {
@@ -199,16 +222,17 @@ impl Lab {
             }
             simulator.compile_if_it_pays(steps_each.saturating_mul(battles - done));
             let piece = (STEPS_BETWEEN_LOOKS / steps_each).max(1);
-            let play = |batch: usize| {
-                let (numbers, mut tally) = (slice(&stage, &part, batch), Tally::default());
-                for start in numbers.clone().step_by(piece as usize).take_while(|_| measure::go_on(&options).is_ok()) {
-                    tally.merge(simulator.play(start..numbers.end.min(start.saturating_add(piece)))?);
-                }
-                Ok(tally)
+            let batches =
+                Vec::from_iter((0..BATCHES).map(|batch| Batch { numbers: slice(&stage, &part, batch), piece }));
+            let work = Cost::of_battles(0, steps_each.saturating_mul(part.end - part.start)).playing;
+            let sent = match &rules {
+                Rules::Shared(member, _) if work >= WORTH_SENDING => self.played_elsewhere(member, sampling, &batches),
+                _ => Vec::new(),
             };
             // A few short battles are not worth sharing out.
             let least = if part.end <= 64 && !subject.is_slow() { BATCHES } else { 1 };
-            let played: Vec<_> = (0..BATCHES).into_par_iter().with_min_len(least).map(play).collect();
+            let rest = batches[sent.len()..].par_iter().with_min_len(least).map(|batch| batch.play(self, &simulator));
+            let played = sent.into_iter().map(Ok).chain(rest.collect::<Vec<_>>());
             measure::go_on(&options)?;
             sample.stage = stage;
             for (batch, tally) in sample.batches.iter_mut().zip(played) {

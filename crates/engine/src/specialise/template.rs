@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tiltyard_lang::math::Word;
 use tiltyard_lang::template::{Outline, Template};
 use tiltyard_lang::{Query, Value};
@@ -36,10 +37,11 @@ pub(super) struct Open {
 }
 
 /// What makes the shared routine one member's.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inputs {
     words: Vec<Word>,
-    /// Those that the routine does not have. Their words follow those of its own.
+    /// Those that the routine does not have. Their words follow those of its own. Only reading a result needs them.
+    #[serde(skip)]
     texts: Vec<Arc<str>>,
 }
 

@@ -17,6 +17,8 @@ use tiltyard::tools::PackTools;
 use tiltyard_lang::Dial;
 
 use crate::claims::{Hearing, chosen_claims};
+use crate::cluster::Errand;
+use crate::family::Among;
 use crate::judge::{Judge, Memory};
 use crate::lab::{Manner, Sampling};
 use crate::notes::{Cost, affordable};
@@ -166,7 +168,7 @@ impl Lab {
         let dials = goal.space.axes.iter().map(|axis| &axis.dial);
         tuning.write_to.map(|path| patch::folder(path, pack, dials)).transpose()?;
 
-        let among = self.among(goal.family());
+        let among = self.among(goal.family()).sharing_battles(Errand::Gauges(aims));
         // On all threads, this first hearing also learns whether the battles are too large to solve.
         let (mut near, usual) =
             (Memory::default(), Hearing::new(self.seed(), self.asked_battles().unwrap_or(SEARCH_BATTLES)));
@@ -195,10 +197,8 @@ impl Lab {
             let quieter = self.unless_stopped(self.without_noise(&strict, best.point.clone(), sampling))?;
             (best.point, noise) = quieter.unwrap_or((best.point, noise));
         }
-        // The verdicts of the pack's own claims are just those that `check` gives.
-        drop(among);
         let (tuned, changes) = (goal.pack_at(&best.point)?, changes(&goal.space, &best.point));
-        let (claims, targets) = self.verdicts(&goal, &tuned, hearing, price)?;
+        let (claims, targets) = self.verdicts((&goal, among), &tuned, hearing, price)?;
         let solved = claims.iter().all(|claim| claim.verdict == Verdict::Holds);
         let spoils = solved && !changes.is_empty() && !self.has_stopped();
         let is_exact = claims.iter().all(|claim| claim.sureness.simulated == 0);
@@ -249,7 +249,13 @@ impl Lab {
     }
 
     /// On a seed that the search did not use.
-    fn verdicts(&self, goal: &Goal, tuned: &Pack, search: Hearing, price: f64) -> Result<(Vec<Checked>, Vec<Reached>)> {
+    fn verdicts(
+        &self,
+        (goal, among): (&Goal, Among),
+        tuned: &Pack,
+        search: Hearing,
+        price: f64,
+    ) -> Result<(Vec<Checked>, Vec<Reached>)> {
         let (seed, claims, memory) = (self.seed().wrapping_add(1), goal.claims(tuned)?, &mut Memory::default());
         let whole = |battles: u64, most_battles| Hearing {
             first: Sampling { battles, seed, manner: Manner::Whole, ..search.first },
@@ -261,6 +267,8 @@ impl Lab {
         let asked = whole(search.most_battles, search.most_battles.saturating_mul(4));
         let checked = (!self.has_stopped()).then(|| {
             let targets = self.check_as(tuned, targets, asked, memory)?;
+            // The verdicts of the pack's own claims are just those that `check` gives.
+            drop(among);
             Ok([targets, self.check_with_seed(tuned, own, seed)?].concat())
         });
         let checked = checked.map(|checked| self.unless_stopped(checked)).transpose()?.flatten();

@@ -114,7 +114,8 @@ impl Slopes<'_> {
             let share = Share {
                 task: "Slopes",
                 total: points.len(),
-                errand: Some(Errand::Gauges((*goal.aims).clone())),
+                // A lone point's battles are shared out instead.
+                errand: (points.len() > 1).then(|| Errand::Gauges((*goal.aims).clone())),
                 points: &points,
                 sampling,
             };

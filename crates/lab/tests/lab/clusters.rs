@@ -67,6 +67,31 @@ fn a_race_a_ranking_a_curve_and_a_tuning_are_the_same() {
 }
 
 #[test]
+fn a_tuning_has_its_long_trials_played_elsewhere_and_is_the_same_if_some_come_back_undone() {
+    let rules = "param armour = 0.0
+        battle siege() {
+          var day = 1d6
+          while day < 3000 { day += 2 }
+          let wall = uniform(-1, 1) + armour
+          track wear = day + uniform(0, 1)
+          return if wall > 0 { win } else { loss }
+        }";
+    let (pack, mut options) = (crate::pack(rules), OddsOptions::default());
+    options.effort = Effort::Simulate(32_768);
+    let (vary, targets) = (crate::words(&["armour=0..1"]), crate::words(&["win=60%..80%", "wear<=4000"]));
+    let tuned =
+        |lab: Lab| json!(lab.tune(&pack, &Tuning { vary: &vary, targets: &targets, ..Tuning::default() }).unwrap());
+    let (alone, batches) = (tuned(Lab::new(&options).unwrap()), Arc::new(AtomicUsize::new(0)));
+    let (whole, count) = (workshop(&pack, &options), batches.clone());
+    let patchy = machines(move |order: Order| {
+        let is_batch = format!("{order:?}").contains("batch: Some");
+        (!is_batch || count.fetch_add(1, Relaxed) % 50 != 40).then(|| (whole.fill)(order)).flatten()
+    });
+    assert_eq!(alone, tuned(Lab::new(&options).unwrap().shared_with(patchy)));
+    assert!(alone["solved"] == true && batches.load(Relaxed) > 64, "{batches:?} {alone}");
+}
+
+#[test]
 fn a_sweep_whose_pace_changes_midway_is_the_same() {
     // The third and the fourth point are too large. Those after them fit the usual budget, but not the hurried one.
     let rules = "param point = 0
