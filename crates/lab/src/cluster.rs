@@ -136,6 +136,8 @@ impl Workshop {
                 work(goal.family(), &|number| goal.job(&lab, point(number), order.sampling))
             }
         };
+        // Its family's sample may have been cut short, and the next order must have the whole.
+        locked(&self.0).take_if(|_| lab.go_on().is_err());
         Some(Delivery { jobs: jobs?, notes: lab.notes().clone() })
     }
 }

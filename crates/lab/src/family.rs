@@ -55,6 +55,8 @@ pub(crate) struct Member {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct RoutineName {
     shape: u128,
+    /// How many members it was made from. A sample that was cancelled has fewer, and its routine takes other inputs.
+    sampled: usize,
     rates: [bool; 2],
 }
 
@@ -138,8 +140,12 @@ impl Family {
         shapes
     }
 
-    pub fn routine(&self, lab: &Lab, RoutineName { shape, rates }: RoutineName) -> Option<Arc<Shared>> {
-        let shape = self.shapes.get_or_init(|| self.sorted_by_shape(lab)).get(&shape)?;
+    fn shape(&self, lab: &Lab, shape: u128) -> Option<&Shape> {
+        self.shapes.get_or_init(|| self.sorted_by_shape(lab)).get(&shape)
+    }
+
+    pub fn routine(&self, lab: &Lab, RoutineName { shape, sampled, rates }: RoutineName) -> Option<Arc<Shared>> {
+        let shape = self.shape(lab, shape).filter(|shape| shape.members.len() == sampled)?;
         let make = || Shared::of(&shape.first, &shape.members, shape.spare, rates).map(Arc::new);
         let shared = &shape.shared[usize::from(rates[0])][usize::from(rates[1])];
         shared.get_or_init(|| stack::to_run(shape.first.function.body.depth, make)).clone()
@@ -147,7 +153,7 @@ impl Family {
 
     fn member(&self, lab: &Lab, trial: &Query, rates: [bool; 2]) -> Option<Member> {
         let outline = Outline::of(trial);
-        let name = RoutineName { shape: outline.shape, rates };
+        let name = RoutineName { shape: outline.shape, sampled: self.shape(lab, outline.shape)?.members.len(), rates };
         stack::to_run(trial.function.body.depth, || {
             // What is wrong with a shuffled list is found only on the way to a routine of its own.
             tiltyard_lang::order::hidden(&trial.function).ok()?;

@@ -67,7 +67,7 @@ fn a_race_a_ranking_a_curve_and_a_tuning_are_the_same() {
 }
 
 #[test]
-fn a_tuning_has_its_long_trials_played_elsewhere_and_is_the_same_if_some_come_back_undone() {
+fn a_tuning_has_its_long_trials_played_elsewhere_and_is_the_same_if_some_are_cancelled_there() {
     let rules = "param armour = 0.0
         battle siege() {
           var day = 1d6
@@ -82,10 +82,14 @@ fn a_tuning_has_its_long_trials_played_elsewhere_and_is_the_same_if_some_come_ba
     let tuned =
         |lab: Lab| json!(lab.tune(&pack, &Tuning { vary: &vary, targets: &targets, ..Tuning::default() }).unwrap());
     let (alone, batches) = (tuned(Lab::new(&options).unwrap()), Arc::new(AtomicUsize::new(0)));
-    let (whole, count) = (workshop(&pack, &options), batches.clone());
+    let (theirs, count, workshop) = ((pack.clone(), options.clone()), batches.clone(), Workshop::default());
     let patchy = machines(move |order: Order| {
-        let is_batch = format!("{order:?}").contains("batch: Some");
-        (!is_batch || count.fetch_add(1, Relaxed) % 50 != 40).then(|| (whole.fill)(order)).flatten()
+        let number = format!("{order:?}").contains("batch: Some").then(|| count.fetch_add(1, Relaxed))?;
+        let (mut options, is_cancelled) = (theirs.1.clone(), number % 100 == 0);
+        options.cancel = Some(Arc::new(is_cancelled.into()));
+        let delivery = workshop.fill(&order, &theirs.0, &options);
+        assert_eq!(delivery.is_none(), is_cancelled);
+        delivery
     });
     assert_eq!(alone, tuned(Lab::new(&options).unwrap().shared_with(patchy)));
     assert!(alone["solved"] == true && batches.load(Relaxed) > 64, "{batches:?} {alone}");
