@@ -150,7 +150,9 @@ impl Lab {
 
     /// A tally for each batch, or for as many of the first as other machines have played without an error.
     pub(crate) fn played_elsewhere(&self, member: &Member, sampling: Sampling, batches: &[Batch]) -> Vec<Tally> {
-        let Some((cluster, errand)) = self.cluster.as_ref().zip(locked(&self.family_errand).clone()) else {
+        let family = locked(&self.family).clone();
+        let Some((cluster, errand)) = self.cluster.as_ref().zip(family.as_ref().and_then(|it| it.errand.as_ref()))
+        else {
             return Vec::new();
         };
         let order = |batch: &Batch| {

@@ -31,6 +31,8 @@ pub(crate) struct Family {
     sizes: Vec<usize>,
     most_points: usize,
     trials: Trials,
+    /// How other machines come by it, if its job has so few trials at a time that they are to share each one's battles.
+    pub errand: Option<Errand>,
     shapes: OnceLock<FxHashMap<u128, Shape>>,
 }
 
@@ -73,12 +75,13 @@ impl Family {
     pub fn new(
         pack: &Pack,
         sizes: Vec<usize>,
+        errand: Option<Errand>,
         trials: impl Fn(&Lab, &[usize]) -> Vec<Arc<Query>> + Send + Sync + 'static,
     ) -> Arc<Family> {
         // Each point may hold a copy of the tables.
         let affordable = (2 * Cost::SECOND / Cost::of_checking(pack.program()).setup) as usize;
         let most_points = affordable.clamp(2 * SPARE_POINTS, MOST_POINTS);
-        Arc::new(Family { sizes, most_points, trials: Box::new(trials), shapes: OnceLock::new() })
+        Arc::new(Family { sizes, most_points, trials: Box::new(trials), errand, shapes: OnceLock::new() })
     }
 
     /// That of a question's cells, in each of some versions of the pack and the seating. `case` gives the one at a point.
@@ -89,7 +92,7 @@ impl Family {
     ) -> Arc<Family> {
         let (own, metric) = (sizes.len(), question.metric.map(String::from));
         let seats = question.seating.iter().flat_map(|seating| &seating.seats).map(|seat| seat.entrants.len());
-        Family::new(pack, sizes.into_iter().chain(seats).collect(), move |lab, point| {
+        Family::new(pack, sizes.into_iter().chain(seats).collect(), None, move |lab, point| {
             let Some((pack, seating)) = case(&point[..own]) else { return Vec::new() };
             let arguments = seating.as_ref().map(|seating| seating.arguments_at(&point[own..]));
             let battle = seating.as_ref().map(|seating| seating.battle.as_str()).zip(arguments.as_deref());
@@ -198,16 +201,8 @@ impl Lab {
     }
 }
 
-impl Among<'_> {
-    /// For a job that has too few trials at a time to keep other machines busy. The errand is one that has this family.
-    pub fn sharing_battles(self, errand: Errand) -> Self {
-        *locked(&self.0.family_errand) = Some(errand);
-        self
-    }
-}
-
 impl Drop for Among<'_> {
     fn drop(&mut self) {
-        (*locked(&self.0.family), *locked(&self.0.family_errand)) = (None, None);
+        *locked(&self.0.family) = None;
     }
 }

@@ -11,7 +11,6 @@ use tiltyard::tools::cluster::Cluster;
 use tiltyard::tools::measure;
 use tiltyard::{Effort, ErrorKind, OddsOptions};
 
-use crate::cluster::Errand;
 use crate::family::Family;
 use crate::figure::{BATCHES, Confidence};
 use crate::notes::{Notes, PATIENCE, Tempo};
@@ -40,8 +39,6 @@ pub struct Lab {
     notes: Mutex<Notes>,
     /// That of the trials that are being read, if they have one.
     pub(crate) family: Mutex<Option<Arc<Family>>>,
-    /// How other machines come by that family, if they are to share each trial's battles.
-    pub(crate) family_errand: Mutex<Option<Errand>>,
     pub(crate) cluster: Option<Arc<dyn Cluster<Order, Option<Delivery>>>>,
     so_far: Mutex<String>,
     /// If cancelled work is to give what is known: whether it has been cancelled.
@@ -90,7 +87,6 @@ impl Lab {
             tempo: Mutex::default(),
             notes: Mutex::default(),
             family: Mutex::default(),
-            family_errand: Mutex::default(),
             cluster: None,
             so_far: Mutex::default(),
             has_stopped: None,

@@ -101,10 +101,11 @@ impl<'h> Hunt<'h> {
     /// So many to start a search with. The designer's own choice is likely to be a good one, so it is among them, and a third of
     /// them are near it. However few can be tried, the winner is then no worse than that.
     fn first_generation(&mut self, others: Vec<Point>, size: usize) -> Result<Vec<Point>> {
-        self.seen = self.home().into_iter().collect();
-        let mut points = Vec::from_iter(self.seen.iter().cloned());
-        if let [home] = &points.clone()[..] {
-            points.extend(self.generation(size / 3, |moves| moves.child(std::slice::from_ref(home), 2))?);
+        let home = Vec::from_iter(self.home());
+        let mut points = home.clone();
+        self.seen = home.iter().cloned().collect();
+        if !home.is_empty() {
+            points.extend(self.generation(size / 3, |moves| moves.child(&home, 2))?);
         }
         let room = size.saturating_sub(points.len());
         points.extend(others.into_iter().filter(|point| !self.seen.contains(point)).take(room));

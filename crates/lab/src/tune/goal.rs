@@ -12,7 +12,7 @@ use tiltyard_lang::{Argument, Claim, Term};
 use super::space::{Point, Space};
 use super::targets::{Battle, Target};
 use crate::claims::chosen_claims;
-use crate::cluster::Job;
+use crate::cluster::{Errand, Job};
 use crate::family::Family;
 use crate::judge::{Judge, Memory, Seen};
 use crate::lab::Sampling;
@@ -129,9 +129,13 @@ impl Goal {
         Ok(claims)
     }
 
+    pub fn errand(&self) -> Errand {
+        Errand::Gauges((*self.aims).clone())
+    }
+
     pub fn family(&self) -> Arc<Family> {
         let (goal, sizes) = (self.clone(), self.space.axes.iter().map(|axis| axis.len() as usize).collect());
-        Family::new(&self.pack, sizes, move |lab, point| {
+        Family::new(&self.pack, sizes, Some(self.errand()), move |lab, point| {
             let Ok(pack) = goal.pack_at(&point.iter().map(|index| *index as i64).collect()) else { return Vec::new() };
             goal.claims(&pack).iter().flatten().flat_map(|claim| lab.trials_in(&pack, &claim.query)).collect()
         })

@@ -17,7 +17,6 @@ use tiltyard::tools::PackTools;
 use tiltyard_lang::Dial;
 
 use crate::claims::{Hearing, chosen_claims};
-use crate::cluster::Errand;
 use crate::family::Among;
 use crate::judge::{Judge, Memory};
 use crate::lab::{Manner, Sampling};
@@ -168,7 +167,7 @@ impl Lab {
         let dials = goal.space.axes.iter().map(|axis| &axis.dial);
         tuning.write_to.map(|path| patch::folder(path, pack, dials)).transpose()?;
 
-        let among = self.among(goal.family()).sharing_battles(Errand::Gauges(aims));
+        let among = self.among(goal.family());
         // On all threads, this first hearing also learns whether the battles are too large to solve.
         let (mut near, usual) =
             (Memory::default(), Hearing::new(self.seed(), self.asked_battles().unwrap_or(SEARCH_BATTLES)));

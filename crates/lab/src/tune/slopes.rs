@@ -10,7 +10,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
 use super::goal::{Gauge, Goal};
 use super::space::{Axis, Point};
-use crate::cluster::{Errand, Job, Share};
+use crate::cluster::{Job, Share};
 use crate::lab::Sampling;
 use crate::{Lab, Result};
 
@@ -115,7 +115,7 @@ impl Slopes<'_> {
                 task: "Slopes",
                 total: points.len(),
                 // A lone point's battles are shared out instead.
-                errand: (points.len() > 1).then(|| Errand::Gauges((*goal.aims).clone())),
+                errand: (points.len() > 1).then(|| goal.errand()),
                 points: &points,
                 sampling,
             };
