@@ -6,7 +6,8 @@ use std::mem::MaybeUninit;
 use serde_json::json;
 use tiltyard::{Battle, Dice, PlayOptions, Value};
 
-use crate::function::{TiltyardCancel, TiltyardFunction, TiltyardRoll, listed, odds_options};
+use crate::function::{TiltyardCancel, TiltyardFunction, TiltyardRoll, listed};
+use crate::options::odds_options;
 use crate::pack::TiltyardPack;
 use crate::status::{Failure, TiltyardStatus, guarded};
 use crate::value::TiltyardValue;
@@ -129,6 +130,16 @@ pub unsafe extern "C" fn tiltyard_battle_choose_named(
 ) -> TiltyardStatus {
     // SAFETY: the header asks for text that ends in a NUL.
     choose(battle, events, |_| Ok(unsafe { text(option, "option") }?.into()))
+}
+
+/// The same for the option that has this value.
+#[unsafe(no_mangle)]
+pub extern "C" fn tiltyard_battle_choose_value(
+    battle: Option<&mut TiltyardBattle>,
+    option: Option<&TiltyardValue>,
+    events: Option<&mut MaybeUninit<*mut TiltyardValue>>,
+) -> TiltyardStatus {
+    choose(battle, events, |_| Ok(Value::of(&needed(option, "option")?.json)?))
 }
 
 /// Gives a record of the `var` arguments and of the battle's own variables, by name.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
-use tiltyard::{Dice, Effort, Function, OddsOptions, PlayOptions, Played, Players, Value};
+use tiltyard::{Dice, Function, PlayOptions, Played, Value, tools};
 
+use crate::options::{odds_options, play_options};
 use crate::pack::TiltyardPack;
 use crate::status::{Failure, TiltyardStatus};
 use crate::value::TiltyardValue;
@@ -17,7 +18,7 @@ use crate::{give_handle, needed, text};
 pub struct TiltyardFunction(pub(crate) Function);
 
 /// A way to end `tiltyard_odds`, or a search, from another thread.
-pub struct TiltyardCancel(Arc<AtomicBool>);
+pub struct TiltyardCancel(pub(crate) Arc<AtomicBool>);
 
 /// Gives a whole number from `low` to `high`, both included. It must return: no exception or `longjmp` may leave it.
 pub type TiltyardRoll = Option<extern "C" fn(context: *mut c_void, low: i64, high: i64) -> i64>;
@@ -28,37 +29,6 @@ pub(crate) fn listed(arguments: Option<&TiltyardValue>) -> Result<Vec<Value>, Fa
         Some(Value::List(arguments)) => Ok(arguments),
         Some(_) => Err(Failure::input("`arguments` must be a list, such as [\"Warrior\", \"Wizard\"]".into())),
     }
-}
-
-pub(crate) fn odds_options(
-    given: Option<&TiltyardValue>,
-    cancel: Option<&TiltyardCancel>,
-) -> Result<OddsOptions, Failure> {
-    let mut options = OddsOptions::default();
-    options.cancel = cancel.map(|cancel| cancel.0.clone());
-    let Some(given) = given.map(|given| given.json.as_object()) else { return Ok(options) };
-    let mut goal = None;
-    for (name, value) in given.ok_or_else(|| Failure::input("`options` must be a record".into()))? {
-        let unfit = || Failure::input(format!("the option `{name}` cannot be {value}"));
-        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-        let whole = || value.as_u64().or(value.as_f64().filter(is_whole).map(|number| number as u64)).ok_or_else(unfit);
-        match name.as_str() {
-            "exact" if value.as_bool().ok_or_else(unfit)? && options.effort == Effort::Usual => {
-                options.effort = Effort::Exact
-            }
-            "exact" => {}
-            "simulate" => options.effort = Effort::Simulate(whole()?),
-            "seed" => options.seed = whole()?,
-            "max_steps" => options.max_steps = whole()?,
-            "threads" => options.threads = whole()?.min(1024) as usize,
-            "players" => options.players = Players::named(value.as_str().ok_or_else(unfit)?)?,
-            "goal" => goal = Some(value.as_str().ok_or_else(unfit)?),
-            "detail" => options.detail = serde_json::from_value(value.clone()).map_err(|_| unfit())?,
-            _ => return Err(Failure::input(format!("there is no option `{name}`; tiltyard.h lists them"))),
-        }
-    }
-    goal.into_iter().for_each(|goal| options.players = options.players.clone().with_goal(goal));
-    Ok(options)
 }
 
 fn with_all_fields(played: Played) -> TiltyardValue {
@@ -123,6 +93,29 @@ pub extern "C" fn tiltyard_play_with(
     })
 }
 
+/// Either of those, with `options`: NULL, or a record of `seed`, `number`, `max_steps`, `players`, `goal`, and `choices`, a
+/// list. Unless `roll` is NULL, it gives the dice, and the seed is for the computer's players alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn tiltyard_play_as(
+    function: Option<&TiltyardFunction>,
+    arguments: Option<&TiltyardValue>,
+    options: Option<&TiltyardValue>,
+    roll: TiltyardRoll,
+    context: *mut c_void,
+    out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
+) -> TiltyardStatus {
+    give_handle(out, || {
+        let (function, arguments) = (&needed(function, "function")?.0, &listed(arguments)?);
+        let options = play_options(options, roll.is_some())?;
+        let Some(roll) = roll else { return Ok(with_all_fields(function.play(arguments, &options)?)) };
+        let mut roll = |low, high| roll(context, low, high);
+        Ok(with_all_fields(match tools::live::has_choices(function, arguments)? || !options.choices.is_empty() {
+            true => tools::live::play_with(&function.with_arguments(arguments)?, &options, &mut roll)?,
+            false => function.play_with(arguments, roll)?,
+        }))
+    })
+}
+
 /// Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
 /// command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`,
 /// `players`, `goal`, and `detail`, a list. `cancel` may be NULL.
@@ -137,6 +130,22 @@ pub extern "C" fn tiltyard_odds(
     give_handle(out, || {
         let options = odds_options(options, cancel)?;
         Ok(json!(needed(function, "function")?.0.with_arguments(&listed(arguments)?)?.odds(&options)?).into())
+    })
+}
+
+/// Gives all that a function can return, each with its probability, as `eval --json` has them. The rest is as for
+/// `tiltyard_odds`.
+#[unsafe(no_mangle)]
+pub extern "C" fn tiltyard_distribution(
+    function: Option<&TiltyardFunction>,
+    arguments: Option<&TiltyardValue>,
+    options: Option<&TiltyardValue>,
+    cancel: Option<&TiltyardCancel>,
+    out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
+) -> TiltyardStatus {
+    give_handle(out, || {
+        let call = needed(function, "function")?.0.with_arguments(&listed(arguments)?)?;
+        Ok(json!(call.distribution(&odds_options(options, cancel)?)?).into())
     })
 }
 

@@ -3,11 +3,15 @@
 
 mod battle;
 mod function;
+mod options;
 mod pack;
 mod status;
 #[cfg(test)]
 mod tests;
 mod value;
+/// cbindgen:ignore
+#[cfg(target_family = "wasm")]
+mod web;
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
@@ -18,6 +22,13 @@ use status::{Failure, TiltyardStatus, guarded};
 #[unsafe(no_mangle)]
 pub extern "C" fn tiltyard_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Lets long simulations and searches run as machine code, in the whole process. That is several times as fast, and changes
+/// no result. It needs executable memory, so it is off until this asks for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn tiltyard_allow_machine_code(is_allowed: bool) {
+    tiltyard::allow_machine_code(is_allowed);
 }
 
 fn needed<T>(pointer: Option<T>, name: &str) -> Result<T, Failure> {

@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use serde_json::json;
 use tiltyard::{Pack, Value};
 
 use crate::status::{Failure, TiltyardStatus};
@@ -49,7 +50,7 @@ pub unsafe extern "C" fn tiltyard_pack_from_files(
 }
 
 /// `first` is NULL, or points to `count` things that outlive the call.
-unsafe fn items<'i, T>(first: *const T, count: usize, name: &str) -> Result<&'i [T], Failure> {
+pub(crate) unsafe fn items<'i, T>(first: *const T, count: usize, name: &str) -> Result<&'i [T], Failure> {
     if count == 0 {
         return Ok(&[]);
     }
@@ -71,6 +72,20 @@ pub extern "C" fn tiltyard_pack_with_values(
             return Err(Failure::input("`values` must be a record, such as {\"Warrior.atk\": 30}".into()));
         };
         Ok(TiltyardPack(pack.with_values(values)?))
+    })
+}
+
+/// Gives a record of its `battles`, each with its `name`, `arguments` and `help`; the names of its tables' `rows`, by table;
+/// and its `warnings`, which are text or null.
+#[unsafe(no_mangle)]
+pub extern "C" fn tiltyard_pack_contents(
+    pack: Option<&TiltyardPack>,
+    out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
+) -> TiltyardStatus {
+    give_handle(out, || {
+        let pack = &needed(pack, "pack")?.0;
+        let rows = serde_json::Value::from_iter(pack.rows());
+        Ok(json!({"battles": pack.battles(), "rows": rows, "warnings": pack.warnings(false)}).into())
     })
 }
 

@@ -21,6 +21,21 @@ pub struct TiltyardValue {
     lent: Mutex<HashSet<CString>>,
 }
 
+/// What a part of a value is.
+#[derive(Clone, Copy, Default)]
+#[repr(i32)]
+#[expect(clippy::enum_variant_names, reason = "C has no namespaces")]
+pub enum TiltyardKind {
+    #[default]
+    TiltyardNone = 0,
+    TiltyardBool = 1,
+    TiltyardInt = 2,
+    TiltyardFloat = 3,
+    TiltyardText = 4,
+    TiltyardList = 5,
+    TiltyardRecord = 6,
+}
+
 /// Deeper than any of Tilt's types.
 const LONGEST_PATH: usize = 64;
 
@@ -38,6 +53,10 @@ impl TiltyardValue {
         }
         lent.get(&text).map(|kept| kept.as_ptr())
     }
+}
+
+fn parsed(json: &str) -> Result<Json, Failure> {
+    serde_json::from_str(json).map_err(|why| Failure::input(format!("this is not JSON: {why}")))
 }
 
 fn steps(path: &str) -> impl Iterator<Item = Cow<'_, str>> {
@@ -65,7 +84,7 @@ unsafe fn get<T: Default>(
     path: *const c_char,
     out: Option<&mut MaybeUninit<T>>,
     wanted: &str,
-    read: fn(&TiltyardValue, &Json) -> Option<T>,
+    read: impl FnOnce(&TiltyardValue, &Json) -> Option<T>,
 ) -> TiltyardStatus {
     give(out, || {
         // SAFETY: the caller vouches for it.
@@ -128,11 +147,8 @@ pub unsafe extern "C" fn tiltyard_value_parse(
     json: *const c_char,
     out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
 ) -> TiltyardStatus {
-    give_handle(out, || {
-        // SAFETY: the header asks for text that ends in a NUL.
-        let json = serde_json::from_str::<Json>(unsafe { text(json, "json") }?);
-        Ok(json.map_err(|why| Failure::input(format!("this is not JSON: {why}")))?.into())
-    })
+    // SAFETY: the header asks for text that ends in a NUL.
+    give_handle(out, || Ok(parsed(unsafe { text(json, "json") }?)?.into()))
 }
 
 #[unsafe(no_mangle)]
@@ -177,6 +193,17 @@ pub unsafe extern "C" fn tiltyard_set_bool(
     unsafe { set(value, path, |_| Ok(truth.into())) }
 }
 
+/// Sets any part, such as `null` or `[]`, by its JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tiltyard_set_json(
+    value: Option<&mut TiltyardValue>,
+    path: *const c_char,
+    json: *const c_char,
+) -> TiltyardStatus {
+    // SAFETY: the header asks for text that ends in a NUL.
+    unsafe { set(value, path, |_| parsed(text(json, "json")?)) }
+}
+
 /// Text also stands for an enum's value, for dice such as "2d6+1", and for a table's row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tiltyard_set_text(
@@ -186,6 +213,37 @@ pub unsafe extern "C" fn tiltyard_set_text(
 ) -> TiltyardStatus {
     // SAFETY: the header asks for text that ends in a NUL.
     unsafe { set(value, path, |_| Ok(text(words, "words")?.into())) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tiltyard_get_kind(
+    value: Option<&TiltyardValue>,
+    path: *const c_char,
+    out: Option<&mut MaybeUninit<TiltyardKind>>,
+) -> TiltyardStatus {
+    let kind = |part: &Json| match part {
+        Json::Null => TiltyardKind::TiltyardNone,
+        Json::Bool(_) => TiltyardKind::TiltyardBool,
+        Json::Number(number) if number.is_i64() => TiltyardKind::TiltyardInt,
+        Json::Number(_) => TiltyardKind::TiltyardFloat,
+        Json::String(_) => TiltyardKind::TiltyardText,
+        Json::Array(_) => TiltyardKind::TiltyardList,
+        Json::Object(_) => TiltyardKind::TiltyardRecord,
+    };
+    // SAFETY: the header asks for text that ends in a NUL.
+    unsafe { get(value, path, out, "anything", |_, part| Some(kind(part))) }
+}
+
+/// Gives a list of the names of a record's fields, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tiltyard_get_names(
+    value: Option<&TiltyardValue>,
+    path: *const c_char,
+    out: Option<&mut MaybeUninit<*mut TiltyardValue>>,
+) -> TiltyardStatus {
+    let names = |part: &Json| Some(Json::from_iter(part.as_object()?.keys().cloned()));
+    // SAFETY: the header asks for text that ends in a NUL.
+    unsafe { get(value, path, out, "a record", |_, part| Some(Box::into_raw(Box::new(names(part)?.into())))) }
 }
 
 #[unsafe(no_mangle)]

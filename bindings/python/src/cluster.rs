@@ -141,6 +141,7 @@ struct Ready {
 impl Worker {
     #[new]
     fn new(py: Python, job: &[u8]) -> Result<Worker> {
+        crate::machine_code::ask_for_the_lab();
         let version: String = decode(job)?;
         if version != VERSION {
             let why =

@@ -16,6 +16,12 @@ fn values(arguments: &[Bound<PyAny>]) -> Result<Vec<Value>> {
     (1..).zip(arguments).map(|(count, argument)| value(argument, || format!("argument {count}"))).collect()
 }
 
+impl Function {
+    pub fn call_with(&self, arguments: &[Bound<PyAny>]) -> Result<tiltyard::Call> {
+        Ok(self.0.with_arguments(&values(arguments)?)?)
+    }
+}
+
 #[pymethods]
 impl Function {
     fn call<'py>(&self, py: Python<'py>, arguments: Vec<Bound<PyAny>>) -> Result<Bound<'py, PyAny>> {
@@ -38,7 +44,7 @@ impl Function {
     }
 
     fn start(&self, py: Python, arguments: Vec<Bound<PyAny>>, throw: Throw) -> Result<Battle> {
-        Battle::start(py, self.0.with_arguments(&values(&arguments)?)?, &throw)
+        Battle::start(py, self.call_with(&arguments)?, &throw)
     }
 
     /// The call as a Tilt expression.

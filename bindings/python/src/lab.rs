@@ -9,7 +9,7 @@ use tiltyard::tools::model::{Argument, Value, split_at_commas};
 use tiltyard::{Dice, Pack, PlayOptions};
 use tiltyard_lab::choices::Inquiry;
 use tiltyard_lab::sweep::Plan;
-use tiltyard_lab::{Lab, Lineup, Quest, Rows, Stats, Tuning, Vary, Verdict, chart};
+use tiltyard_lab::{DiffError, Lab, Lineup, Quest, Rows, Stats, Tuning, Vary, Verdict, chart};
 
 use crate::cluster::Executor;
 use crate::errors::Result;
@@ -140,6 +140,7 @@ impl Bench {
         py: Python,
         work: impl FnOnce(&Lab, &Pack) -> Result<(String, Vec<chart::Chart>)> + Send + 'static,
     ) -> Result<Analysed> {
+        crate::machine_code::ask_for_the_lab();
         wait_for(py, move |stop| {
             let mut lab = Lab::new(&self.how.options(stop)?)?;
             if let Some(executor) = self.executor {
@@ -211,6 +212,25 @@ impl Bench {
         self.run(py, move |lab, pack| {
             let worths = lab.worths(pack, &lineup, &rows)?;
             Ok((json(&lab.naming_players(&worths)), vec![worths.chart(lab.seed())]))
+        })
+    }
+
+    /// Its own pack is the old one.
+    pub fn diff(self, py: Python, new: Pack, lineup: Lineup) -> Result<Analysed> {
+        self.run(py, move |lab, old| {
+            let diff = lab.diff(old, &new, &lineup).map_err(|DiffError { is_of_the_old, mut error }| {
+                let note = format!("in the {} pack", if is_of_the_old { "old" } else { "new" });
+                *error.cause = tiltyard::tools::words::with_note(*error.cause, note);
+                error
+            })?;
+            Ok((json(&lab.naming_players(&diff)), Vec::new()))
+        })
+    }
+
+    pub fn report(self, py: Python, lineup: Lineup, name: String) -> Result<Analysed> {
+        self.run(py, move |lab, pack| {
+            let report = lab.report(pack, &lineup)?;
+            Ok((json(&(lab.naming_players(&report), report.page(&name))), Vec::new()))
         })
     }
 

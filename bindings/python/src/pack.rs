@@ -67,6 +67,20 @@ impl Pack {
         })
     }
 
+    fn odds_of(
+        &self,
+        py: Python,
+        subject: Subject,
+        detail: Vec<String>,
+        way: (How, Option<Py<PyAny>>),
+    ) -> Result<Analysed> {
+        self.analyse(py, subject, way, |call, mut options| {
+            options.detail = detail;
+            let odds = call.odds(&options)?;
+            Ok((json(&odds), chart::of_odds(&call.to_string(), &odds)))
+        })
+    }
+
     fn bench(&self, how: How, executor: Option<Py<PyAny>>) -> Bench {
         Bench { pack: self.0.clone(), how, executor }
     }
@@ -178,11 +192,7 @@ impl Pack {
         how: How,
         executor: Option<Py<PyAny>>,
     ) -> Result<Analysed> {
-        self.analyse(py, self.battle(battle, &arguments)?, (how, executor), |call, mut options| {
-            options.detail = detail;
-            let odds = call.odds(&options)?;
-            Ok((json(&odds), chart::of_odds(&call.to_string(), &odds)))
-        })
+        self.odds_of(py, self.battle(battle, &arguments)?, detail, (how, executor))
     }
 
     fn eval(&self, py: Python, expression: String, how: How, executor: Option<Py<PyAny>>) -> Result<Analysed> {
@@ -190,6 +200,30 @@ impl Pack {
             let distribution = call.distribution(&options)?;
             Ok((json(&distribution), vec![chart::of_distribution(call.to_string(), "value", "run", &distribution)]))
         })
+    }
+
+    fn function_odds(
+        &self,
+        py: Python,
+        called: (PyRef<Function>, Vec<Bound<PyAny>>),
+        detail: Vec<String>,
+        how: How,
+        executor: Option<Py<PyAny>>,
+    ) -> Result<Analysed> {
+        let call = called.0.call_with(&called.1)?;
+        let subject = match tools::as_battle(&call) {
+            Some((name, arguments)) => Subject::Battle(Some(name.into()), arguments.into()),
+            None => Subject::Expression(call.to_string()),
+        };
+        self.odds_of(py, subject, detail, (how, executor))
+    }
+
+    fn diff(&self, py: Python, new: &Pack, seats: Seats, how: How) -> Result<Analysed> {
+        self.bench(how, None).diff(py, new.0.clone(), seats.lineup(&new.0)?)
+    }
+
+    fn report(&self, py: Python, seats: Seats, name: String, how: How) -> Result<Analysed> {
+        self.bench(how, None).report(py, seats.lineup(&self.0)?, name)
     }
 
     fn check(&self, py: Python, claims: Vec<String>, how: How) -> Result<Analysed> {

@@ -24,3 +24,12 @@ mod specialise;
 
 pub use routine::Routine;
 pub use specialise::{Inputs, Options, Purpose, Shared, Solving, specialise, specialise_with};
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Only the program knows whether its system lets it have executable memory, so that holds for the whole process.
+static MAY_COMPILE: AtomicBool = AtomicBool::new(false);
+
+pub fn allow_machine_code(is_allowed: bool) {
+    MAY_COMPILE.store(is_allowed, Relaxed);
+}

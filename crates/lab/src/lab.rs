@@ -33,7 +33,8 @@ type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
 pub struct Lab {
     pub(crate) options: OddsOptions,
     watcher: Option<Watcher>,
-    pool: rayon::ThreadPool,
+    /// With none, rayon works on the caller's thread.
+    pool: Option<rayon::ThreadPool>,
     /// Changes only between blocks of work, so that it does not depend on which thread is quicker.
     tempo: Mutex<Tempo>,
     notes: Mutex<Notes>,
@@ -65,6 +66,7 @@ pub(crate) enum Manner {
 }
 
 pub(crate) const USUAL_BATTLES: u64 = 65_536;
+const HAS_THREADS_AND_CLOCK: bool = !cfg!(target_family = "wasm");
 const LARGEST_BLOCK: usize = 512;
 /// Results are handed on about this often.
 const BETWEEN_RESULTS: Duration = Duration::from_millis(250);
@@ -76,10 +78,13 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Lab {
     /// Of the options it uses the effort, the seed, the step limit, the players, the number of threads and the way to cancel.
     pub fn new(options: &OddsOptions) -> Result<Lab> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(options.threads)
-            .stack_size(tiltyard_lang::limits::STACK)
-            .build();
+        let start = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(options.threads)
+                .stack_size(tiltyard_lang::limits::STACK)
+                .build()
+        };
+        let pool = HAS_THREADS_AND_CLOCK.then(start).transpose();
         Ok(Lab {
             options: options.clone(),
             watcher: None,
@@ -178,7 +183,10 @@ impl Lab {
 
     /// Runs `work` where it can use the lab's threads.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     /// Gives the next trials their full budget again.
@@ -225,7 +233,8 @@ impl Lab {
         job: impl Fn(usize) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> Result<bool>,
     ) -> Result<()> {
-        let (done, mut size) = (AtomicUsize::new(0), self.pool.current_num_threads());
+        let threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let (done, mut size) = (AtomicUsize::new(0), threads);
         let counted = |number| {
             let result = job(number);
             task.iter().for_each(|task| self.tell(task, done.fetch_add(1, Relaxed) + 1, total));
@@ -236,11 +245,11 @@ impl Lab {
             // A block is done whole, so that the notes do not depend on the clock, which only cuts it into pieces.
             let (mut start, mut is_wanted) = (block.start, true);
             while start < block.end {
-                let (began, piece) = (Instant::now(), start..block.end.min(start + size));
+                let (began, piece) = (HAS_THREADS_AND_CLOCK.then(Instant::now), start..block.end.min(start + size));
                 let results = self.block(piece.clone(), counted);
-                size = match began.elapsed() < BETWEEN_RESULTS {
+                size = match began.is_some_and(|began| began.elapsed() < BETWEEN_RESULTS) {
                     true => size.max(2 * piece.len()),
-                    false => self.pool.current_num_threads().max(piece.len() * 3 / 4),
+                    false => threads.max(piece.len() * 3 / 4),
                 };
                 // Some jobs take an error for an answer, and that of being cancelled is none.
                 self.go_on()?;

@@ -62,7 +62,7 @@ pub use report::{Report, with_code};
 pub use rivalry::Rivalry;
 pub use stats::Stats;
 pub use sureness::Sureness;
-pub use tune::{BY_HAND, Change, Onlooker, Reached, Tuned, Tuning, write_settings};
+pub use tune::{BY_HAND, Change, Onlooker, Reached, Tuned, Tuning, files_with_settings, write_settings};
 pub use vary::{DialValue, Vary, round_step};
 pub use weights::{Next, Weight, Weights};
 pub use worth::{Mark, Rows, Worth, Worths};

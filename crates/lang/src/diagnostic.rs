@@ -90,6 +90,16 @@ fn is_by_slashes(sources: &Sources, span: Span) -> bool {
         || starts_words(after.trim_start_matches([' ', '\t']))
 }
 
+/// Its own, after any that follow from where it stands.
+pub(crate) fn all_notes(sources: &Sources, diagnostic: &Diagnostic) -> impl Iterator<Item = String> {
+    let of_its_place = diagnostic.span().and_then(|span| match sources.cell(span, 0) {
+        Some(cell) => Some(format!("in {cell}")),
+        None => (diagnostic.severity == Severity::Error && is_by_slashes(sources, span))
+            .then(|| "`//` divides; a comment starts with `#`".into()),
+    });
+    of_its_place.into_iter().chain(diagnostic.notes.clone())
+}
+
 fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     let mut shown = match diagnostic.severity {
         Severity::Error => codespan::Diagnostic::error(),
@@ -111,14 +121,7 @@ fn render(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
     }
     // Labels in one file must share one id to be drawn together.
     shown.labels.iter_mut().for_each(|label| label.file_id = Span { file: label.file_id.file, start: 0, end: 0 });
-    match diagnostic.span().map(|span| (span, sources.cell(span, 0))) {
-        Some((_, Some(cell))) => shown.notes.push(format!("in {cell}")),
-        Some((span, None)) if diagnostic.severity == Severity::Error && is_by_slashes(sources, span) => {
-            shown.notes.push("`//` divides; a comment starts with `#`".into());
-        }
-        _ => {}
-    }
-    shown.notes.extend(diagnostic.notes.iter().cloned());
+    shown.notes.extend(all_notes(sources, diagnostic));
 
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
     if term::emit_to_write_style(&mut buffer, &term::Config::default(), sources, &shown).is_err() {

@@ -6,7 +6,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 pub struct Decoded<'b> {
     /// Without the byte-order mark.
     pub text: String,
-    encoding: &'static Encoding,
+    /// `None` is UTF-8 in a build that has no other.
+    encoding: Option<&'static Encoding>,
     mark: &'b [u8],
 }
 
@@ -27,6 +28,12 @@ pub fn unicode(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Undecodable> {
+    if crate::ONLY_PLAYS {
+        let (mark, bytes) = bytes.split_at(if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
+        let good = bytes.utf8_chunks().next().and_then(|it| it.valid().split('\0').next()).unwrap_or_default();
+        let whole = (good.len() == bytes.len()).then(|| Decoded { text: good.into(), encoding: None, mark });
+        return whole.ok_or_else(|| Undecodable { good: good.into() });
+    }
     let (encoding, mark) = unicode(bytes).unwrap_or_else(|| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
@@ -36,7 +43,7 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Undecodable> {
     let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
     match text.find(|letter| letter == '\0' || (has_errors && letter == char::REPLACEMENT_CHARACTER)) {
         Some(end) => Err(Undecodable { good: text[..end].into() }),
-        None => Ok(Decoded { text: text.into_owned(), encoding, mark }),
+        None => Ok(Decoded { text: text.into_owned(), encoding: Some(encoding), mark }),
     }
 }
 
@@ -51,7 +58,7 @@ impl Decoded<'_> {
     /// Another text in the same encoding. `None` if it would not be read back as it is.
     pub fn encoded(&self, text: &str) -> Option<Vec<u8>> {
         let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-        let bytes = match self.encoding {
+        let bytes = match self.encoding.unwrap_or(UTF_8) {
             encoding if encoding == UTF_16LE => wide(u16::to_le_bytes),
             encoding if encoding == UTF_16BE => wide(u16::to_be_bytes),
             encoding => encoding.encode(text).0.into_owned(),

@@ -35,7 +35,6 @@ type Page = (Option<String>, Arc<str>);
 
 struct Reader<'r> {
     read_file: ReadFile<'r>,
-    #[cfg(feature = "workbooks")]
     origin: Origin,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
@@ -44,23 +43,36 @@ struct Reader<'r> {
     bytes_left: usize,
     text_left: usize,
     left: Left,
-    #[cfg(feature = "workbooks")]
     room: crate::sheet::workbook::Room,
 }
 
 pub(crate) fn read(rules: &[&str], origin: Origin, read_file: ReadFile) -> Result<(Written, Sources), Report> {
+    whole(read_all_that_can_be(rules, origin, read_file))
+}
+
+/// The report has the sources, and the mistakes if there are any.
+pub(crate) fn read_all_that_can_be(rules: &[&str], origin: Origin, read_file: ReadFile) -> (Written, Report) {
     read_with(rules, origin, read_file, |reader, name, table, shape| reader.sheet(name, table, shape))
+}
+
+fn whole((written, report): (Written, Report)) -> Result<(Written, Sources), Report> {
+    if report.diagnostics.is_empty() { Ok((written, report.sources)) } else { Err(report) }
 }
 
 pub(crate) fn read_contents(contents: &Contents, origin: Origin) -> Result<(Written, Sources), Report> {
     let rules: Vec<&str> = contents.rules.keys().map(String::as_str).collect();
-    read_with(&rules, origin, &mut |name| Ok(contents.rules[name].clone().into()), |reader, name, table, shape| {
-        let (columns, shape) = (contents.sheets.get(table).ok_or("it is not there"), shape?);
-        let sheet = columns.and_then(|columns| Sheet::stored(columns, &shape, &mut reader.left));
-        let damaged =
-            |why| Diagnostic::error(format!("the stored sheet of `{table}` is damaged")).at(name.file.span, why);
-        sheet.map_err(|why| reader.diagnostics.push(damaged(why))).ok()
-    })
+    whole(read_with(
+        &rules,
+        origin,
+        &mut |name| Ok(contents.rules[name].clone().into()),
+        |reader, name, table, shape| {
+            let (columns, shape) = (contents.sheets.get(table).ok_or("it is not there"), shape?);
+            let sheet = columns.and_then(|columns| Sheet::stored(columns, &shape, &mut reader.left));
+            let damaged =
+                |why| Diagnostic::error(format!("the stored sheet of `{table}` is damaged")).at(name.file.span, why);
+            sheet.map_err(|why| reader.diagnostics.push(damaged(why))).ok()
+        },
+    ))
 }
 
 fn read_with(
@@ -68,10 +80,9 @@ fn read_with(
     origin: Origin,
     read_file: ReadFile,
     sheet: impl Fn(&mut Reader, &SheetName, &str, Option<Shape>) -> Option<Sheet>,
-) -> Result<(Written, Sources), Report> {
+) -> (Written, Report) {
     let mut reader = Reader {
         read_file,
-        #[cfg(feature = "workbooks")]
         origin,
         sources: Sources::default(),
         diagnostics: Vec::new(),
@@ -79,7 +90,6 @@ fn read_with(
         bytes_left: limits::PACK,
         text_left: limits::PACK,
         left: Left { rows: limits::ROWS, cells: limits::CELLS },
-        #[cfg(feature = "workbooks")]
         room: Default::default(),
     };
     let mut written = reader.rules(rules);
@@ -88,19 +98,20 @@ fn read_with(
     reader.diagnostics.extend(too_many);
     written.index();
     written.origin = origin;
-    let mut sheets = FxHashMap::default();
+    let (mut sheets, mut unread) = (FxHashMap::default(), Vec::new());
     for (id, declaration) in written.declarations.iter().enumerate().filter(|_| may_read_sheets) {
-        let name = declaration.sheet().filter(|_| reader.diagnostics.len() < limits::MISTAKES);
-        sheets.extend(
-            name.and_then(|name| sheet(&mut reader, name, &declaration.name.text, written.shape(declaration)))
-                .map(|it| (id, it)),
-        );
+        let Some(name) = declaration.sheet() else { continue };
+        let shape = written.shape(declaration);
+        let has_shape = shape.is_some();
+        let may_go_on = reader.diagnostics.len() < limits::MISTAKES;
+        match may_go_on.then(|| sheet(&mut reader, name, &declaration.name.text, shape)).flatten() {
+            Some(sheet) => _ = sheets.insert(id, sheet),
+            None => unread.extend(has_shape.then_some(id)),
+        }
     }
+    unread.into_iter().for_each(|id| written.declarations[id].is_damaged = true);
     written.sheets = sheets;
-    match reader.diagnostics.is_empty() {
-        true => Ok((written, reader.sources)),
-        false => Err(Report::new(&reader.sources, reader.diagnostics)),
-    }
+    (written, Report::new(&reader.sources, reader.diagnostics))
 }
 
 /// Freeing the declarations recurses as deep as they nest.
@@ -111,7 +122,7 @@ impl Drop for Written {
 }
 
 impl Written {
-    fn too_many(&self) -> Option<Diagnostic> {
+    pub fn too_many(&self) -> Option<Diagnostic> {
         let declarations = self
             .declarations
             .get(limits::DECLARATIONS)
@@ -237,7 +248,10 @@ impl Reader<'_> {
     fn text(&mut self, name: &str, bytes: &[u8]) -> Option<String> {
         let decoded = decode(bytes).map_err(|Undecodable { good }| {
             let end = self.sources.add(name, &with_newlines(&good)).part(good.len(), good.len());
-            let title = format!("`{name}` is not text, or is damaged");
+            let title = match crate::ONLY_PLAYS {
+                true => format!("`{name}` is not UTF-8, which is all that `tiltyard/play` reads"),
+                false => format!("`{name}` is not text, or is damaged"),
+            };
             self.diagnostics.push(Diagnostic::error(title).at(end, "from here on; save it as UTF-8"));
         });
         decoded.ok().map(|decoded| with_newlines(&decoded.text))
@@ -278,14 +292,9 @@ impl Reader<'_> {
                 }
                 bytes => Ok(self.text(file, &bytes).map(|text| vec![(None, text.into())])),
             },
-            #[cfg(feature = "workbooks")]
             _ if is_workbook(file) => {
                 let tabs = crate::sheet::workbook::tabs(&self.bytes(file)?, self.origin, &mut self.room)?;
                 Ok(Some(tabs.into_iter().map(|tab| (Some(tab.name), tab.text.into())).collect()))
-            }
-            #[cfg(not(feature = "workbooks"))]
-            _ if is_workbook(file) => {
-                Err("this build lacks the feature `workbooks`; save the sheet as a .csv file".into())
             }
             _ => Err("save the sheet as a .csv, .tsv, .xlsx, .ods or .json file".into()),
         }
@@ -319,6 +328,15 @@ impl Reader<'_> {
         self.sources.add_sheet(tab.map_or(file.clone(), |tab| format!("{file}[{tab}]")), text, dialect);
         sheet.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
     }
+}
+
+/// The files that these rules take sheets from, for a host that must fetch them first.
+pub fn sheets_named(rules: &[u8]) -> Vec<String> {
+    let text = decode(rules).ok().filter(|_| rules.len() <= limits::RULES).map(|it| with_newlines(&it.text));
+    crate::stack::to_check(|| {
+        let declarations = parse_file(&text.unwrap_or_default(), Span::default(), &mut Vec::new());
+        declarations.iter().filter_map(|it| Some(it.sheet()?.file.text.clone())).collect()
+    })
 }
 
 fn extension(file: &str) -> String {

@@ -66,6 +66,16 @@ impl Sources {
         }
     }
 
+    /// The span as its file has it: itself, or the cell that it stands for.
+    pub(crate) fn in_file(&self, span: Span) -> Span {
+        self.files[span.file as usize].within.unwrap_or(span)
+    }
+
+    /// `None` for rules.
+    pub(crate) fn format(&self, span: Span) -> Option<sheet::Format> {
+        self.files[span.file as usize].dialect.map(|dialect| dialect.format)
+    }
+
     /// How many lines of its file come before the text that a span is in.
     pub(crate) fn lines_before(&self, span: Span) -> usize {
         self.files[span.file as usize].within.map_or(0, |within| self.line(within) - 1)
@@ -87,7 +97,7 @@ impl Sources {
 
     /// Such as "row 3, column B", if it is in a sheet. The cell may lie `beyond` the end of a short row.
     pub fn cell(&self, span: Span, beyond: usize) -> Option<String> {
-        let span = self.files[span.file as usize].within.unwrap_or(span);
+        let span = self.in_file(span);
         sheet::position(self.whole_text(span), self.files[span.file as usize].dialect?, span, beyond)
     }
 

@@ -1,5 +1,6 @@
 // A link was drawn for the view of its time. As it is used, it is given whatever has changed in the view since.
 
+import { addressOf, path } from "./host.js";
 import { setAll, view } from "./view.js";
 
 /** The names that go on to other pages, in the groups that belong together. @type {string[][]} */
@@ -54,7 +55,7 @@ export function update(element, attribute) {
   const [drawn, then] = [now === after ? before : now, viewOf(element)];
   if (!drawn.startsWith("/")) return;
   const link = new URL(drawn, location.href);
-  const isHere = link.pathname.split("/")[1] === location.pathname.split("/")[1];
+  const isHere = link.pathname.split("/")[1] === path().split("/")[1];
   const own = [...new Set([...then.keys(), ...view.keys()])].filter((name) => isHere && !CARRIED.flat().includes(name));
   const values = (/** @type {URLSearchParams} */ within, /** @type {string[]} */ group) =>
     JSON.stringify(group.map((name) => within.getAll(name)));
@@ -66,7 +67,7 @@ export function update(element, attribute) {
       setAll(link.searchParams, "set", mergeTrials(then.getAll("set"), link.searchParams.getAll("set")));
     }
   }
-  const fresh = link.pathname + link.search + link.hash;
+  const fresh = addressOf(link.pathname + link.search + link.hash);
   updated.set(element, [drawn, fresh]);
   element.setAttribute(attribute, fresh);
 }

@@ -1,18 +1,11 @@
-// Keeps the page in step with its view, the pack's files and a game's save. The server draws every part.
+// Keeps the page in step with its view, the pack's files and a game's save. Its host draws every part.
 
 import { read, take, touched } from "./controls.js";
 import { all, one } from "./dom.js";
+import * as host from "./host.js";
 import { nameIn, noteDrawn, update } from "./links.js";
 import { morph } from "./morph.js";
 import { adopt, query, remember, view } from "./view.js";
-
-/**
- * @typedef {object} Message
- * @property {string} [version]
- * @property {string} [view]
- * @property {Record<string, string>} [parts]
- * @property {{task: string, done: number, total: number}} [progress]
- */
 
 const SLIDING_MS = 40;
 const TYPING_MS = 300;
@@ -53,7 +46,7 @@ function replace(id, html, drawnFor) {
 }
 
 /**
- * @param {Message} message
+ * @param {host.Message} message
  * @param {{changes: number, view: string}} asked
  */
 function show({ version, view: settled, parts = {}, progress: report }, asked) {
@@ -87,8 +80,8 @@ function keepWhatIsHeld() {
   if (held && dial && !isTried && take(held) && view.getAll("set").length > count) refreshSoon(0);
 }
 
-/** @param {Record<string, string>} [headers] */
-async function refresh(headers) {
+/** @param {string} [drawn] As for `host.job`. */
+async function refresh(drawn) {
   request.abort();
   const [{ signal }, asked] = [(request = new AbortController()), { changes, view: String(view) }];
   body.dataset.busy = "";
@@ -99,17 +92,9 @@ async function refresh(headers) {
   }, PATIENCE_MS);
   fade();
   try {
-    const response = await fetch(`/job${location.pathname}${query()}`, { signal, headers });
-    if (!response.ok) {
-      const problem = Object.assign(document.createElement("p"), { className: "problem", textContent: await response.text() });
-      return replace("fault", problem.outerHTML, asked.view);
-    }
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk = await reader?.read(); chunk?.value && !signal.aborted; chunk = await reader?.read()) {
-      const lines = (rest + chunk.value).split("\n");
-      rest = lines.pop() ?? "";
-      lines.forEach((line) => show(JSON.parse(line), asked));
+    for await (const message of host.job(query(), signal, drawn)) {
+      if (signal.aborted) break;
+      show(message, asked);
     }
   } catch {
     if (!signal.aborted) offline.hidden = false;
@@ -121,7 +106,7 @@ async function refresh(headers) {
 }
 
 /** @param {number} delay */
-function refreshSoon(delay) {
+export function refreshSoon(delay) {
   changes++;
   remember();
   body.dataset.busy = "";
@@ -140,7 +125,7 @@ async function watch() {
   clearTimeout(watching);
   if (document.hidden) return;
   try {
-    const version = await (await fetch(`/version${location.pathname}`)).text();
+    const version = await host.version();
     if (version !== body.dataset.version || !offline.hidden) {
       [body.dataset.version, offline.hidden] = [version, true];
       // A refusal in the lab was about the files as they were.
@@ -200,7 +185,7 @@ document.addEventListener("visibilitychange", watch);
 remember();
 document.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
 if (body.hasAttribute("data-works")) {
-  void refresh({ "Tiltyard-Drawn": body.dataset.version ?? "" }).then(() => {
+  void refresh(body.dataset.version ?? "").then(() => {
     // What the address points to may have come only now.
     const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
     if (target?.closest("#more")) target.scrollIntoView({ block: "center" });

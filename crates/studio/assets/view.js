@@ -1,5 +1,7 @@
 // The view: all that the page shows follows from it, and the address bar holds it.
 
+import { showQuery, shownQuery } from "./host.js";
+
 /** A browser refuses to change its address more than about a hundred times in ten seconds. */
 const BURST = { count: 6, ms: 900 };
 
@@ -16,12 +18,12 @@ export function query() {
 /** Puts the view into the address bar, at once unless a slider is being dragged. */
 export function remember() {
   clearTimeout(remembering);
-  if (location.search === query()) return;
+  if (shownQuery() === query()) return;
   const wait = remembered[0] + BURST.ms - performance.now();
   if (wait > 0) return void (remembering = setTimeout(remember, wait));
   remembered.push(performance.now());
   remembered.shift();
-  history.replaceState(null, "", location.pathname + query() + location.hash);
+  showQuery(query());
 }
 
 /**

@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &files![
     "wild.css",
     "icon.svg",
     "dom.js",
+    "host.js",
     "view.js",
     "controls.js",
     "links.js",

@@ -1,34 +1,27 @@
 //! The studio: the lab and the four games, in a browser.
 //!
-//! A page's whole view is in its address, trial changes included, so the server keeps next to nothing. A page is drawn
-//! at once with its controls, and its slow results follow as a [`job`].
+//! The lab's pages are those of `tiltyard-pages`. A view is all in its address, so the server keeps next to nothing.
 //!
 //! This crate is internal to Tiltyard and may change in any release.
 
-mod address;
-mod art;
 mod assets;
 mod games;
 mod guard;
-mod job;
-mod lab;
 mod layout;
 mod notices;
 mod page;
-mod problem;
 mod server;
-mod viewer;
-mod vocabulary;
+mod stream;
 mod watch;
-mod widgets;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use address::Address;
 use axum::serve::ListenerExt;
+use tiltyard_pages::{address, art, job, lab, locked, problem, viewer, widgets};
 use tokio::sync::Semaphore;
 use watch::Watched;
 
@@ -42,7 +35,6 @@ pub struct Studio {
     /// The folder of the games' saves.
     saves: PathBuf,
     watched: Mutex<Watched>,
-    tried: Mutex<Option<page::Tried>>,
     notices: Mutex<notices::Notices>,
     wild: Mutex<Option<games::wild::Running>>,
     turns: Semaphore,
@@ -71,7 +63,6 @@ impl Studio {
             path: pack.into(),
             saves: saves.into(),
             watched: Mutex::new(Watched::new(pack)?),
-            tried: Mutex::default(),
             notices: Mutex::default(),
             wild: Mutex::default(),
             turns: Semaphore::new(JOBS),
@@ -131,9 +122,4 @@ async fn stop_signal() -> io::Result<()> {
         interrupted = tokio::signal::ctrl_c() => interrupted,
         _ = closed.recv() => Ok(()),
     }
-}
-
-/// What a lock guards here is whole at any moment, so a fault in one request need not stop the rest.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

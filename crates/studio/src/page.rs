@@ -1,26 +1,25 @@
-//! What a page is made of, and what it knows of a request.
+//! The studio's pages: the lab's and the games'. They may have actions, and know more of a request than the lab's do.
 
-use std::sync::{Arc, OnceLock};
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use maud::Markup;
-use tiltyard::{Error, Pack};
+use maud::{Markup, html};
+use tiltyard_pages::parts::{Sight, nav_link};
 
 use crate::address::Address;
 use crate::job::Job;
 use crate::problem::Result;
-use crate::watch::Files;
 use crate::{Studio, games, lab, locked, notices};
 
 /// Does what a form asks, given its fields, and says where to go next.
 pub type Action = fn(&Visit, &Address) -> Result<Address>;
 pub type Work = fn(&Visit, &Job) -> Result<()>;
 
+/// As [`tiltyard_pages::page::Page`].
 pub struct Page {
     pub path: &'static str,
     pub name: &'static str,
-    /// Writes into the address what the page would otherwise assume, so that it goes on showing the same thing.
     pub settle: fn(&mut Visit),
-    /// Must be quick.
     pub draw: fn(&Visit) -> Result<Markup>,
     pub work: Option<Work>,
     pub actions: &'static [(&'static str, Action)],
@@ -29,8 +28,8 @@ pub struct Page {
 pub struct Visit {
     pub studio: Arc<Studio>,
     pub page: &'static Page,
-    pub address: Address,
-    pub files: Files,
+    /// Its address and the files.
+    plain: tiltyard_pages::page::Visit,
     /// Changes whenever the same address could show something else.
     pub version: String,
     /// The trainer that this browser has chosen to be: before, for a page, and just now, for an action.
@@ -39,16 +38,31 @@ pub struct Visit {
     pub notice: OnceLock<Markup>,
 }
 
-/// The files' version and the trial changes, and the pack that they make.
-pub type Tried = ((String, Vec<String>), std::result::Result<Pack, Error>);
+static OF_THE_LAB: LazyLock<Vec<Page>> = LazyLock::new(|| {
+    fn own(visit: &Visit) -> &'static tiltyard_pages::page::Page {
+        lab::page_at(visit.page.path).expect("it was made from that one")
+    }
+    let each = lab::PAGES.iter().map(|page| Page {
+        path: page.path,
+        name: page.name,
+        settle: |visit| (own(visit).settle)(visit),
+        draw: |visit| (own(visit).draw)(visit),
+        work: Some(|visit, job| (own(visit).work)(visit, job)),
+        actions: &[("write", write)],
+    });
+    each.collect()
+});
+
+fn write(visit: &Visit, form: &Address) -> Result<Address> {
+    let to_disk = |settings: &[String]| tiltyard_lab::write_settings(&visit.studio.path, &visit.files.pack, settings);
+    let (next, news) = lab::trials::write(visit, form, to_disk)?;
+    visit.tell(news);
+    Ok(next)
+}
 
 impl Page {
     pub fn named(name: &str) -> Option<&'static Page> {
-        lab::PAGES.iter().chain(&games::PAGES).find(|page| page.path[1..] == *name)
-    }
-
-    pub fn is_lab(&self) -> bool {
-        lab::PAGES.iter().any(|page| page.path == self.path)
+        OF_THE_LAB.iter().chain(&games::PAGES).find(|page| page.path[1..] == *name)
     }
 }
 
@@ -56,8 +70,9 @@ impl Visit {
     pub fn new(studio: Arc<Studio>, page: &'static Page, query: &str) -> Visit {
         let files = locked(&studio.watched).files();
         let version = format!("{} {}", files.version, games::version(&studio, page));
-        let address = Address::of(page.path, query).without(&[notices::TICKET]);
-        Visit { studio, page, address, files, version, trainer: OnceLock::new(), notice: OnceLock::new() }
+        let plain =
+            tiltyard_pages::page::Visit { address: Address::of(page.path, query).without(&[notices::TICKET]), files };
+        Visit { studio, page, plain, version, trainer: OnceLock::new(), notice: OnceLock::new() }
     }
 
     pub fn settled(mut self) -> Visit {
@@ -65,17 +80,51 @@ impl Visit {
         self
     }
 
-    /// The pack with the trial changes. The last is kept, since it remembers a battle's solution from move to move.
-    pub fn with_trials(&self) -> std::result::Result<Pack, Error> {
-        let key = (self.files.version.clone(), self.address.all("set"));
-        let known = locked(&self.studio.tried).clone().filter(|(own, _)| *own == key);
-        let tried = known.map_or_else(|| self.files.pack.with_settings(&key.1), |(_, tried)| tried);
-        *locked(&self.studio.tried) = Some((key, tried.clone()));
-        tried
-    }
-
     /// Shown once, on the page that follows the action.
     pub fn tell(&self, notice: Markup) {
         _ = self.notice.set(notice);
+    }
+}
+
+impl Deref for Visit {
+    type Target = tiltyard_pages::page::Visit;
+
+    fn deref(&self) -> &Self::Target {
+        &self.plain
+    }
+}
+
+impl DerefMut for Visit {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.plain
+    }
+}
+
+impl Sight for Visit {
+    fn visit(&self) -> &tiltyard_pages::page::Visit {
+        self
+    }
+
+    fn version(&self) -> &str {
+        &self.version
+    }
+
+    fn is_lab(&self) -> bool {
+        lab::page_at(self.page.path).is_some()
+    }
+
+    fn nav(&self) -> Markup {
+        html! {
+            nav aria-label="The lab" { @for page in &lab::PAGES { (nav_link(self, page.path, page.name)) } }
+            nav.games aria-label="The games" { span { "Play" } @for page in &games::PAGES { (nav_link(self, page.path, page.name)) } }
+        }
+    }
+
+    fn controls(&self) -> Result<Markup> {
+        (self.page.draw)(self)
+    }
+
+    fn work(&self, job: &Job) -> Result<()> {
+        self.page.work.map_or(Ok(()), |work| work(self, job))
     }
 }

@@ -16,10 +16,9 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use crate::address::Address;
 use crate::games::wild;
-use crate::job::Job;
 use crate::page::{Page, Visit};
 use crate::problem::Problem;
-use crate::{Studio, assets, guard, lab, layout, locked, notices};
+use crate::{Studio, assets, guard, lab, layout, locked, notices, stream};
 
 type Shared = State<Arc<Studio>>;
 
@@ -96,7 +95,7 @@ async fn work(
 ) -> Response {
     let Some(page) = Page::named(&name) else { return missing() };
     let drawn = headers.get("tiltyard-drawn").and_then(|version| version.to_str().ok()).map(String::from);
-    let lines = UnboundedReceiverStream::new(Job::start(studio, page, query.unwrap_or_default(), drawn));
+    let lines = UnboundedReceiverStream::new(stream::start(studio, page, query.unwrap_or_default(), drawn));
     let body = Body::from_stream(lines.map(Ok::<_, Infallible>));
     ([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response()
 }
@@ -123,7 +122,7 @@ async fn act(
         });
         let (next, notice) = match done {
             Ok(next) => (next, visit.notice.into_inner()),
-            Err(problem) => (visit.address, Some(problem.render())),
+            Err(problem) => (visit.address.clone(), Some(problem.render())),
         };
         let ticket = notice.map(|notice| locked(&studio.notices).leave(notice));
         (cookie, Redirect::to(&next.with_all(notices::TICKET, ticket).to_string()))

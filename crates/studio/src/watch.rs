@@ -5,30 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxBuildHasher;
-use tiltyard::tools::{self, PackTools};
-use tiltyard::{Error, Pack};
-
-use crate::vocabulary::LABELS;
+use tiltyard::{Error, Pack, tools};
+use tiltyard_pages::page::{Files, Home};
 
 /// Some file systems keep times no finer than this, so a file that is younger may change again unseen.
 const SETTLING: Duration = Duration::from_secs(3);
-
-#[derive(Clone)]
-pub struct Files {
-    /// As they last were without a mistake.
-    pub pack: Pack,
-    pub mistake: Option<Error>,
-    /// Changes whenever either of those does.
-    pub version: String,
-    pub is_built_in: bool,
-}
-
-impl Files {
-    /// If not, the pack is an empty stand-in.
-    pub fn were_ever_good(&self) -> bool {
-        self.pack.files().next().is_some()
-    }
-}
 
 pub struct Watched {
     path: PathBuf,
@@ -54,10 +35,11 @@ pub fn version_of(path: &Path) -> String {
 impl Watched {
     pub fn new(path: &Path) -> Result<Watched, Error> {
         let folder = tools::files::folder(path);
-        let pack =
-            if folder.is_some() { Pack::from_files(Vec::<(String, Vec<u8>)>::new())? } else { Pack::load(path)? };
-        let files =
-            Files { pack: pack.worded(LABELS), mistake: None, version: String::new(), is_built_in: folder.is_none() };
+        let mut files =
+            Files::none(if folder.is_some() { Home::Disk } else { Home::BuiltIn(path.display().to_string()) });
+        if folder.is_none() {
+            files.take(Ok(Pack::load(path)?));
+        }
         Ok(Watched { path: path.into(), folder, files, stamps: Vec::new(), hasher: RandomState::new() })
     }
 
@@ -74,10 +56,7 @@ impl Watched {
     }
 
     fn read(&mut self) {
-        match tools::files::load_from_disk(&self.path) {
-            Ok(pack) => (self.files.pack, self.files.mistake) = (pack.worded(LABELS), None),
-            Err(error) => self.files.mistake = Some(error),
-        }
+        self.files.take(tools::files::load_from_disk(&self.path));
         let Files { pack, mistake, .. } = &self.files;
         let contents = (pack.files().collect::<Vec<_>>(), mistake.as_ref().map(Error::to_string));
         self.files.version = format!("{:016x}", self.hasher.hash_one(contents));

@@ -24,6 +24,7 @@ fn play_out(mut battle: Battle, rng: &mut fastrand::Rng) -> Result<usize, Error>
 }
 
 fn main() -> Result<(), Error> {
+    tiltyard::allow_machine_code(true);
     let words: Vec<String> = std::env::args().skip(1).collect();
     let (call, mut rng) = (Pack::load(&words[0])?.battle(None, &words[1..])?, fastrand::Rng::with_seed(1));
     let mut best = [f64::INFINITY; 3];

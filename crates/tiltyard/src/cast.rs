@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use tiltyard_engine::game::{self, BestPlay, Contest, Goal, Request};
 use tiltyard_engine::intervals::Swings;
 use tiltyard_engine::solve::Unsolved;
-use tiltyard_lang::{Player, Term, Value, suggest};
+use tiltyard_lang::{ONLY_PLAYS, Player, Term, Value, suggest};
 
 use crate::call::Detail;
-use crate::decision::{Pace, Reason, Refusal, within_budget};
+use crate::decision::{Pace, Reason, Refusal, left_out, within_budget};
 use crate::{Call, Effort, Error, OddsOptions, PlayedBy, Players};
 
 #[derive(Clone, Debug, Default)]
@@ -75,12 +75,20 @@ impl Call {
         }
         let is_solved = any(&|player| thinks(player) && matches!(player, Player::Best | Player::Sloppy(_)))
             || (wanted == Wanted::Advice && !any(&|player| matches!(player, Player::Search { .. })));
-        let (best, unsolved) =
-            match (is_solved && wanted != Wanted::StandIns).then(|| call.best_play(options, wanted)).transpose()? {
-                Some(Err((Unsolved::Fails(_), _))) if is_live => (None, None),
-                Some(Err(refusal)) => (None, Some(call.reason(refusal, options)?)),
-                solved => (solved.and_then(Result::ok), None),
-            };
+        if ONLY_PLAYS && is_solved {
+            return Err(left_out(
+                "the players `best` and `sloppy`",
+                "name others, such as `search:1000` or `rated`, or import",
+            ));
+        }
+        let (best, unsolved) = match (!ONLY_PLAYS && is_solved && wanted != Wanted::StandIns)
+            .then(|| call.best_play(options, wanted))
+            .transpose()?
+        {
+            Some(Err((Unsolved::Fails(_), _))) if is_live => (None, None),
+            Some(Err(refusal)) if !ONLY_PLAYS => (None, Some(call.reason(refusal, options)?)),
+            solved => (solved.and_then(Result::ok), None),
+        };
         let game = best.as_ref().map_or(game.clone(), |best| best.game().clone());
         let players = game::Players {
             sides: if best.is_some() { asked.sides } else { asked.stood_in_for() },

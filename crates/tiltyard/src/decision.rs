@@ -78,6 +78,11 @@ pub(crate) fn within_budget<T>(
     solved.map_err(|unsolved| (unsolved, budget))
 }
 
+/// For a build that only plays.
+pub(crate) fn left_out(what: &str, remedy: &str) -> Error {
+    Error::plain(format!("`tiltyard/play` leaves out {what}"), format!("{remedy} `tiltyard` instead"))
+}
+
 impl Reason {
     fn past_any_budget(text: &str) -> Reason {
         Reason { text: text.into(), is_too_large: false, is_past_any_budget: true }

@@ -3,12 +3,13 @@
 use serde::Serialize;
 use tiltyard_engine::intervals::{Swing, Swings};
 use tiltyard_engine::simulate::Moments;
+use tiltyard_lang::ONLY_PLAYS;
 use tiltyard_lang::decimal;
 use tiltyard_lang::math::Word;
 
 use crate::analysis::Analysis;
 use crate::cast::Wanted;
-use crate::decision::Pace;
+use crate::decision::{Pace, left_out};
 use crate::{Call, Error, Mean, Method, OddsOptions, PlayedBy, Value};
 
 /// The values of an expression or a track.
@@ -52,6 +53,9 @@ pub struct Possibility {
 impl Call {
     /// The distribution of what it gives.
     pub fn distribution(&self, options: &OddsOptions) -> Result<Distribution, Error> {
+        if ONLY_PLAYS {
+            return Err(left_out("odds", "import"));
+        }
         let call = self.cast_as(options, Wanted::Odds(Pace::Alone))?;
         let (routine, analysis) = self.with_stack(|| call.analyse(options, None))?;
         let distribution = Distribution::of(&analysis, |words| routine.value(words, &routine.result), Swings::result);

@@ -9,12 +9,15 @@ use tiltyard_lang::{limits, suggest};
 use crate::Error;
 use crate::write::{folder_of, settle};
 
+/// Where a pack is on the disk.
 pub struct Folder {
+    /// Its folder.
     pub path: PathBuf,
     /// The names of the `.tilt` files that make the pack, in order.
     pub rules: Vec<String>,
 }
 
+/// Whether a file of this name is a part of its folder's pack.
 pub fn is_rules(name: &str) -> bool {
     // Editors and archivers leave hidden twins, such as `._duel.tilt`.
     name.ends_with(".tilt") && !name.starts_with('.') && !name.contains('/')

@@ -24,13 +24,11 @@
 //!
 //! # Features
 //!
-//! All are on by default, and none changes any result. Without them the crate needs no Cranelift and no executable
-//! memory, and starts no thread.
+//! All are on by default, and none changes any result. Without them the crate needs no Cranelift and starts no thread.
 //!
-//! - `compiler` simulates with machine code instead of the interpreter.
+//! - `compiler` can simulate with machine code, once [`allow_machine_code`] has asked for it.
 //! - `memory` cuts the solver's budget to the memory that the system can spare.
 //! - `threads` simulates on all cores.
-//! - `workbooks` reads sheets from `.xlsx` and `.ods` files.
 #![warn(missing_docs)]
 
 mod analysis;
@@ -75,6 +73,14 @@ pub use play::{Outcome, Played};
 pub use players::{PlayedBy, Players};
 pub use replay::{Difference, Replay, Verdict};
 pub use value::Value;
+
+/// Lets long simulations and searches run as machine code, which is several times as fast and changes no result.
+///
+/// It holds for the whole process, and starts as `false`. Machine code needs executable memory, which consoles and iOS
+/// refuse, and for which macOS's hardened runtime is reported to kill a program. It also needs the feature `compiler`.
+pub fn allow_machine_code(is_allowed: bool) {
+    tiltyard_engine::allow_machine_code(is_allowed);
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]

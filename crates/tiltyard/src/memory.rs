@@ -12,6 +12,9 @@ pub struct Fitted {
     spare_bytes: u64,
 }
 
+/// WebAssembly has only 4 GB of them.
+const ADDRESSES: u64 = usize::MAX as u64;
+
 /// The budgets of all the solves that are under way.
 static PROMISED: Mutex<u64> = Mutex::new(0);
 static FREED: Condvar = Condvar::new();
@@ -60,7 +63,7 @@ impl Fitted {
 
 #[cfg(not(feature = "memory"))]
 fn spare_bytes() -> u64 {
-    u64::MAX
+    ADDRESSES / 3
 }
 
 /// The budget counts what the solver fills. Its lists also take room to grow into, which costs addresses but little
@@ -73,7 +76,7 @@ fn spare_bytes() -> u64 {
     let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
     let free = Some(system.available_memory()).filter(|bytes| *bytes > 0).into_iter().chain(in_container).min();
     let spare = [free.map(|bytes| bytes / 3 * 2), free_addresses(&mut system).map(|bytes| bytes / 3)];
-    spare.into_iter().flatten().min().unwrap_or(u64::MAX)
+    spare.into_iter().flatten().fold(ADDRESSES / 3, u64::min)
 }
 
 /// What `ulimit -v` and `ulimit -d` leave.

@@ -8,13 +8,14 @@ use tiltyard_engine::game::Goal;
 use tiltyard_engine::intervals::Swing;
 use tiltyard_engine::simulate::Moments;
 use tiltyard_engine::solve::Solution;
+use tiltyard_lang::ONLY_PLAYS;
 use tiltyard_lang::math::Word;
 use tiltyard_lang::{Type, Value, suggest};
 
 use crate::analysis::Analysis;
 use crate::call::Detail;
 use crate::cast::Wanted;
-use crate::decision::{Decision, Pace};
+use crate::decision::{Decision, Pace, left_out};
 use crate::value::{as_object, by_key};
 use crate::{Call, Distribution, Error, Mean, Method, OddsOptions, Outcome, PlayedBy};
 
@@ -95,6 +96,9 @@ impl<T: Copy> Outcomes<T> {
 impl Call {
     /// The odds of a battle: exact if that fits the budget, and otherwise simulated.
     pub fn odds(&self, options: &OddsOptions) -> Result<Odds, Error> {
+        if ONLY_PLAYS {
+            return Err(left_out("odds", "import"));
+        }
         self.cast_as(options, Wanted::Odds(Pace::Alone))?.odds_as_cast(options)
     }
 

@@ -7,8 +7,11 @@
 
 from ._battle import Battle, Waiting
 from ._errors import Error, InputError, PackError, RulesError
+from ._function import Function
 from ._native import VERSION as __version__
-from ._pack import Function, Pack
+from ._native import allow_machine_code
+from ._pack import Pack
+from ._reports import Diff, Report
 from ._results import Advice, Best, Checked, Distribution, Event, Matrix, Odds, Played, Survey, Sweep, Tuned, Weights
 
 __all__ = [
@@ -16,6 +19,7 @@ __all__ = [
     "Battle",
     "Best",
     "Checked",
+    "Diff",
     "Distribution",
     "Error",
     "Event",
@@ -26,6 +30,7 @@ __all__ = [
     "Pack",
     "PackError",
     "Played",
+    "Report",
     "RulesError",
     "Survey",
     "Sweep",
@@ -33,8 +38,9 @@ __all__ = [
     "Waiting",
     "Weights",
     "__version__",
+    "allow_machine_code",
 ]
 
 # Pickles and tracebacks then name the package, and not a private module that may move.
-for _name in __all__[:-1]:
+for _name in __all__[:-2]:
     globals()[_name].__module__ = __name__

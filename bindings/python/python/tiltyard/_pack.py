@@ -33,6 +33,8 @@ from ._arguments import (
 from ._battle import Battle, starting
 from ._cluster import Executor, usable
 from ._errors import InputError
+from ._function import Function
+from ._reports import Diff, Report
 from ._results import Best, Checked, Distribution, Matrix, Odds, Played, Survey, Sweep, Tuned, Weights, read
 
 
@@ -87,7 +89,7 @@ class Pack:
         """The rows of each table whose rows have names."""
         return self._core.tables()
 
-    def function(self, name: str) -> "Function":
+    def function(self, name: str) -> Function:
         """The function or the battle of this name."""
         return Function(self, name)
 
@@ -352,6 +354,51 @@ class Pack:
         (data, heading), _ = read(self._core.tune(lineup, (varied(vary), aims), way, usable(executor)))
         return Tuned(data, heading, self.with_settings({change["name"]: change["to"] for change in data["changes"]}))
 
+    def diff(
+        self,
+        new: "Pack",
+        *arguments: object,
+        battle: str | None = None,
+        rows: Entrants = None,
+        columns: Entrants = None,
+        metric: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+    ) -> Diff:
+        """What has changed from this pack to the `new` one: the numbers, the matchups and the claims."""
+        if not isinstance(new, Pack):
+            raise InputError("`diff` takes the new pack first, as in `old.diff(old.with_settings(...))`")
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        data, _ = read(self._core.diff(new._core, seats(battle, arguments, rows, columns, metric), way))
+        return Diff(data)
+
+    def report(
+        self,
+        *arguments: object,
+        title: str | None = None,
+        battle: str | None = None,
+        rows: Entrants = None,
+        columns: Entrants = None,
+        metric: str | None = None,
+        players: Players = None,
+        goal: str | None = None,
+        exact: bool = False,
+        simulate: int | None = None,
+        seed: int = 1,
+        max_steps: int = MAX_STEPS,
+        threads: int | None = None,
+    ) -> Report:
+        """Its claims, matchups, rankings and weights, as one web page."""
+        name = text("title", title) or (self._path.stem if self._path else "pack")
+        way = how(exact, simulate, seed, max_steps, threads, who(players, goal))
+        data, _ = read(self._core.report(seats(battle, arguments, rows, columns, metric), name, way))
+        return Report(*data)
+
     def __getstate__(self) -> dict[str, Any]:
         return {"version": 2, "pack": self._core.stored(), "settings": self._core.settings()}
 
@@ -367,56 +414,3 @@ class Pack:
 
     def __repr__(self) -> str:
         return f"<Pack: {', '.join([*self._core.file_names(), *self._core.settings()])}>"
-
-
-class Function:
-    """One of a pack's functions or battles, found once and cheap to call.
-
-    Its arguments are values. A `str` is text, an enum's value, dice or a row's name, and is never run as Tilt.
-    """
-
-    def __init__(self, pack: Pack, name: str) -> None:
-        self._pack, self._name, self._core = pack, name, pack._core.function(name)
-
-    def __call__(self, *arguments: object) -> Any:  # noqa: ANN401
-        """The value of a function that draws nothing."""
-        return self._core.call(arguments)
-
-    def play(
-        self,
-        *arguments: object,
-        seed: int | None = None,
-        number: int = 0,
-        dice: Dice | None = None,
-        players: Players = None,
-        goal: str | None = None,
-        choices: Choices = (),
-        max_steps: int = MAX_STEPS,
-    ) -> Played:
-        """Plays it once, as `Pack.play` does."""
-        return Played(
-            *json.loads(self._core.play(arguments, throw(seed, number, dice, max_steps, who(players, goal), choices)))
-        )
-
-    def start(
-        self,
-        *arguments: object,
-        seed: int | None = None,
-        number: int = 0,
-        dice: Dice | None = None,
-        choices: Choices = (),
-        max_steps: int = MAX_STEPS,
-    ) -> Battle:
-        """Starts a battle, as `Pack.start` does."""
-        way = starting(seed, number, dice, max_steps, choices)
-        return Battle(self._pack, self._core.start(arguments, way), way.dice)
-
-    def written(self, *arguments: object) -> str:
-        """The call as a Tilt expression, for `Pack.eval` or a metric."""
-        return self._core.written(arguments)
-
-    def __reduce__(self) -> tuple[type["Function"], tuple[Pack, str]]:
-        return Function, (self._pack, self._name)
-
-    def __repr__(self) -> str:
-        return f"<Function: {self._name}>"

@@ -51,10 +51,38 @@ pub enum Command {
     Diff(Diff),
     Report(Report),
     New(New),
+    Format(Format),
+    Lsp(Lsp),
     Serve(Serve),
     Castle(castle::Castle),
     Trainer(trainer::Trainer),
     Wild(wild::Wild),
+}
+
+/// Lay rules out in the usual way. Comments stay, and no meaning changes.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tiltyard format examples/party
+  tiltyard format --check examples")]
+pub struct Format {
+    /// .tilt files, or folders, which are gone through with those inside them
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing, and end with status 1 if a file would change
+    #[arg(long)]
+    pub check: bool,
+}
+
+/// Serve an editor: errors as you type, help, completion, renaming and formatting.
+#[derive(Args)]
+#[command(
+    after_help = "An editor starts this itself, and speaks the Language Server Protocol on its input and output."
+)]
+pub struct Lsp {
+    /// Many editors add this. It is the only way in any case
+    #[arg(long, hide = true)]
+    pub stdio: bool,
 }
 
 /// Open the studio: balance a pack, and play the games, in a browser.
@@ -298,12 +326,12 @@ pub struct Common {
 #[derive(Clone)]
 pub struct Script(pub Vec<Answer>);
 
-/// The program's arguments. One such as `-7 // 2` gets a blank before it, so that it is not taken for flags.
-pub fn words() -> impl Iterator<Item = OsString> {
-    std::env::args_os().map(|word| match word.to_str().and_then(|text| text.strip_prefix('-')) {
+/// An argument such as `-7 // 2` gets a blank before it, so that it is not taken for flags.
+pub fn unflagged(word: OsString) -> OsString {
+    match word.to_str().and_then(|text| text.strip_prefix('-')) {
         Some(rest) if !rest.starts_with('-') && !rest.chars().all(char::is_alphabetic) => format!(" -{rest}").into(),
         _ => word,
-    })
+    }
 }
 
 fn script(text: &str) -> Result<Script, String> {

@@ -5,6 +5,7 @@ pub mod check;
 pub mod choices;
 pub mod diff;
 pub mod eval;
+pub mod format;
 pub mod matrix;
 pub mod new;
 pub mod odds;

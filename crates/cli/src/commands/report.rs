@@ -1,11 +1,16 @@
 //! `tiltyard report`
 
-use serde_json::json;
-
 use super::Done;
 use crate::arguments::Report;
 use crate::failure::{Commands, Failure};
 use crate::files::{self, Kind};
+
+#[derive(serde::Serialize)]
+struct Written<'r, R> {
+    file: String,
+    #[serde(flatten)]
+    report: &'r R,
+}
 
 pub fn run(arguments: &Report) -> Result<Done, Failure> {
     let (pack, commands) = (arguments.common.load(&arguments.pack)?, Commands(&arguments.pack));
@@ -23,9 +28,12 @@ pub fn run(arguments: &Report) -> Result<Done, Failure> {
     report.choices.iter_mut().for_each(|choices| commands.fill_in_mistakes(choices));
     files::save(&path, Kind::Report, &report.page(&name))?;
     Ok(match arguments.common.json {
-        true => Done::json(
-            &lab.naming_players(&json!({"file": path.display().to_string(), "claims": report.claims, "findings": report.findings, "matrix": report.matrix, "choices": report.choices, "left_out": report.left_out})),
-        ),
-        false => Done::text(format!("{}Wrote {}\n{}", crate::show::players(&lab.players().lines()), path.display(), crate::show::left_out(&report.left_out))),
+        true => Done::json(&lab.naming_players(&Written { file: path.display().to_string(), report: &report })),
+        false => Done::text(format!(
+            "{}Wrote {}\n{}",
+            crate::show::players(&lab.players().lines()),
+            path.display(),
+            crate::show::left_out(&report.left_out)
+        )),
     })
 }

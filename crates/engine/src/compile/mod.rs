@@ -59,9 +59,10 @@ pub struct Runner<'c> {
 }
 
 impl Compiled {
-    /// Whether compiling costs less than interpreting so many steps.
+    /// Whether compiling is allowed, and costs less than interpreting so many steps.
     pub fn pays(routine: &Routine, steps: u64) -> bool {
-        steps > STEPS_TO_COMPILE_AN_OP * (routine.size() as u64 + 50)
+        crate::MAY_COMPILE.load(std::sync::atomic::Ordering::Relaxed)
+            && steps > STEPS_TO_COMPILE_AN_OP * (routine.size() as u64 + 50)
     }
 
     /// `None` where machine code cannot be made, and the interpreter must do.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tiltyard_lang::{Player, Span};
+use tiltyard_lang::{ONLY_PLAYS, Player, Span};
 
 use super::search::Search;
 use super::{BestPlay, Game, Offer, Table};
@@ -76,7 +76,11 @@ impl<'g> Computer<'g> {
         self.players.without_thought(offer, &mut dice).unwrap_or_else(|| {
             let look_aheads = match self.players.sides[offer.side] {
                 Player::Search { look_aheads, .. } => look_aheads,
-                _ => match self.best.and_then(|best| best.options(table, self.cancel.clone()).ok()) {
+                _ => match self
+                    .best
+                    .filter(|_| !ONLY_PLAYS)
+                    .and_then(|best| best.options(table, self.cancel.clone()).ok())
+                {
                     Some(options) if options.is_empty() => return offer.favourite.unwrap_or(0),
                     Some(options) => {
                         let shares: Vec<f64> = options.iter().map(|option| option.share).collect();

@@ -45,6 +45,7 @@ fn seeds(usual: u64) -> Range<u64> {
 }
 
 fn checked(source: &str) -> Program {
+    tiltyard::allow_machine_code(true);
     Program::check(&["test.tilt"], &mut |_| Ok(source.into()))
         .unwrap_or_else(|report| panic!("{}\n{source}", report.render(false)))
 }

@@ -15,6 +15,7 @@ use crate::seating::Seating;
 use crate::stats::Stat;
 use crate::{Checked, Error, Figure, Finding, Lab, LeftOut, Lineup, Matrix, Omission, Result, Stats, Sureness};
 
+#[derive(serde::Serialize)]
 pub struct Report {
     pub claims: Vec<Checked>,
     pub findings: Vec<Finding>,
@@ -24,11 +25,17 @@ pub struct Report {
     /// The battles and the matchups that the matrix does not have.
     pub left_out: Vec<LeftOut>,
     /// What each stat is worth.
+    #[serde(skip)]
     weights: Vec<Chart>,
+    #[serde(skip)]
     settings: Vec<String>,
+    #[serde(skip)]
     seed: u64,
+    #[serde(skip)]
     reason_to_simulate: Option<String>,
+    #[serde(skip)]
     remarks: Vec<String>,
+    #[serde(skip)]
     players: Vec<String>,
 }
 

@@ -24,7 +24,7 @@ use crate::notes::{Cost, affordable};
 use crate::vary::Vary;
 use crate::{Checked, DialValue, Lab, Lineup, Result, Verdict};
 pub(crate) use goal::{Aims, Gauge, Goal};
-pub use patch::{BY_HAND, write_settings};
+pub use patch::{BY_HAND, files_with_settings, write_settings};
 use search::{Best, Search};
 use slopes::Slopes;
 use space::{Point, Space};

@@ -30,6 +30,18 @@ pub fn folder<'d>(path: &Path, pack: &Pack, dials: impl Iterator<Item = &'d Dial
 
 /// Writes what these settings change into the files that the pack at `path` was read from.
 pub fn write_settings(path: &Path, pack: &Pack, settings: &[String]) -> Result<Vec<String>> {
+    let (tried, changes) = changes_of(pack, settings)?;
+    write(&folder(path, pack, changes.iter().map(|change| &change.dial))?, pack, &tried, &changes)
+}
+
+/// The same for files that are kept elsewhere than on a disk.
+pub fn files_with_settings<'p>(pack: &'p Pack, settings: &[String]) -> Result<Vec<Replacement<'p>>> {
+    let (tried, changes) = changes_of(pack, settings)?;
+    rewritten(pack, &tried, &changes)
+}
+
+/// With the pack that they make. It is an error if any must be made by hand.
+fn changes_of(pack: &Pack, settings: &[String]) -> Result<(Pack, Vec<Change>)> {
     let (tried, mut changes) = (pack.with_settings(settings)?, Vec::<Change>::new());
     for (name, _) in settings.iter().filter_map(|setting| tiltyard_lang::split_setting(setting)) {
         let [old, new] = [pack, &tried].map(|pack| pack.program().dials(Term::Setting, name));
@@ -39,14 +51,13 @@ pub fn write_settings(path: &Path, pack: &Pack, settings: &[String]) -> Result<V
             changes.push(Change { name: dial.name.clone(), from, to, place: None, dial });
         }
     }
-    let folder = folder(path, pack, changes.iter().map(|change| &change.dial))?;
     if find_by_hand(pack, &mut changes)? {
         let places =
             changes.iter().map(|it| format!("{}: {} = {}", it.place.as_deref().unwrap_or_default(), it.name, it.to));
         let advice = format!("change these yourself:\n{}", places.collect::<Vec<_>>().join("\n"));
         return Err(Error::plain(format!("nothing was written, because {BY_HAND}"), advice));
     }
-    write(&folder, pack, &tried, &changes)
+    Ok((tried, changes))
 }
 
 impl Tuned {
@@ -77,12 +88,15 @@ fn find_by_hand(pack: &Pack, changes: &mut [Change]) -> Result<bool> {
     Ok(is_by_hand)
 }
 
-/// Gives the names of the files that changed.
-fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
-    let edits = pack.program().edits(&values(changes))?;
+fn failure(title: String, changes: &[Change]) -> Error {
     let settings: Vec<String> = changes.iter().map(|change| format!("{} = {}", change.name, change.to)).collect();
-    let failure = |title: String| Error::plain(title, format!("the new values are {}", settings.join(", ")));
-    let refuse = |why: String| failure(format!("nothing was written, because {why}"));
+    Error::plain(title, format!("the new values are {}", settings.join(", ")))
+}
+
+/// All of its files, with the changes made in them.
+fn rewritten<'p>(pack: &'p Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<Replacement<'p>>> {
+    let edits = pack.program().edits(&values(changes))?;
+    let refuse = |why: String| failure(format!("nothing was written, because {why}"), changes);
     let files = pack.files().map(|(name, old)| {
         let unfit = || refuse(format!("`{name}` cannot hold them as it is encoded; save it as UTF-8"));
         Ok(Replacement { name, old, new: edited(name, old, &edits).ok_or_else(unfit)? })
@@ -94,9 +108,18 @@ fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result
     if numbers(&reread) != numbers(tuned) {
         return Err(refuse("the files would not give just these numbers, as when two tables share a sheet".into()));
     }
+    Ok(files)
+}
+
+/// Gives the names of the files that changed.
+fn write(folder: &Path, pack: &Pack, tuned: &Pack, changes: &[Change]) -> Result<Vec<String>> {
+    let files = rewritten(pack, tuned, changes)?;
     tools::files::replace_together(folder, &files).map_err(|Unwritten { why, is_partial }| match is_partial {
-        true => failure(format!("only some files were written, because {why}; the next run will finish or undo that")),
-        false => refuse(why),
+        true => failure(
+            format!("only some files were written, because {why}; the next run will finish or undo that"),
+            changes,
+        ),
+        false => failure(format!("nothing was written, because {why}"), changes),
     })?;
     Ok(files.iter().filter(|file| file.old != file.new).map(|file| file.name.into()).collect())
 }

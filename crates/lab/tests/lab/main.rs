@@ -21,6 +21,7 @@ use tiltyard::{Effort, OddsOptions, Pack, Players};
 use tiltyard_lab::{Figure, Lab, Lineup};
 
 fn lab_with(effort: Effort, seed: u64, threads: usize) -> Lab {
+    tiltyard::allow_machine_code(true);
     let mut options = OddsOptions::default();
     (options.effort, options.seed, options.threads) = (effort, seed, threads);
     Lab::new(&options).unwrap()
@@ -44,6 +45,7 @@ fn party() -> Pack {
 
 /// Its players follow their ratings.
 fn rated_lab(effort: Effort, threads: usize) -> Lab {
+    tiltyard::allow_machine_code(true);
     let mut options = OddsOptions::default();
     (options.effort, options.threads, options.players) = (effort, threads, Players::named("rated").unwrap());
     Lab::new(&options).unwrap()

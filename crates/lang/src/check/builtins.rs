@@ -9,7 +9,7 @@ use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind};
 use crate::{Span, Type};
 
-const USAGES: [&str; 21] = [
+pub const USAGES: [&str; 21] = [
     "min(a, b, ...)",
     "max(a, b, ...)",
     "abs(x)",

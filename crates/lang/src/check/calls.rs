@@ -30,6 +30,11 @@ impl Checker<'_> {
             let callee = self.name(&name.text, None, name.span)?;
             return self.apply(callee, arguments, span);
         }
+        self.expect_value(&name.text, hint);
+        match declared.filter(|(_, it)| matches!(it.kind, DeclarationKind::Function(_) | DeclarationKind::Record(_))) {
+            Some((id, _)) => self.mention_declaration(id, name.span),
+            None => self.mention_built_in(name),
+        }
         match declared.map(|(id, declaration)| (id, &declaration.kind)) {
             Some((id, DeclarationKind::Function(_))) => self.call_function(id, arguments, span),
             Some((id, DeclarationKind::Record(_))) => match self.declared_type(id, name.span)? {
@@ -64,7 +69,9 @@ impl Checker<'_> {
     fn call_function(&mut self, id: Id, arguments: &[ast::Argument], span: Span) -> Option<Expr> {
         let name = &self.declaration(id).name;
         let signature = self.signature(id, span)?;
+        self.mention_labels(id, arguments);
         if arguments.len() != signature.parameters.len() {
+            arguments.iter().zip(&signature.parameters).for_each(|(it, to)| self.look_through(&it.value, Some(&to.ty)));
             let title = format!(
                 "`{}` takes {}, but is given {}",
                 name.text,

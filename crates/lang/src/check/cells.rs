@@ -115,6 +115,7 @@ impl Checker<'_> {
 
     fn cell_item(&mut self, cell: &Cell, ty: &Type, place: Place) -> Option<Value> {
         let (Cell { text, span, .. }, name) = (cell, place.name);
+        self.expect_at(text, |_| super::Expected::Cell(ty.present().clone()));
         if is_nested(cell, place) {
             return self.refuse(has_parts(cell, place));
         } else if let Some(inner) = ty.inside() {
@@ -148,7 +149,10 @@ impl Checker<'_> {
                 Err(misread) => misread,
             },
             _ => match sheet::value(text, ty, place.sheet.habit(place.column, cell)) {
-                Ok(value) => return Some(value),
+                Ok(value) => {
+                    self.mention_cell(cell, &value);
+                    return Some(value);
+                }
                 Err(misread) => misread,
             },
         };

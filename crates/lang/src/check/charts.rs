@@ -62,6 +62,7 @@ impl Checker<'_> {
             }
             match plain_value(&heading.text, &Type::Enum(of.clone())) {
                 Ok(value) => {
+                    self.mention_cell(heading, &value);
                     if let Some((_, first)) = found[value.word() as usize].replace((position, heading.span)) {
                         self.report_twice(&Name { text: heading.text.to_string(), span: heading.span }, first);
                     }

@@ -10,7 +10,7 @@ use crate::syntax::ast::{self, Name};
 use crate::tree::{Argument, Effects, Expr, Kind, Measure};
 use crate::{Diagnostic, Player, RecordType, Span, Type, Value, suggest};
 
-const USAGES: [&str; 5] = [
+pub const USAGES: [&str; 5] = [
     "odds(battle)",
     "probability(battle?, condition)",
     "mean(value, track?)",
@@ -230,6 +230,7 @@ impl<'a> Checker<'a> {
     }
 
     fn track_named(&mut self, name: &str, span: Span) -> Option<usize> {
+        self.mention_track(name, span);
         let found = self.body.tracks.iter().copied().find(|&track| self.scope.tracks[track].name == name);
         if found.is_some() || self.body.is_broken {
             return found;

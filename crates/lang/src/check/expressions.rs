@@ -1,7 +1,7 @@
 //! Checks an expression, by handing each kind to the part of the checker that knows it.
 
 use super::control::Want;
-use super::{Checker, int, truth, types};
+use super::{Checker, Expected, int, truth, types};
 use crate::draws::Draw;
 use crate::math::Unary;
 use crate::syntax::ast::{self, ExprKind, Name, TypeName};
@@ -12,6 +12,7 @@ impl Checker<'_> {
     /// `hint` is the type that is expected, if one is. It only makes names clear: the result may be of any type.
     pub(super) fn expr(&mut self, written: &ast::Expr, hint: Option<&Type>) -> Expr {
         let expr = self.deeper(written.span, |checker| checker.by_kind(written, hint)).flatten();
+        self.mention_expr(written, expr.as_ref());
         expr.unwrap_or_else(|| self.stand_in(Type::Unknown, written.span))
     }
 
@@ -150,6 +151,7 @@ impl Checker<'_> {
         let base = self.present(base);
         let is_formula =
             |field: &crate::Field| field.name == name.text && matches!(field.ty.present(), Type::Formula(_));
+        self.expect_at(&name.text, |_| Expected::Member(base.ty.clone()));
         match base.ty.clone() {
             Type::Unknown => None,
             Type::Record(record) if record.fields.iter().any(is_formula) => {
@@ -157,8 +159,12 @@ impl Checker<'_> {
                 self.apply(callee, arguments, span)
             }
             Type::List(list) => self.list_method(base, &list, name, arguments, hint, span),
-            Type::Record(record) if name.text == "with" => Some(self.with(base, &record, arguments, span)),
+            Type::Record(record) if name.text == "with" => {
+                self.mention_built_in(name);
+                Some(self.with(base, &record, arguments, span))
+            }
             Type::Record(record) if name.text == "remade" => {
+                self.mention_built_in(name);
                 Some(self.remade((base, written), &record, arguments, span))
             }
             other => {

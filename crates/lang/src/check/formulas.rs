@@ -104,14 +104,16 @@ impl Checker<'_> {
             let advice = "it can read only its own arguments, params and tables; make this one of its arguments";
             return self.error(format!("a formula cannot use the variable `{name}`"), at, advice);
         }
-        let names: Vec<&str> = names.iter().map(|name| name.text.as_str()).collect();
-        let formula = Formula::new(ty, &names, self.source(body.span));
+        let texts: Vec<&str> = names.iter().map(|name| name.text.as_str()).collect();
+        let formula = Formula::new(ty, &texts, self.source(body.span));
+        self.mention_formula(&formula, body.span, names.iter().map(|name| name.span).collect());
         Some(Expr::constant(self.formula_at(formula, body.span), Type::Formula(ty.clone()), span))
     }
 
     /// It is checked once something calls it, or at the end, so it may read the very table that it stands in.
     pub(super) fn formula_at(&mut self, formula: Formula, span: Span) -> Value {
         self.meet(&formula, span);
+        self.mention_formula(&formula, span, Vec::new());
         formula.into()
     }
 
@@ -164,7 +166,7 @@ impl Checker<'_> {
         self.refuse(diagnostic.note(advice))
     }
 
-    fn formula_body(&mut self, formula: &Formula, span: Span) -> Option<Function> {
+    pub(super) fn formula_body(&mut self, formula: &Formula, span: Span) -> Option<Function> {
         let (types, (names, text)) = (self.formula_signature(&formula.ty)?, formula.parts());
         let (result, arguments) = types.split_last()?;
         if names.len() != arguments.len() {

@@ -188,6 +188,7 @@ impl<'a> Checker<'a> {
         self.body.locals.push(Local { name: name.into(), ty, changeable, span });
         let local = self.body.locals.len() - 1;
         self.body.visible.push(local);
+        self.mention_local(local, span);
         local
     }
 

@@ -58,6 +58,7 @@ impl Checker<'_> {
         let declared = self.declaration_named(base);
         if let Some((id, ast::Declaration { name, kind: DeclarationKind::Chart { rows, columns, .. }, .. })) = declared
         {
+            self.mention_declaration(id, base.span);
             let [row, column] = indices else {
                 return self.error(
                     "a chart takes a row and a column",
@@ -102,6 +103,9 @@ impl Checker<'_> {
 
     pub(super) fn row_index(&mut self, table: Id, written: &ast::Expr, name: Expr) -> Option<Expr> {
         let (rows, span) = (self.row_names(table, name.span)?, name.span);
+        self.expect_at(if let ExprKind::Text(text) = &written.kind { text } else { "" }, |_| {
+            super::Expected::RowOf(table)
+        });
         match &written.kind {
             _ if rows.names.is_empty() => self.error(
                 format!("the rows of `{}` have no names", rows.table),
@@ -109,7 +113,10 @@ impl Checker<'_> {
                 "give them a field `name: text`",
             ),
             ExprKind::Text(text) => match rows.positions.get(text.as_str()) {
-                Some(position) => Some(int(*position as i64, span)),
+                Some(position) => {
+                    self.mention_row((table, *position), text, span);
+                    Some(int(*position as i64, span))
+                }
                 None => self.no_such_row(&rows, text, span),
             },
             _ => Some(self.made(Kind::RowNamed(rows, Box::new(name)), Type::Int, span)),

@@ -121,6 +121,7 @@ impl Checker<'_> {
         if let (Type::Enum(of), Some(name)) = (ty.present(), written.as_name())
             && let Some(position) = of.position(name)
         {
+            self.mention_value(of, position, name, written.span);
             return Some(Expr::constant(ty.holding(Value::Enum(of.clone(), position)), ty.clone(), written.span));
         }
         let (value, effects) = self.fixed(written, ty, "a pattern")?;

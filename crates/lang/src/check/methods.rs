@@ -6,7 +6,7 @@ use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Kind, ListChange, ListRead};
 use crate::{ListType, Span, Type, suggest};
 
-const USAGES: [&str; 25] = [
+pub const USAGES: [&str; 25] = [
     "len()",
     "sum()",
     "min()",
@@ -81,6 +81,7 @@ impl Checker<'_> {
         let Some(usage) = usage_of(&USAGES, &name.text) else {
             return self.error(format!("a list has no method `{}`", name.text), name.span, advice(&name.text));
         };
+        self.mention_built_in(name);
         let given = self.plain_arguments(usage, arguments, span)?;
         if usage.contains("=>") || (name.text == "count" && matches!(given[0].kind, ast::ExprKind::Lambda(..))) {
             return self.for_each_item(items, list, (name, usage), given[0], hint, span);

@@ -29,6 +29,7 @@ mod lists;
 mod logs;
 mod loops;
 mod matching;
+mod mentions;
 mod methods;
 mod metrics;
 mod names;
@@ -59,7 +60,14 @@ use crate::tree::{Expr, Function, Kind, Local, LocalId, RowNames, TrackId};
 use crate::{Diagnostic, EnumType, Report, Severity, Sources, Span, Track, Type, Value, limits};
 pub use combinations::Combinations;
 pub use dials::Dial;
+pub(crate) use mentions::{CURSOR, Expected, Mention, Mentions, Thing};
+pub(crate) use methods::is_method;
 use uses::User;
+
+/// How each of the built-in functions is called, and then each of a list's methods.
+pub(crate) fn usages() -> [Vec<&'static str>; 2] {
+    [[&builtins::USAGES[..], &claims::USAGES].concat(), methods::USAGES.into()]
+}
 
 /// A declaration's position in the pack.
 type Id = usize;
@@ -208,6 +216,8 @@ pub struct Checker<'a> {
     ignores_lengths: bool,
     /// Only while a whole pack is checked: the uses that have been met.
     users: Option<uses::Users>,
+    /// Only for an editor.
+    pub(crate) mentions: Option<Box<Mentions>>,
 }
 
 impl<'a> Checker<'a> {
@@ -223,6 +233,7 @@ impl<'a> Checker<'a> {
             budget: budget::Budget::default(),
             ignores_lengths: false,
             users: None,
+            mentions: None,
         }
     }
 
@@ -329,6 +340,7 @@ impl<'a> Checker<'a> {
                 memory(&mut self.scope).insert(key.clone(), Progress::Started);
                 let outer = std::mem::take(&mut self.body);
                 self.body.shrunk = &self.declaration(id).shrunk;
+                self.body.is_broken = self.declaration(id).is_damaged;
                 let result = self.deeper(used_at, work).flatten();
                 self.body = outer;
                 memory(&mut self.scope).insert(key, Progress::Done(result.clone()));

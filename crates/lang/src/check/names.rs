@@ -1,21 +1,23 @@
 //! Finds what a bare name means: a variable, a constant, an enum value or a table's row, in that order.
 
 use super::budget::GUESS;
-use super::{Checker, Id, Progress, types};
+use super::{Checker, Expected, Id, Progress, types};
 use crate::syntax::ast::{self, DeclarationKind, Name};
 use crate::tree::{Expr, Kind, LocalId};
 use crate::{EnumType, Span, Type, Value, suggest};
 use std::sync::Arc;
-
-fn enum_value(of: &Arc<EnumType>, name: &str, span: Span) -> Option<Expr> {
-    Some(Expr::constant(Value::Enum(of.clone(), of.position(name)?), Type::Enum(of.clone()), span))
-}
 
 fn has_value(kind: &DeclarationKind) -> bool {
     matches!(kind, DeclarationKind::Constant { .. } | DeclarationKind::Table { .. })
 }
 
 impl<'a> Checker<'a> {
+    pub(super) fn enum_value(&mut self, of: &Arc<EnumType>, name: &str, span: Span) -> Option<Expr> {
+        let position = of.position(name)?;
+        self.mention_value(of, position, name, span);
+        Some(Expr::constant(Value::Enum(of.clone(), position), Type::Enum(of.clone()), span))
+    }
+
     pub(super) fn local_named(&self, name: &str) -> Option<LocalId> {
         self.body.visible.iter().rev().copied().find(|&local| self.body.locals[local].name == name)
     }
@@ -36,6 +38,7 @@ impl<'a> Checker<'a> {
     pub(super) fn enum_named(&mut self, written: &ast::Expr) -> Option<Type> {
         match self.declaration_named(written) {
             Some((id, ast::Declaration { kind: DeclarationKind::Enum(_), .. })) => {
+                self.mention_declaration(id, written.span);
                 Some(self.declared_type(id, written.span).unwrap_or(Type::Unknown))
             }
             None => {
@@ -51,12 +54,16 @@ impl<'a> Checker<'a> {
     pub(super) fn value_of_enum(&mut self, ty: &Type, name: &Name, span: Span) -> Option<Expr> {
         let Type::Enum(of) = ty else { return None };
         let title = || format!("`{}` has no value `{}`", of.name, name.text);
-        enum_value(of, &name.text, span)
+        self.expect_at(&name.text, |_| Expected::ValueOf(ty.clone()));
+        self.enum_value(of, &name.text, Span { start: name.span.start, ..span })
+            .map(|value| Expr { span, ..value })
             .or_else(|| self.error(title(), name.span, suggest::hint(&name.text, of.names())))
     }
 
     pub(super) fn name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
+        self.expect_value(name, hint);
         if let Some(local) = self.local_named(name) {
+            self.mention_local(local, span);
             if let Some(item) = self.body.aliases.get(&local).cloned() {
                 return Some(self.alias_at(item, span));
             }
@@ -67,6 +74,7 @@ impl<'a> Checker<'a> {
             return Some(amount);
         }
         if let Some((id, _)) = self.declared(name).filter(|(_, declaration)| has_value(&declaration.kind)) {
+            self.mention_declaration(id, span);
             return Some(self.constant(id, span)?.at(span));
         }
         if name == "none" && hint.is_some_and(|ty| ty.inside().is_some()) {
@@ -77,7 +85,7 @@ impl<'a> Checker<'a> {
             return Some(measure);
         }
         match hint {
-            Some(Type::Enum(of)) if of.position(name).is_some() => return enum_value(of, name, span),
+            Some(Type::Enum(of)) if of.position(name).is_some() => return self.enum_value(of, name, span),
             Some(Type::Record(_)) => {
                 if let Some(row) = self.row_named(name, hint, span) {
                     return Some(self.row_value(row, span)?.at(span));
@@ -105,7 +113,7 @@ impl<'a> Checker<'a> {
         match self.row_named(name, None, span) {
             Some(row) => Some(self.row_value(row, span)?.at(span)),
             None => {
-                let built_in = EnumType::built_in().into_iter().find_map(|of| enum_value(of, name, span));
+                let built_in = EnumType::built_in().into_iter().find_map(|of| self.enum_value(of, name, span));
                 let built_in = built_in.or_else(|| (name == "none").then(|| super::optionals::none(None, span)));
                 built_in.or_else(|| self.unknown_name(name, hint, span))
             }
@@ -117,7 +125,8 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown_name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
-        if let Some((_, declaration)) = self.declared(name) {
+        if let Some((id, declaration)) = self.declared(name) {
+            self.mention_declaration(id, span);
             let label = match &declaration.kind {
                 DeclarationKind::Chart { .. } => format!("read a cell with `{name}[row, column]`"),
                 DeclarationKind::Enum(_) => format!("name one of its values, as in `{name}.value`"),

@@ -102,6 +102,7 @@ impl Checker<'_> {
                 }
                 (ExprKind::Name(table), Type::Text) => match checker.declared(table) {
                     Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) => {
+                        checker.mention_declaration(id, written.span);
                         checker.row_names(id, written.span).map(Limit::Names)
                     }
                     _ => {

@@ -44,10 +44,14 @@ impl Checker<'_> {
         if let Type::Record(record) = ty {
             self.spend(record.fields.len() / 4);
         }
+        self.expect_at(&name.text, |_| super::Expected::Member(ty.clone()));
         let label = match ty {
             Type::Unknown => return None,
             Type::Record(record) => match record.position(&name.text) {
-                Some(position) => return Some((position, record.fields[position].ty.clone())),
+                Some(position) => {
+                    self.mention_field(&record.fields[position], name.span);
+                    return Some((position, record.fields[position].ty.clone()));
+                }
                 None => suggest::hint(&name.text, record.names()),
             },
             Type::List(_) if matches!(name.text.as_str(), "length" | "size") => "did you mean `len()`?".into(),
@@ -105,6 +109,8 @@ impl Checker<'_> {
     }
 
     fn given_field(&mut self, record: &Arc<RecordType>, count: usize, argument: &Argument) -> Option<(usize, Expr)> {
+        let word = argument.label.as_ref().map(|label| label.text.as_str()).or(argument.value.as_name());
+        self.expect_at(word.unwrap_or_default(), |_| super::Expected::Label(record.clone(), argument.label.is_none()));
         let Some(label) = &argument.label else {
             let example = &record.fields[count.min(record.fields.len() - 1)].name;
             return self.error(

@@ -133,7 +133,8 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        found.first().map(|(id, _, row)| (*id, *row))
+        let row = found.first().map(|(id, _, row)| (*id, *row));
+        row.inspect(|row| self.mention_row(*row, name, span))
     }
 
     pub(super) fn row_value(&mut self, (id, row): (Id, usize), used_at: Span) -> Option<Constant> {

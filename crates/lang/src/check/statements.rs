@@ -178,6 +178,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Expr> {
         self.spend(self.scope.tracks.len());
+        self.mention_track(&name.text, name.span);
         let known = self.scope.tracks.iter().find(|track| track.name == name.text).map(|track| track.key.clone());
         let key = key.map(|key| self.value(key, known.as_ref().and_then(Option::as_ref)));
         let key = key.map(|key| Box::new(self.present(key)));

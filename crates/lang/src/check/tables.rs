@@ -17,6 +17,7 @@ impl Checker<'_> {
             (Rows::Sheet(_), Type::Record(record)) if self.written.sheets.contains_key(&id) => {
                 self.sheet_rows(id, record, &self.written.sheets[&id])?
             }
+            (Rows::Sheet(_), _) if self.declaration(id).is_damaged => return None,
             (Rows::Sheet(_), _) => {
                 return self.error(
                     "a sheet's rows must be records",
@@ -113,6 +114,7 @@ impl Checker<'_> {
                 (None, Some(column)) => self.field_cell(sheet, (row, column), field, is_blank).and_then(|value| {
                     let limit = self.limit(id, position, &field.ty)?;
                     let value = limit.respelt(value);
+                    self.mention_named_rows(&limit, &value, sheet.rows[row][column].span);
                     self.admit(&limit, &value, sheet.rows[row][column].span).map(|()| value)
                 }),
                 (None, None) if is_whole => {

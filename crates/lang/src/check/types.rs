@@ -33,8 +33,11 @@ impl Checker<'_> {
     pub(super) fn named_type(&mut self, name: &Name) -> Option<Type> {
         let declared = self.declared(&name.text);
         if let Some((id, _)) = declared.filter(|(_, declaration)| is_type(&declaration.kind)) {
+            self.mention_declaration(id, name.span);
             return self.declared_type(id, name.span);
         }
+        self.expect_at(&name.text, |_| super::Expected::Type);
+        self.mention_built_in(name);
         let label = match (name.text.as_str(), declared) {
             ("int", _) => return Some(Type::Int),
             ("float", _) => return Some(Type::Float),
@@ -92,6 +95,7 @@ impl Checker<'_> {
     /// The type of `[int; 3]`, `[0; 3]`, `[0; Stat]` or `[0; statuses]`.
     pub(super) fn sized_list(&mut self, item: Type, size: &ast::Expr, exact: bool, span: Span) -> Option<Type> {
         if let Some((id, ast::Declaration { kind: DeclarationKind::Table { .. }, .. })) = self.declaration_named(size) {
+            self.mention_declaration(id, size.span);
             let keys = self.row_keys(id, size.span)?;
             let plain = self.list_type(item.clone(), keys.values.len(), exact, span)?;
             return Some(if exact { Type::keyed_list(item, keys) } else { plain });

@@ -122,6 +122,7 @@ impl Checker<'_> {
 
     fn watch(&mut self, track: TrackId, key: Option<Expr>, span: Span) -> Expr {
         let own = self.scope.tracks[track].clone();
+        self.mention_track(&own.name, span);
         if own.key.is_some() && key.is_none() && own.is_set {
             let title = format!("`{}` is set with `=`, so its keys have no running total", own.name);
             self.complain(title, span, format!("name one key, as in `{}[...]`", own.name));

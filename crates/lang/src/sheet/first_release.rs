@@ -59,14 +59,12 @@ fn sums_up<'c>(word: &str, text: &str, column: impl Iterator<Item = &'c str> + C
 }
 
 /// Whether an `.ods` file's number was taken to be shown with a `%` and not multiplied by 100.
-#[cfg(feature = "workbooks")]
 pub fn only_adds_sign(number: &str, shown: &str) -> bool {
     let is_near = |share: f64| number.parse().is_ok_and(|number: f64| (0.5..=2.0).contains(&(100.0 * share / number)));
     shown.ends_with('%') && number::readings(shown).all(is_near) && number::is_number(shown)
 }
 
 /// An `.xlsx` file's text, with the two escapes that it knew.
-#[cfg(feature = "workbooks")]
 pub fn unescaped(text: &str) -> String {
     text.replace("_x000D_", "").replace("_x005F_", "_")
 }

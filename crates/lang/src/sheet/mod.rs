@@ -20,7 +20,6 @@ mod stored;
 mod strays;
 mod totals;
 mod unused;
-#[cfg(feature = "workbooks")]
 pub mod workbook;
 
 pub use cell::{Misread, error_code, items, plain_value, shortened, truth_like, value};

@@ -15,6 +15,10 @@ pub struct Declaration {
     pub kind: DeclarationKind,
     /// The names of the variables that it takes items out of, as in `deck.remove(0)`.
     pub shrunk: Vec<String>,
+    /// All of it.
+    pub span: Span,
+    /// Whether a part of it could not be read, and is missing. Only an editor checks such a one.
+    pub is_damaged: bool,
 }
 
 #[derive(Debug)]
@@ -240,6 +244,24 @@ impl Expr {
         match &self.kind {
             ExprKind::Lambda(names, body) if names.len() == 1 => Some((&names[0], body)),
             _ => None,
+        }
+    }
+
+    /// The expressions right inside it, but for those in its blocks.
+    pub fn operands(&self) -> Vec<&Expr> {
+        fn values(arguments: &[Argument]) -> impl Iterator<Item = &Expr> {
+            arguments.iter().map(|argument| &argument.value)
+        }
+        match &self.kind {
+            ExprKind::Field(a, _) | ExprKind::Negate(a) | ExprKind::Not(a) | ExprKind::Lambda(_, a) => vec![a],
+            ExprKind::Repeat(a, b) | ExprKind::Binary(_, a, b) | ExprKind::Range { low: a, high: b, .. } => vec![a, b],
+            ExprKind::Index(base, indices) => [&**base].into_iter().chain(indices).collect(),
+            ExprKind::Method(base, _, rest) | ExprKind::Apply(base, rest) => {
+                [&**base].into_iter().chain(values(rest)).collect()
+            }
+            ExprKind::Call(_, arguments) => values(arguments).collect(),
+            ExprKind::List(items) => items.iter().collect(),
+            _ => Vec::new(),
         }
     }
 

@@ -28,7 +28,8 @@ impl Parser<'_, '_> {
     }
 
     fn declaration(&mut self) -> Parsed<Declaration> {
-        let keyword = self.peek().text;
+        let (keyword, start) = (self.peek().text, self.peek().span);
+        (self.is_damaged, self.is_cut_short) = (false, false);
         if !KEYWORDS.contains(&keyword) {
             return self.not_a_declaration();
         }
@@ -54,10 +55,11 @@ impl Parser<'_, '_> {
                 body: self.block()?,
             }),
         };
-        if !matches!(self.peek().kind, Kind::LineEnd | Kind::End) {
+        if !self.is_cut_short && !matches!(self.peek().kind, Kind::LineEnd | Kind::End) {
             return self.expected("a new line");
         }
-        Ok(Declaration { name, kind, shrunk: std::mem::take(&mut self.shrunk) })
+        let (span, is_damaged) = (self.since(start), self.is_damaged || self.is_cut_short);
+        Ok(Declaration { name, kind, shrunk: std::mem::take(&mut self.shrunk), span, is_damaged })
     }
 
     fn not_a_declaration<T>(&mut self) -> Parsed<T> {

@@ -49,9 +49,11 @@ impl Parser<'_, '_> {
             return self.tighter_than(Level::Any);
         }
         let start = self.peek().span;
+        self.note_operand();
         let names = if self.sees("(") { self.bracketed("(", ")", Self::name)? } else { vec![self.name()?] };
         self.advance();
         let body = self.nested(Self::expression)?;
+        self.roles.iter_mut().for_each(|roles| _ = roles.lambdas.insert(body.span.start, body.span.end));
         Ok(self.made(ExprKind::Lambda(names, Box::new(body)), start))
     }
 
@@ -109,6 +111,7 @@ impl Parser<'_, '_> {
 
     fn prefixed(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
+        self.note_operand();
         let kind = if self.eat("not") {
             ExprKind::Not(Box::new(self.tighter_than(Level::Not)?))
         } else if self.eat("-") {

@@ -3,6 +3,7 @@
 pub mod ast;
 mod declarations;
 mod expressions;
+mod format;
 mod highlight;
 mod lexer;
 mod parser;
@@ -10,9 +11,12 @@ mod scan;
 mod spelt;
 mod statements;
 
+pub(crate) use declarations::KEYWORDS;
+pub use format::formatted;
 pub use highlight::{Shade, highlighted};
 pub use lexer::{Number, are_same_rules, bare_rules, parse_number};
+pub(crate) use parser::RESERVED;
 pub use parser::{is_name, parse_expression, parse_file, parse_type};
-pub use scan::{free_names, numbers_in};
+pub use scan::{free_names, numbers_in, open_brackets, words_and_texts};
 pub use spelt::number_literal;
 pub(crate) use spelt::text_literal;

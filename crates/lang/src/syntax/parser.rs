@@ -25,6 +25,15 @@ pub fn is_name(text: &str) -> bool {
     is_word && !RESERVED.contains(&text)
 }
 
+/// What some tokens turned out to be, by where they start.
+#[derive(Default)]
+pub struct Roles {
+    /// The first token of each operand, so that a `-` there is a sign, and a bracket is no call or index.
+    pub operands: rustc_hash::FxHashSet<u32>,
+    /// What follows each `item =>`, and where that ends.
+    pub lambdas: rustc_hash::FxHashMap<u32, u32>,
+}
+
 pub struct Parser<'a, 'd> {
     tokens: Vec<Token<'a>>,
     at: usize,
@@ -33,6 +42,12 @@ pub struct Parser<'a, 'd> {
     reach: usize,
     pub in_claim: bool,
     pub shrunk: Vec<String>,
+    /// Whether a part of the present declaration has been skipped.
+    pub is_damaged: bool,
+    /// Whether it has ended with blocks still open, which has been reported.
+    pub is_cut_short: bool,
+    /// Only for the formatter.
+    pub roles: Option<Roles>,
     pub diagnostics: &'d mut Vec<Diagnostic>,
 }
 
@@ -52,7 +67,18 @@ pub fn parse_type(text: &str, span: Span) -> Option<TypeName> {
 impl<'a, 'd> Parser<'a, 'd> {
     pub fn new(text: &'a str, span: Span, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
         let tokens = lex(text, span, diagnostics);
-        Parser { tokens, at: 0, depth: 0, reach: 0, in_claim: false, shrunk: Vec::new(), diagnostics }
+        Parser {
+            tokens,
+            at: 0,
+            depth: 0,
+            reach: 0,
+            in_claim: false,
+            shrunk: Vec::new(),
+            is_damaged: false,
+            is_cut_short: false,
+            roles: None,
+            diagnostics,
+        }
     }
 
     pub fn lone_expression(&mut self) -> Parsed<Expr> {
@@ -82,6 +108,11 @@ impl<'a, 'd> Parser<'a, 'd> {
     /// From `start` to the last token taken.
     pub fn since(&self, start: Span) -> Span {
         start.to(self.tokens[self.at.saturating_sub(1)].span)
+    }
+
+    pub fn note_operand(&mut self) {
+        let start = self.peek().span.start;
+        self.roles.iter_mut().for_each(|roles| _ = roles.operands.insert(start));
     }
 
     pub fn sees(&self, text: &str) -> bool {
@@ -245,19 +276,24 @@ impl<'a, 'd> Parser<'a, 'd> {
         let mut items = Vec::new();
         loop {
             self.skip_line_ends();
-            if self.sees("}") || self.peek().kind == Kind::End || self.sees_declaration() {
-                return self.close("}", open, "`}`").map(|()| items);
+            if self.is_cut_short {
+                return Ok(items);
+            } else if self.sees("}") || self.peek().kind == Kind::End || self.sees_declaration() {
+                self.is_cut_short = self.close("}", open, "`}`").is_err();
+                return Ok(items);
             }
             let start = self.at;
             let parsed = self.nested(&mut item).and_then(|parsed| {
                 items.push(parsed);
-                let ended = (commas && self.eat(","))
+                let ended = self.is_cut_short
+                    || (commas && self.eat(","))
                     || self.sees("}")
                     || matches!(self.peek().kind, Kind::LineEnd | Kind::End);
                 if ended { Ok(()) } else { self.expected(if commas { "`,` or a new line" } else { "a new line" }) }
             });
             if parsed.is_err() {
-                self.skip_statement(start)?;
+                self.is_damaged = true;
+                self.is_cut_short |= self.skip_statement(start).is_err();
             }
         }
     }

@@ -1,8 +1,8 @@
-//! What a formula's text has in it, as its tokens show.
+//! What a text has in it, as its tokens show.
 
 use std::ops::Range;
 
-use super::lexer::{Kind, Number, Token, lex};
+use super::lexer::{Kind, Number, Token, closing_brace, lex};
 use super::parser::RESERVED;
 use crate::{Span, Value};
 
@@ -41,4 +41,41 @@ pub fn free_names(text: &str, span: Span) -> Vec<(&str, Span)> {
     }
     used.retain(|(name, _)| !bound.contains(name));
     used
+}
+
+/// Each word, and what stands in each pair of quotes. The words in a log's braces count too.
+pub fn words_and_texts(text: &str, span: Span) -> Vec<(&str, Span)> {
+    let mut found = Vec::new();
+    for token in lex(text, span, &mut Vec::new()) {
+        match token.kind {
+            Kind::Word => found.push((token.text, token.span)),
+            Kind::Text => {
+                found.push((&token.text[1..token.text.len() - 1], token.span.part(1, token.text.len() - 1)));
+                let mut at = 0;
+                while let Some(open) = token.text[at..].find('{').map(|open| at + open) {
+                    let Some(close) = closing_brace(&token.text[open..]).map(|close| open + close) else { break };
+                    let inner = lex(&token.text[open..close], token.span.part(open, close), &mut Vec::new());
+                    found.extend(inner.iter().filter(|it| it.kind == Kind::Word).map(|it| (it.text, it.span)));
+                    at = close;
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// What would close the brackets that a line leaves open.
+pub fn open_brackets(line: &str) -> String {
+    let mut closers = Vec::new();
+    for token in lex(line, Span::default(), &mut Vec::new()) {
+        match token.text {
+            "(" => closers.push(')'),
+            "[" => closers.push(']'),
+            "{" => closers.push('}'),
+            ")" | "]" | "}" => _ = closers.pop(),
+            _ => {}
+        }
+    }
+    closers.into_iter().rev().collect()
 }

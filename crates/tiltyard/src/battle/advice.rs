@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tiltyard_engine::game::Contest;
+use tiltyard_lang::ONLY_PLAYS;
 use tiltyard_lang::Player;
 
 use super::{Battle, Side, Waiting};
 use crate::cast::{Cast, Wanted};
+use crate::decision::left_out;
 use crate::odds::Outcomes;
 use crate::{Call, Effort, Error, Mean, Method, Odds, OddsOptions, Outcome, PlayedBy, Players, TrackOdds, Value};
 
@@ -54,6 +56,9 @@ impl Battle {
     /// The odds from here, if these players go on. A `human` is taken to play as `best` does. They are exact if the game can
     /// be solved, and know nothing that the players do not: no hidden order, and no pick that is held.
     pub fn odds(&self, options: &OddsOptions) -> Result<Odds, Error> {
+        if ONLY_PLAYS {
+            return Err(left_out("odds", "import"));
+        }
         match self.outcome() {
             Some(outcome) => self.final_odds(outcome, &options.players),
             None => self.onward(options)?.odds_as_cast(&OddsOptions { cluster: None, ..options.clone() }),
@@ -63,6 +68,9 @@ impl Battle {
     /// What each option is worth. The game is solved once, if it can be. Otherwise the options are simulated, all with the
     /// same dice, so their order is surer than their intervals suggest.
     pub fn advice(&self, options: &OddsOptions) -> Result<Advice, Error> {
+        if ONLY_PLAYS {
+            return Err(left_out("advice", "import"));
+        }
         let (waiting, here) = (self.course.waited_for()?, self.onward(options)?);
         let solved = solved_worths(waiting, here.contest()).filter(|_| !matches!(options.effort, Effort::Simulate(_)));
         let (is_exact, played_by) = (solved.is_some(), here.cast.played_by());

@@ -8,6 +8,7 @@
 //! | [`PackTools`] | looking inside a pack, and putting typed requests to it |
 //! | [`model`] | what is found there: types, values, dials and tables |
 //! | [`words`] | messages in a front end's own words |
+//! | [`editor`] | errors, help, completion, renaming and formatting, as an editor asks for them |
 //! | [`live`] | playing with a person |
 //! | [`files`] | where a pack comes from, and writing files safely |
 //! | [`stored`] | packs inside saves and pickles |
@@ -15,10 +16,11 @@
 //! | [`cluster`] | having battles simulated on other machines |
 #![allow(missing_docs)]
 
+pub mod editor;
 pub mod measure;
 mod pack;
 
-pub use pack::{PackTools, written_call};
+pub use pack::{PackTools, as_battle, written_call};
 
 pub mod model {
     pub use tiltyard_lang::tree::ROUND_TRACKS;
@@ -101,7 +103,9 @@ pub mod live {
 pub mod files {
     use std::path::{Path, PathBuf};
 
-    use crate::files::Folder;
+    pub use tiltyard_lang::sheets_named;
+
+    pub use crate::files::{Folder, is_rules};
     pub use crate::write::{Draft, Replacement, Unwritten, folder_of, replace_together};
     use crate::{Error, Pack};
 

@@ -86,3 +86,8 @@ impl PackTools for Pack {
 pub fn written_call(function: &Function, arguments: &[crate::Value]) -> Result<String, Error> {
     function.written(arguments)
 }
+
+/// Its name and its arguments, unless it is an expression.
+pub fn as_battle(call: &Call) -> Option<(&str, &[Argument])> {
+    Some((&call.query.function.name, call.arguments.as_ref()?))
+}

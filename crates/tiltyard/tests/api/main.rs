@@ -25,7 +25,6 @@ mod solving;
 mod stacks;
 mod stored;
 mod teams;
-#[cfg(feature = "workbooks")]
 mod workbooks;
 
 use tiltyard::{Effort, Method, Odds, OddsOptions, Pack, Players};
@@ -52,6 +51,7 @@ fn assert_replays(call: &tiltyard::Call) {
 }
 
 fn with_effort(effort: Effort) -> OddsOptions {
+    tiltyard::allow_machine_code(true);
     let mut options = OddsOptions::default();
     options.effort = effort;
     options

@@ -30,7 +30,6 @@ fn version_1_keeps_a_file_that_is_not_utf_8() {
 
 /// Its sheets have a total, an average, a label, a bare number among percentages, a formula with no saved value, and
 /// Polish names that were read as Windows-1252.
-#[cfg(feature = "workbooks")]
 #[test]
 fn version_1_keeps_the_rows_that_were_guessed_at_when_it_was_recorded() {
     let replay = Replay::from_json(include_str!("../fixtures/replay-v1-guesses.json")).unwrap();
@@ -39,7 +38,6 @@ fn version_1_keeps_the_rows_that_were_guessed_at_when_it_was_recorded() {
 }
 
 /// Each hung on one fault: a float's rounding, the order of settings, a `with`, or misread cells in workbooks.
-#[cfg(feature = "workbooks")]
 #[test]
 fn a_battle_that_hung_on_a_mended_fault_shows_its_own_log_and_says_so() {
     let cases = [

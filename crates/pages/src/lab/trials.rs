@@ -9,7 +9,7 @@ use tiltyard::tools::words::listed;
 use super::dials::{is_percent, written};
 use super::spelling;
 use crate::address::Address;
-use crate::page::Visit;
+use crate::page::{Home, Visit};
 use crate::problem::{Problem, Result};
 use crate::widgets::{button, good_news, sentence};
 
@@ -45,7 +45,7 @@ pub fn draw(visit: &Visit) -> Markup {
                     }
                 }
                 .buttons {
-                    @if !visit.files.is_built_in {
+                    @if !matches!(visit.files.home, Home::BuiltIn(_)) {
                         (button(&visit.address.action("write"), "primary", "Write to the files", &[("version", visit.files.version.clone())]))
                     }
                     a.button href=(visit.address.without(&["set"])) data-drops="set" { "Undo all" }
@@ -57,12 +57,17 @@ pub fn draw(visit: &Visit) -> Markup {
 }
 
 fn built_in_advice(visit: &Visit) -> Markup {
-    let copy = format!("tiltyard new my-game --from {}", visit.studio.path.display());
-    html! { @if visit.files.is_built_in { p.quiet { "A built-in pack has no files to write to. Make a copy with " code { (copy) } "." } } }
+    let Home::BuiltIn(name) = &visit.files.home else { return html! {} };
+    html! { p.quiet { "A built-in pack has no files to write to. Make a copy with " code { "tiltyard new my-game --from " (name) } "." } }
 }
 
-/// Writes the trial changes that are in the address.
-pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
+/// Has `write` put the trial changes that are in the address into the files, and name those that it changed. Gives where
+/// to go next, and what to say there.
+pub fn write(
+    visit: &Visit,
+    form: &Address,
+    write: impl FnOnce(&[String]) -> tiltyard_lab::Result<Vec<String>>,
+) -> Result<(Address, Markup)> {
     let files = &visit.files;
     if files.mistake.is_some() {
         return Err(Problem::new("Nothing was written, because the files have a mistake", "Mend it first."));
@@ -72,13 +77,12 @@ pub fn write(visit: &Visit, form: &Address) -> Result<Address> {
             "The changes are now listed against the new files. Look them over, and write again.",
         ));
     }
-    let written =
-        tiltyard_lab::write_settings(&visit.studio.path, &files.pack, &spelling::settings(visit)).map_err(|error| {
-            Problem::from(error).and(html! { "Undo any trial change that is named here, and write again." })
-        })?;
-    visit.tell(good_news(match &written[..] {
+    let written = write(&spelling::settings(visit)).map_err(|error| {
+        Problem::from(error).and(html! { "Undo any trial change that is named here, and write again." })
+    })?;
+    let news = good_news(match &written[..] {
         [] => html! { "The files have these values already." },
         names => sentence(&format!("Wrote {}.", listed(names.iter().map(String::as_str)))),
-    }));
-    Ok(visit.address.without(&["set", "run"]))
+    });
+    Ok((visit.address.without(&["set", "run"]), news))
 }

@@ -6,7 +6,7 @@ use tiltyard::tools::model::{Shade, highlighted};
 
 use super::histogram::histogram;
 use crate::job::Job;
-use crate::page::Visit;
+use crate::page::{Home, Visit};
 use crate::problem::Result;
 use crate::widgets::{heading, text_field};
 
@@ -16,16 +16,21 @@ const MOST_COLUMNS: usize = 100;
 
 pub fn draw(visit: &Visit) -> Result<Markup> {
     Ok(html! {
-        (heading("Rules", "Edit them in your own editor or spreadsheet. Each save shows here."))
+        @match visit.files.home {
+            Home::Editor => (heading("Dice", "How likely is each result? Try `3d6 + 2`, or a call of one of your functions.")),
+            _ => (heading("Rules", "Edit them in your own editor or spreadsheet. Each save shows here.")),
+        }
         form.fields.wide data-view { (text_field("eval", "Work out any expression", visit.address.get("eval"), "3d6 + 2")) }
     })
 }
 
 pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     let program = visit.files.pack.program();
-    job.show_more(Some(html! {
-        @for (name, text) in program.rules() { .card { h2 { (name) } (source(name, text)) } }
-        @for (name, rows) in program.sheets() { .card { h2 { (name) } (sheet(rows)) } }
+    job.show_more((visit.files.home != Home::Editor).then(|| {
+        html! {
+            @for (name, text) in program.rules() { .card { h2 { (name) } (source(name, text)) } }
+            @for (name, rows) in program.sheets() { .card { h2 { (name) } (sheet(rows)) } }
+        }
     }));
     let distribution = match visit.address.get("eval") {
         Some(text) => Some(visit.tried()?.expression(text)?.distribution(&job.options())?),

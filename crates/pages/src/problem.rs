@@ -70,6 +70,7 @@ impl From<tiltyard_lab::Error> for Problem {
     }
 }
 
+#[cfg(feature = "games")]
 impl From<tiltyard_games::Error> for Problem {
     fn from(error: tiltyard_games::Error) -> Problem {
         use tiltyard_games::Error::*;

@@ -30,7 +30,7 @@ use crate::problem::{Problem, Result};
 use crate::widgets::{sentence, text_field};
 
 const fn page(path: &'static str, name: &'static str, draw: fn(&Visit) -> Result<Markup>, work: Work) -> Page {
-    Page { path, name, settle, draw, work: Some(work), actions: &[("write", trials::write)] }
+    Page { path, name, settle, draw, work }
 }
 
 pub static PAGES: [Page; 11] = [
@@ -46,6 +46,10 @@ pub static PAGES: [Page; 11] = [
     page("/battle", "Battle", battle::draw, battle::work),
     page("/rules", "Rules", rules::draw, rules::work),
 ];
+
+pub fn page_at(path: &str) -> Option<&'static Page> {
+    PAGES.iter().find(|page| page.path == path)
+}
 
 /// Names the battle and the sides, since a new row or battle would change which are the first.
 fn settle(visit: &mut Visit) {

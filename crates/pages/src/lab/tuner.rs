@@ -141,7 +141,7 @@ fn preview(visit: &Visit, tuned: &Tuned, was_stopped: bool) -> Markup {
                 @if others > 0 { p.quiet { "This rests on " (counted(others, "other trial change")) "." } }
             }
             @if let Some(note) = tuned.noise_note() { p.quiet { (sentence(&note)) } }
-            p.quiet { "It tried " (counted(tuned.tries, "setting")) @if was_stopped { ", and stopped at the studio's limit of three minutes" } "." @if !tuned.solved { " Widen the ranges, or vary more." } }
+            p.quiet { "It tried " (counted(tuned.tries, "setting")) @if was_stopped { ", and stopped at its limit of three minutes" } "." @if !tuned.solved { " Widen the ranges, or vary more." } }
         }
     }
 }

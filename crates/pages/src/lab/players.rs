@@ -15,7 +15,7 @@ const PERSON: &str = "human";
 
 impl Visit {
     fn seats_a_person(&self) -> bool {
-        self.page.path == "/battle"
+        self.address.path == "/battle"
     }
 
     /// As the address has them, in one field or in two. Only in a battle can a person play; elsewhere best play does.
