@@ -30,7 +30,10 @@ impl<'g> Given<'g> {
 
     fn whole(&self, name: &str) -> Result<Option<u64>, Failure> {
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-        self.get(name, |value| value.as_u64().or(value.as_f64().filter(is_whole).map(|number| number as u64)))
+        // Results give a seed as text, since not every host can hold it as a number.
+        let as_text = |value: &Json| value.as_str()?.parse().ok();
+        let as_float = |value: &Json| value.as_f64().filter(is_whole).map(|number| number as u64);
+        self.get(name, |value| value.as_u64().or(as_float(value)).or(as_text(value)))
     }
 
     fn list<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<Vec<T>, Failure> {

@@ -4,7 +4,7 @@
 //! linear program, and adds each side's best reply until there is no better one (McMahan, Gordon and Blum's double
 //! oracle). The last replies prove how near the answer is.
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use crate::linear::{self, ComparisonOp, OptimizationDirection, Problem};
 
 pub struct Solved {
     pub rows: Vec<f64>,
@@ -57,7 +57,7 @@ fn safest_mix(own: &[usize], count: usize, other: &[usize], cost: impl Fn(usize,
             amounts.iter().zip(own).map(|(amount, &choice)| (*amount, cost(choice, reply) + 2.0)).collect();
         problem.add_constraint(terms, ComparisonOp::Le, 1.0);
     }
-    let solution = problem.solve().ok()?.into_solution().ok()?;
+    let solution = linear::solve(&problem)?;
     let mut mix = vec![0.0; count];
     for (amount, &choice) in amounts.iter().zip(own) {
         mix[choice] = Some(solution[*amount]).filter(|share| *share > LEAST_SHARE).unwrap_or(0.0);

@@ -21,6 +21,7 @@ mod figure;
 mod findings;
 mod judge;
 mod lab;
+mod linear;
 mod lineup;
 mod matrix;
 pub mod means;

@@ -81,7 +81,7 @@ function keepWhatIsHeld() {
 }
 
 /** @param {string} [drawn] As for `host.job`. */
-async function refresh(drawn) {
+export async function refresh(drawn) {
   request.abort();
   const [{ signal }, asked] = [(request = new AbortController()), { changes, view: String(view) }];
   body.dataset.busy = "";

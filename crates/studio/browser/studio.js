@@ -1,26 +1,17 @@
-// Starts the real program in a folder of its own, and a headless browser to look at it.
-// TILTYARD names the program, CHROMIUM the browser, and TILTYARD_SHOTS a folder for screenshots. If FIREFOX names a
-// Firefox, that is used instead. TILTYARD_PATIENCE is how many milliseconds to wait for anything.
+// Starts the real program in a folder of its own, and looks at it in the browser.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { test } from "node:test";
 
-import { chromium, firefox } from "playwright-core";
+import { browser, look, newPage } from "./browser.js";
+import { program } from "./program.js";
 
-export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const program = process.env.TILTYARD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/tiltyard");
-const onPath = process.env.PATH.split(delimiter).flatMap((it) => [join(it, "chromium"), join(it, "chromium-browser")]);
-// Playwright stays at 1.64, since later ones send a command that Firefox 153 does not know.
-const browser = await (process.env.FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
-  : chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) }));
-after(() => browser.close());
+export { ROOT } from "./program.js";
 
 async function serve(folder, pack, port) {
   const server = spawn(program, ["serve", pack, "--port", port, "--no-open"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
@@ -31,11 +22,7 @@ async function serve(folder, pack, port) {
 
 /** A tab, with the ways to use it. */
 async function tab(context, origin, errors) {
-  const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.TILTYARD_PATIENCE ?? 60_000));
-  // A test may stop the studio under an open page.
-  page.on("console", (message) => message.type() === "error" && !/ERR_CONNECTION|ERR_EMPTY/.test(message.text()) && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.stack));
+  const page = await newPage(context, errors);
   const settled = () => page.waitForFunction(() => document.readyState === "complete" && !("busy" in document.body.dataset));
   return {
     page,
@@ -89,17 +76,4 @@ export function studio(title, pack, run) {
       rmSync(folder, { recursive: true });
     }
   });
-}
-
-/** Checks that the page fits a laptop and a phone, and takes its pictures if they are wanted. */
-async function look(page, name) {
-  for (const [width, colorScheme] of [[390, "dark"], [1280, "dark"], [1280, "light"]]) {
-    await page.setViewportSize({ width, height: 800 });
-    if (!process.env.FIREFOX) await page.emulateMedia({ colorScheme });
-    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${name} is too wide`);
-    if (process.env.TILTYARD_SHOTS) {
-      await page.waitForTimeout(300);
-      await page.screenshot({ path: join(process.env.TILTYARD_SHOTS, `${name}-${width}-${colorScheme}.png`), fullPage: true, caret: "initial" });
-    }
-  }
 }

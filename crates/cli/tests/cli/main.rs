@@ -3,6 +3,7 @@
 mod choices;
 mod commands;
 mod docs;
+mod editors;
 mod files;
 mod games;
 #[cfg(unix)]

@@ -6,12 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
-
 use super::goal::{Gauge, Goal};
 use super::space::{Axis, Point};
 use crate::cluster::{Job, Share};
 use crate::lab::Sampling;
+use crate::linear::{self, ComparisonOp, OptimizationDirection, Problem};
 use crate::{Lab, Result};
 
 pub struct Slopes<'s> {
@@ -208,7 +207,7 @@ impl Slopes<'_> {
                 problem.add_constraint(terms, ComparisonOp::Ge, sign * (end - band.level) / band.scale);
             }
         }
-        let solution = problem.solve().ok()?.into_solution().ok()?;
+        let solution = linear::solve(&problem)?;
         Some(moves.into_iter().map(|moved| solution[moved]).collect())
     }
 

@@ -55,7 +55,7 @@ pub fn list(visit: &Visit, claims: &[Checked]) -> Markup {
                 span.verdict.(claim.verdict.name()) { (claim.verdict.mark()) " " (claim.verdict.name()) }
                 div {
                     (claim.text)
-                    .quiet { a href={(visit.address.at("/rules")) "#" (claim.place)} { (claim.place) } " · " (sentence(&claim.summary())) }
+                    .quiet { a href={(visit.address.at("/rules")) "#" (claim.place)} data-place=(claim.place) { (claim.place) } " · " (sentence(&claim.summary())) }
                     @for same in misses {
                         code { "expect " (same[0].condition) }
                         ul { @for miss in same { li { (miss.sentence()) (link(visit, &miss.showing)) } } }

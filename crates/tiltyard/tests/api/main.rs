@@ -3,7 +3,9 @@
 mod best;
 mod choices;
 mod dice;
+mod editing;
 mod examples;
+mod formatting;
 mod formulas;
 mod functions;
 mod language;
@@ -16,6 +18,7 @@ mod paper;
 mod pools;
 mod published;
 mod remade;
+mod renaming;
 mod replays;
 mod rows;
 mod sheet_types;
