@@ -13,6 +13,7 @@ import inputs
 import lab
 import party
 import pools
+import reach
 import simulated
 import teams
 import wild
@@ -42,6 +43,8 @@ PARTS: dict[str, list[Callable[[], None]]] = {
     "party": [party.jobs, party.grid, party.executors],
     "inputs": [inputs.rows, inputs.refusals],
     "wild": [wild.worlds],
+    "web": [reach.webassembly, reach.playground],
+    "editor": [reach.editor],
 }
 
 if __name__ == "__main__":

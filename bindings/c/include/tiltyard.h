@@ -38,6 +38,28 @@ typedef int32_t TiltyardStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a part of a value is.
+enum TiltyardKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  TILTYARD_NONE = 0,
+  TILTYARD_BOOL = 1,
+  TILTYARD_INT = 2,
+  TILTYARD_FLOAT = 3,
+  TILTYARD_TEXT = 4,
+  TILTYARD_LIST = 5,
+  TILTYARD_RECORD = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TiltyardKind TiltyardKind;
+#else
+typedef int32_t TiltyardKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A battle that stops at each choice. Only one thread at a time may use it.
 typedef struct TiltyardBattle TiltyardBattle;
 
@@ -74,6 +96,10 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *tiltyard_version(void);
 
+// Lets long simulations and searches run as machine code, in the whole process. That is several times as fast, and changes
+// no result. It needs executable memory, so it is off until this asks for it.
+void tiltyard_allow_machine_code(bool is_allowed);
+
 // Plays a seed's battle `number` up to its first choice.
 TiltyardStatus tiltyard_start(const TiltyardFunction *function,
                               const TiltyardValue *arguments,
@@ -107,6 +133,11 @@ TiltyardStatus tiltyard_battle_choose(TiltyardBattle *battle, size_t index, Tilt
 
 // The same for the option that is written so, such as "strike" or "3".
 TiltyardStatus tiltyard_battle_choose_named(TiltyardBattle *battle, const char *option, TiltyardValue **events);
+
+// The same for the option that has this value.
+TiltyardStatus tiltyard_battle_choose_value(TiltyardBattle *battle,
+                                            const TiltyardValue *option,
+                                            TiltyardValue **events);
 
 // Gives a record of the `var` arguments and of the battle's own variables, by name.
 TiltyardStatus tiltyard_battle_state(const TiltyardBattle *battle, TiltyardValue **out);
@@ -166,6 +197,15 @@ TiltyardStatus tiltyard_play_with(const TiltyardFunction *function,
                                   void *context,
                                   TiltyardValue **out);
 
+// Either of those, with `options`: NULL, or a record of `seed`, `number`, `max_steps`, `players`, `goal`, and `choices`, a
+// list. Unless `roll` is NULL, it gives the dice, and the seed is for the computer's players alone.
+TiltyardStatus tiltyard_play_as(const TiltyardFunction *function,
+                                const TiltyardValue *arguments,
+                                const TiltyardValue *options,
+                                TiltyardRoll roll,
+                                void *context,
+                                TiltyardValue **out);
+
 // Gives a battle's odds as `odds --json` has them. This can take seconds. `options` is NULL, or a record of that
 // command's flags, such as `{"simulate": 10000, "threads": 1}`: `exact`, `simulate`, `seed`, `max_steps`, `threads`,
 // `players`, `goal`, and `detail`, a list. `cancel` may be NULL.
@@ -174,6 +214,14 @@ TiltyardStatus tiltyard_odds(const TiltyardFunction *function,
                              const TiltyardValue *options,
                              const TiltyardCancel *cancel,
                              TiltyardValue **out);
+
+// Gives all that a function can return, each with its probability, as `eval --json` has them. The rest is as for
+// `tiltyard_odds`.
+TiltyardStatus tiltyard_distribution(const TiltyardFunction *function,
+                                     const TiltyardValue *arguments,
+                                     const TiltyardValue *options,
+                                     const TiltyardCancel *cancel,
+                                     TiltyardValue **out);
 
 TiltyardCancel *tiltyard_cancel_new(void);
 
@@ -191,10 +239,19 @@ TiltyardStatus tiltyard_pack_from_files(const TiltyardFile *files, size_t count,
 // Gives another pack, with params or cells changed by a record such as `{"crit_chance": 0.1, "Warrior.atk": 30}`.
 TiltyardStatus tiltyard_pack_with_values(const TiltyardPack *pack, const TiltyardValue *values, TiltyardPack **out);
 
+// Gives a record of its `battles`, each with its `name`, `arguments` and `help`; the names of its tables' `rows`, by table;
+// and its `warnings`, which are text or null.
+TiltyardStatus tiltyard_pack_contents(const TiltyardPack *pack,
+                                      TiltyardValue **out);
+
 void tiltyard_pack_free(TiltyardPack *pack);
 
 // Why this thread's last failed call failed, with the marked source. It lasts until another fails on this thread.
 const char *tiltyard_message(void);
+
+// Gives the same failure as a record: its `title`, the `file`, `line` and `column` that it marks, which may be null, and
+// the `events` that came before an error in the rules.
+TiltyardStatus tiltyard_failure(TiltyardValue **out);
 
 // Makes a value of its JSON, such as `["Warrior", {"name": "Ogre", "hp": 200}]`, or `[]` to be filled in.
 TiltyardStatus tiltyard_value_parse(const char *json, TiltyardValue **out);
@@ -208,8 +265,16 @@ TiltyardStatus tiltyard_set_float(TiltyardValue *value, const char *path, double
 
 TiltyardStatus tiltyard_set_bool(TiltyardValue *value, const char *path, bool truth);
 
+// Sets any part, such as `null` or `[]`, by its JSON.
+TiltyardStatus tiltyard_set_json(TiltyardValue *value, const char *path, const char *json);
+
 // Text also stands for an enum's value, for dice such as "2d6+1", and for a table's row.
 TiltyardStatus tiltyard_set_text(TiltyardValue *value, const char *path, const char *words);
+
+TiltyardStatus tiltyard_get_kind(const TiltyardValue *value, const char *path, TiltyardKind *out);
+
+// Gives a list of the names of a record's fields, in order.
+TiltyardStatus tiltyard_get_names(const TiltyardValue *value, const char *path, TiltyardValue **out);
 
 TiltyardStatus tiltyard_get_int(const TiltyardValue *value, const char *path, int64_t *out);
 

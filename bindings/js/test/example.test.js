@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { browser, newPage, serveFiles } from "../../../crates/studio/browser/browser.js";
+import { browser, newPage, siteOf } from "../../../crates/studio/browser/browser.js";
 
-const site = await serveFiles(process.env.TILTYARD_INSTALLED);
+const site = await siteOf(process.env.TILTYARD_INSTALLED);
 
 test("the example game is played to its end in a browser", async () => {
   const errors = [];

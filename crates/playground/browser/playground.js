@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { browser, look, newPage, serveFiles } from "../../studio/browser/browser.js";
+import { browser, look, newPage, siteOf } from "../../studio/browser/browser.js";
 import { ROOT } from "../../studio/browser/program.js";
 
-export const site = await serveFiles(join(ROOT, "target/playground"));
+export const site = await siteOf(join(ROOT, "target/playground"));
 
 async function tab(context, errors) {
   const page = await newPage(context, errors);

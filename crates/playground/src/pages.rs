@@ -8,6 +8,7 @@ use tiltyard::tools::PackTools;
 use tiltyard_pages::address::{Address, CARRIED};
 use tiltyard_pages::job::{Client, Job};
 use tiltyard_pages::lab;
+use tiltyard_pages::lab::sides::{Side, Sides};
 use tiltyard_pages::page::{Files, Home, Page, Visit};
 use tiltyard_pages::parts::{Sight, nav_link};
 use tiltyard_pages::problem::Result;
@@ -86,9 +87,24 @@ impl Worker {
             read.version = version;
         }
         let page = lab::page_at(&path).unwrap_or(&lab::PAGES[0]);
-        let mut visit = Visit { address: Address::of(page.path, &view), files: read.clone() };
+        let mut visit =
+            Visit { address: without_the_gone(&read.pack, Address::of(page.path, &view)), files: read.clone() };
         (page.settle)(&mut visit);
         Shown(page, visit)
+    }
+}
+
+/// Here one game is often typed over another, so a battle or a side that is no more gives way to the first that there is.
+fn without_the_gone(pack: &Pack, address: Address) -> Address {
+    let is_gone = |side: &Side| match &side.choices[..] {
+        [] => side.parameter.ty.is_number() && side.argument.starts_with(char::is_uppercase),
+        rows => rows.iter().all(|(argument, _)| *argument != side.argument) && pack.expression(&side.argument).is_err(),
+    };
+    match Sides::of(pack, &address) {
+        _ if pack.battles().is_empty() => address,
+        Err(_) if address.get("battle").is_some() => without_the_gone(pack, address.without(&["battle"])),
+        Ok(sides) if sides.all.iter().any(is_gone) => address.without(&["arg"]),
+        _ => address,
     }
 }
 

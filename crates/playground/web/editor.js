@@ -35,7 +35,7 @@ export const chosen = { tab: SLIDERS, edited: "" };
  */
 function stateOf(name, doc) {
   const keys = [{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...lintKeymap];
-  const rules = [tilt, syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching(), closeBrackets()];
+  const rules = [tilt, EditorView.lineWrapping, syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching(), closeBrackets()];
   const inSheet = EditorView.clipboardInputFilter.of((text, { doc, selection: { main } }) => fitted(text, doc.sliceString(0, main.from) + doc.sliceString(main.to)));
   const saving = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
     if (docChanged && !transactions.some((it) => it.annotation(Transaction.remote))) put([{ name, text: state.doc.toString() }]);

@@ -1,21 +1,13 @@
-// A headless browser, for the tests of the studio, the playground and the example game.
-// CHROMIUM names it, and TILTYARD_SHOTS a folder for screenshots. If FIREFOX names a Firefox, that is used instead.
-// TILTYARD_PATIENCE is how many milliseconds to wait for anything.
+// The browser that the tests of the studio, the playground and the example game use.
+// TILTYARD_SHOTS names a folder for screenshots, and TILTYARD_PATIENCE is how many milliseconds to wait for anything.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
+import { join } from "node:path";
 import { after } from "node:test";
 
-import { chromium, firefox } from "playwright-core";
+import { launch, serveFiles } from "./launch.js";
 
-const onPath = process.env.PATH.split(delimiter).flatMap((it) => [join(it, "chromium"), join(it, "chromium-browser")]);
-// Playwright stays at 1.64, since later ones send a command that Firefox 153 does not know.
-export const browser = await (process.env.FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
-  : chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) }));
+export const browser = await launch();
 after(() => browser.close());
 
 /** Each error in its console is added to `errors`. */
@@ -28,17 +20,11 @@ export async function newPage(context, errors) {
   return page;
 }
 
-/** Serves a folder's files from below the site's root, until the tests are over. Gives their address. */
-export async function serveFiles(folder) {
-  const kinds = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
-  const server = createServer(({ url }, response) => {
-    const path = join(folder, new URL(url, "http://127.0.0.1").pathname.replace(/^\/some\/folder/, "").replace(/\/$/, "/index.html"));
-    if (!url.startsWith("/some/folder/") || !existsSync(path)) return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": kinds[extname(path)] ?? "text/plain", "cache-control": "max-age=600" }).end(readFileSync(path));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  after(() => (server.close(), server.closeAllConnections()));
-  return `http://127.0.0.1:${server.address().port}/some/folder/`;
+/** Serves a folder's files until the tests are over, and gives their address. */
+export async function siteOf(folder) {
+  const { site, close } = await serveFiles(folder);
+  after(close);
+  return site;
 }
 
 /** Checks that the page fits a laptop and a phone, and takes its pictures if they are wanted. */
