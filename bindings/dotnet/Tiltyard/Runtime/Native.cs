@@ -97,7 +97,7 @@ namespace Tiltyard
             if (status == 0) return;
             string message = Text(tiltyard_message());
             if (status == (int)ErrorKind.Cancelled) throw new OperationCanceledException(message);
-            throw new TiltyardException((ErrorKind)status, message, tiltyard_failure(out var failure) == 0 ? failure.Take() : null);
+            throw new TiltyardException((ErrorKind)status, message, tiltyard_failure(out var failure) == 0 ? failure.Take() : (Value?)null);
         }
     }
 }

@@ -51,7 +51,7 @@ namespace Tiltyard
         public ulong? Seed { get; }
 
         public IReadOnlyList<BattleEvent> Events { get; }
-        public Outcome? Outcome => Data.Find("outcome") == null ? (Outcome?)null : Named<Outcome>("outcome");
+        public Outcome? Outcome => Data.Find("outcome") is null ? (Outcome?)null : Named<Outcome>("outcome");
 
         /// <summary>What a function gave.</summary>
         public Value Value => Data.Find("value") ?? Value.None;

@@ -14,7 +14,7 @@ namespace Tiltyard
         {
             Kind = kind;
             Title = failure?["title"].AsText ?? message;
-            Events = failure == null ? Array.Empty<BattleEvent>() : BattleEvent.All(failure.Value["events"]);
+            Events = failure is null ? Array.Empty<BattleEvent>() : BattleEvent.All(failure.Value["events"]);
             if (failure is Value place && !place["file"].IsNone) (File, Line, Column) = (place["file"].AsText, place["line"].AsInt, place["column"].AsInt);
         }
 
