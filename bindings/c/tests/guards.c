@@ -142,6 +142,43 @@ static void odds_can_be_cancelled(const TiltyardPack *pack) {
   tiltyard_function_free(toss);
 }
 
+static void values_say_what_they_hold(void) {
+  TiltyardValue *value = parse("{\"hp\": 1, \"aim\": 0.5}"), *names;
+  TiltyardKind kind;
+  OK(tiltyard_set_json(value, "aim", "[null]"));
+  REFUSED(tiltyard_set_json(value, "aim", "[1,"), "not JSON");
+  EXPECT(tiltyard_get_kind(value, "", &kind) == TILTYARD_OK && kind == TILTYARD_RECORD);
+  EXPECT(tiltyard_get_kind(value, "aim/0", &kind) == TILTYARD_OK && kind == TILTYARD_NONE);
+  OK(tiltyard_get_names(value, "", &names));
+  EXPECT(has_json(names, "", "[\"hp\",\"aim\"]"));
+  tiltyard_value_free(names);
+  REFUSED(tiltyard_get_names(value, "hp", &names), "`hp` is `1`");
+  tiltyard_value_free(value);
+}
+
+static void a_pack_describes_its_battles_and_its_failures(const TiltyardPack *pack) {
+  TiltyardFunction *share = find(pack, "share"), *climb = find(pack, "climb");
+  TiltyardValue *five = parse("[5]"), *zero = parse("[0]"), *leap = parse("{\"choices\": [20]}"), *value;
+  OK(tiltyard_pack_contents(pack, &value));
+  EXPECT(has_json(value, "battles/1/name", "\"climb\""));
+  tiltyard_value_free(value);
+  OK(tiltyard_play_as(climb, five, leap, NULL, NULL, &value));
+  EXPECT(has_json(value, "outcome", "\"loss\""));
+  tiltyard_value_free(value);
+  OK(tiltyard_distribution(share, five, NULL, NULL, &value));
+  EXPECT(has_json(value, "mean", "2.0"));
+  tiltyard_value_free(value);
+  FAILS(tiltyard_call(share, zero, &value), TILTYARD_RULES_ERROR, "rules.tilt:4");
+  OK(tiltyard_failure(&value));
+  EXPECT(has_json(value, "file", "\"rules.tilt\"") && has_json(value, "line", "4"));
+  tiltyard_value_free(value);
+  tiltyard_value_free(five);
+  tiltyard_value_free(zero);
+  tiltyard_value_free(leap);
+  tiltyard_function_free(share);
+  tiltyard_function_free(climb);
+}
+
 static void bad_input_is_refused(const TiltyardPack *good) {
   TiltyardPack *pack;
   TiltyardFunction *function;
@@ -211,7 +248,10 @@ static void a_battle_waits_for_its_player(const TiltyardPack *pack) {
   REFUSED(tiltyard_resume(pack, saved, NULL, NULL, &other), "the host's dice");
   REFUSED(tiltyard_resume(pack, saved + 1, fixed_roll, &face, &other), "damaged");
   OK(tiltyard_resume(pack, saved, fixed_roll, &face, &other));
-  OK(tiltyard_battle_choose(other, 2, NULL));
+  TiltyardValue *three = parse("3");
+  REFUSED(tiltyard_battle_choose_value(other, search, NULL), "option");
+  OK(tiltyard_battle_choose_value(other, three, NULL));
+  tiltyard_value_free(three);
   EXPECT(shows(tiltyard_battle_state, other, "height", "11"));
   tiltyard_battle_free(other);
   tiltyard_battle_free(battle);
@@ -235,6 +275,8 @@ int main(void) {
   params_change_and_rules_fail(pack);
   odds_can_be_cancelled(pack);
   a_battle_waits_for_its_player(pack);
+  values_say_what_they_hold();
+  a_pack_describes_its_battles_and_its_failures(pack);
   bad_input_is_refused(pack);
   tiltyard_pack_free(pack);
   printf("%d passed, %d failed\n", passed, failed);

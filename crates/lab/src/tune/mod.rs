@@ -85,6 +85,9 @@ pub struct Tuned {
     pub spoiled: Vec<String>,
     /// The files that were changed.
     pub written: Vec<String>,
+    /// Whether an onlooker cut the work short.
+    #[serde(skip)]
+    is_stopped: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -113,6 +116,8 @@ impl Tuned {
             (true, _) if is_unchanged => already.into(),
             (true, true) => format!("The smallest change that {does}:"),
             (true, false) => format!("The smallest change found that {does}:"),
+            _ if self.is_stopped && is_unchanged => "No change had come nearer yet.".into(),
+            _ if self.is_stopped => "The best change so far:".into(),
             _ if self.unconfirmed => "This change looked right, but a fresh seed did not bear it out:".into(),
             (false, true) if is_unchanged => format!("No values in these ranges {would_do}, and none come nearer."),
             (false, false) if is_unchanged => format!("No change was found that {does}, or comes nearer."),
@@ -213,6 +218,7 @@ impl Lab {
             tries: tries.count,
             broken: tries.broken,
             written: Vec::new(),
+            is_stopped: is_stopped || self.has_stopped(),
             spoiled: if spoils { self.spoiled(pack, &tuned, &claims)? } else { Vec::new() },
             changes,
             claims,

@@ -203,4 +203,5 @@ fn a_search_that_is_told_to_stop_gives_its_nearest_miss_and_claims_no_proof() {
     let tuning = Tuning { vary: &vary, ..Tuning::default() };
     let tuned = lab().tune_in_sight(&rules, &tuning, &Impatient(AtomicBool::new(false))).unwrap();
     assert_eq!((settings(&tuned), tuned.solved, tuned.proven), (words::<String>(&["sides=3"]), false, false));
+    assert_eq!(tuned.heading(), "The best change so far:");
 }
