@@ -62,6 +62,9 @@ pub fn odds_options(given: Option<&TiltyardValue>, cancel: Option<&TiltyardCance
 pub fn play_options(given: Option<&TiltyardValue>, has_own_dice: bool) -> Result<PlayOptions, Failure> {
     let given = Given::new(given, &["seed", "number", "max_steps", "players", "goal", "choices"])?;
     let (seed, number) = (given.whole("seed")?.unwrap_or(0), given.whole("number")?.unwrap_or(0));
+    if has_own_dice && number != 0 {
+        return Err(Failure::input("`number` picks one of a seed's battles, so it takes no dice of the game's".into()));
+    }
     let mut options = PlayOptions::new(Dice::Seeded { seed, number });
     if let Some(max_steps) = given.whole("max_steps")? {
         if has_own_dice {

@@ -67,6 +67,7 @@ Test("values cross whole", () =>
 {
     var bag = small.Function("same").Call(Value.Record(("name", "Ōni 😀"), ("share", 0.1f), ("items", new Value[] { long.MaxValue, -1 })));
     Equal(Value.Record(("name", "Ōni 😀"), ("share", 0.1), ("items", new Value[] { long.MaxValue, -1 }), ("next", Value.None)), bag);
+    Same<Value>([16777217L, 1.5, "A", 7L, 7L, 7L, 7L], [16777217UL, 1.5m, 'A', (byte)7, (short)7, (ushort)7, 7u]);
     Equal(Value.Record(("", 2), ("a/b~", 1)), small.Function("divide").Play([2]).Tracks["seen"]);
     Equal(70, duel.Function("strike").Play(["Wizard", "Warrior"], new() { Seed = 7 }).Changed["defender"]["hp"].AsInt);
     Throws<TiltyardException>(() => small.Function("same").Call(Value.Record(("name", "x"), ("share", double.NaN))));
@@ -118,7 +119,9 @@ Test("handles outlive one another, and one that is disposed of is refused", () =
 Test("a token ends a long simulation", () =>
 {
     using var source = new CancellationTokenSource(50);
-    Throws<OperationCanceledException>(() => duel.Function("duel").Odds(fighters, new() { Simulate = long.MaxValue }, source.Token));
+    var cancelled = Throws<OperationCanceledException>(() => duel.Function("duel").Odds(fighters, new() { Simulate = long.MaxValue }, source.Token));
+    Equal(source.Token, cancelled.CancellationToken);
+    Throws<TiltyardException>(() => duel.Function("duel").Odds(fighters, new() { Exact = true, Simulate = 100 }));
 });
 
 JsonNode Command(params string[] words)

@@ -19,11 +19,11 @@ export class Battle {
   }
 
   #get<T>(name: string): T {
-    return this.#with((library) => library.result(`battle_${name}`, this.#handle.pointer));
+    return this.#with((library) => library.result(`battle_${name}`, this.#handle));
   }
 
   #analyse<T>(name: string, options: OddsOptions): T {
-    return this.#with((library) => library.result(`battle_${name}`, this.#handle.pointer, given(library, { ...options }), 0));
+    return this.#with((library) => library.result(`battle_${name}`, this.#handle, given(library, { ...options }), 0));
   }
 
   /** Null once it is over. */
@@ -53,12 +53,12 @@ export class Battle {
 
   /** Takes one of the options that it waits with, and gives the events up to the next choice. */
   choose(option: Argument): BattleEvent[] {
-    return this.#with((library) => library.result("battle_choose_value", this.#handle.pointer, library.value(option, "option")));
+    return this.#with((library) => library.result("battle_choose_value", this.#handle, library.value(option, "option")));
   }
 
   /** The option that a computer player would take, such as `"search:1000"`. It changes nothing. */
   suggest(players?: string, options: OddsOptions = {}): Value {
-    const at = this.#with((library) => library.give("battle_suggest", this.#handle.pointer, given(library, { players, ...options }), 0));
+    const at = this.#with((library) => library.give("battle_suggest", this.#handle, given(library, { players, ...options }), 0));
     return this.waiting!.options[at]!;
   }
 
@@ -73,7 +73,7 @@ export class Battle {
   }
 
   copy(): Battle {
-    return this.#with((library) => new Battle(library, library.give("battle_copy", this.#handle.pointer), this.#dice));
+    return this.#with((library) => new Battle(library, library.give("battle_copy", this.#handle), this.#dice));
   }
 
   /** Takes the last pick back, and says whether there was one. */

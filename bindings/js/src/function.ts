@@ -1,4 +1,5 @@
 import { Battle } from "./battle.js";
+import { TiltyardError } from "./error.js";
 import { Handle, type Library } from "./library.js";
 import { given, newSeed, seedAndNumber } from "./options.js";
 import type { Argument, Distribution, Odds, OddsOptions, Played, PlayOptions, StartOptions, Value } from "./types.js";
@@ -12,12 +13,10 @@ export class PackFunction {
     this.#handle = new Handle(library, "function", pointer);
   }
 
-  #with<T>(values: readonly Argument[], work: (library: Library, ...call: [number, number]) => T): T {
+  #with<T>(values: readonly Argument[], work: (library: Library, ...call: [Handle, number]) => T): T {
+    if (!Array.isArray(values)) throw new TiltyardError("input", 'give the arguments as one list, as in `["Knight", "Ogre"]`');
     const { library } = this.#handle;
-    return library.scoped(() => {
-      const listed = library.value(values, "arguments");
-      return work(library, this.#handle.pointer, listed);
-    });
+    return library.scoped(() => work(library, this.#handle, library.value(values, "arguments")));
   }
 
   /** The value of a function that draws nothing. */

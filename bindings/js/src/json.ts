@@ -18,24 +18,26 @@ export function stringify(value: unknown, path: string, depth = 0): string {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
   if (typeof value === "bigint") return String(value);
   if (typeof value === "function" || typeof value === "symbol") throw unfit(`a ${typeof value}`);
+  if (typeof value === "string" && /\p{Surrogate}/u.test(value)) throw unfit("text that is cut in the middle of a character");
   if (typeof value !== "object") return JSON.stringify(value);
   if (depth > DEEPEST) throw unfit("inside itself");
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
     return `[${Array.from(value as unknown[], (item, at) => stringify(item, `${path}[${at}]`, depth + 1)).join()}]`;
   }
-  if ("toJSON" in value && typeof value.toJSON === "function") return stringify(value.toJSON(), path, depth + 1);
-  if (Symbol.iterator in value || "then" in value) throw unfit(`a ${value.constructor.name}`);
-  // A field with a default may be a getter of the object's class, which must not go unseen.
-  const fields = [...new Set([...Object.keys(value), ...getters(value)])].map((name) => [name, Reflect.get(value, name)] as const);
+  if (Symbol.iterator in value || "then" in value || value instanceof Date) throw unfit(`a ${value.constructor.name}`);
+  const fields = [...new Set(fieldNames(value))].map((name) => [name, Reflect.get(value, name)] as const);
   const given = fields.filter(([, field]) => field !== undefined);
   return `{${given.map(([name, field]) => `${JSON.stringify(name)}:${stringify(field, `${path}.${name}`, depth + 1)}`).join()}}`;
 }
 
-function getters(value: object): string[] {
-  const parent: object | null = Object.getPrototypeOf(value);
-  if (parent === null || Object.getPrototypeOf(parent) === null) return [];
-  const own = Object.entries(Object.getOwnPropertyDescriptors(parent)).filter(([, property]) => property.get);
-  return [...own.map(([name]) => name), ...getters(parent)];
+/** A field may be a getter, or come from a template. If it went unseen, its default would be taken. */
+function fieldNames(value: object): string[] {
+  const names = Object.getOwnPropertyNames(value);
+  for (let parent = Object.getPrototypeOf(value); parent !== null && parent !== Object.prototype; parent = Object.getPrototypeOf(parent)) {
+    const inherited = Object.entries(Object.getOwnPropertyDescriptors(parent));
+    names.push(...inherited.filter(([name, it]) => name !== "__proto__" && typeof it.value !== "function").map(([name]) => name));
+  }
+  return names;
 }
 
 /** An int that a number cannot hold comes as a bigint. */

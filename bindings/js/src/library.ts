@@ -49,7 +49,7 @@ export class Library {
       const advice = "every pack must now be loaded again";
       throw (this.fault = trap instanceof WebAssembly.RuntimeError
         ? new TiltyardError("internal", `Tiltyard has run out of memory, or has a fault (${this.#panic || trap.message}); ${advice}`)
-        : new TiltyardError("input", `the rules are nested too deeply for JavaScript's stack; name some parts with \`let\`; ${advice}`));
+        : new TiltyardError("input", `JavaScript's stack ran out; if the rules are nested too deeply, name some parts with \`let\`; ${advice}`));
     }
   }
 
@@ -121,21 +121,22 @@ export class Library {
   }
 
   /** Calls a function that gives a status. */
-  do(name: string, ...words: Word[]): void {
-    const status = this.#raw(name, ...words);
+  do(name: string, ...words: (Word | Handle)[]): void {
+    // A pointer is read last, since a getter of one of the values may have freed its owner.
+    const status = this.#raw(name, ...words.map((word) => (word instanceof Handle ? word.pointer : word)));
     if (this.#dice?.thrown) throw this.#dice.thrown.cause;
     if (status !== 0) throw new TiltyardError(KINDS[status] ?? "internal", this.#read(this.#raw("message")), this.result<object>("failure"));
   }
 
   /** The same, and gives its `out`. */
-  give(name: string, ...words: Word[]): number {
+  give(name: string, ...words: (Word | Handle)[]): number {
     const out = this.words([0]);
     this.do(name, ...words, out);
     return new DataView(this.#memory.buffer).getUint32(out, true);
   }
 
   /** The same, where that is a value. */
-  result<T>(name: string, ...words: Word[]): T {
+  result<T>(name: string, ...words: (Word | Handle)[]): T {
     const value = this.give(name, ...words);
     return (value === 0 ? null : parse(this.#read(this.give("get_json", this.#temporary(value), this.text(""))))) as T;
   }

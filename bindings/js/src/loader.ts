@@ -9,9 +9,10 @@ export interface LoadOptions {
 }
 
 /** Each file's text or bytes, by its name. */
-export type Files = Record<string, string | Uint8Array | ArrayBuffer>;
+export type Files = Record<string, Contents> | Iterable<readonly [string, Contents]>;
+type Contents = string | Uint8Array | ArrayBuffer;
 
-function bytesOf(name: string, contents: Files[string]): Uint8Array {
+function bytesOf(name: string, contents: Contents): Uint8Array {
   if (typeof contents === "string") return new TextEncoder().encode(contents);
   if (ArrayBuffer.isView(contents)) return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
   if (contents?.byteLength !== undefined) return new Uint8Array(contents);
@@ -28,19 +29,27 @@ async function fileAt(url: URL): Promise<Uint8Array<ArrayBuffer>> {
 
 /** Makes packs. The WebAssembly module is loaded with the first. */
 export class Loader {
-  readonly #usual: URL;
+  readonly #usual: () => URL;
   #module: Promise<WebAssembly.Module> | undefined;
   #library: Promise<Library> | undefined;
 
-  /** @internal */
-  constructor(usual: URL) {
+  /** @internal `usual` throws in a bundle that has no `import.meta.url`. */
+  constructor(usual: () => URL) {
     this.#usual = usual;
   }
 
-  async #started({ wasm = this.#usual }: LoadOptions): Promise<Library> {
-    const bytes = async () => (typeof wasm === "string" || wasm instanceof URL ? fileAt(located(wasm)) : wasm);
+  async #compiled(given: LoadOptions["wasm"]): Promise<WebAssembly.Module> {
     try {
-      const module = await (this.#module ??= bytes().then((it) => WebAssembly.compile(it)));
+      const wasm = given ?? this.#usual();
+      return await WebAssembly.compile(typeof wasm === "string" || wasm instanceof URL ? await fileAt(located(wasm)) : wasm);
+    } catch (cause) {
+      throw new TiltyardError("input", `cannot load Tiltyard's .wasm file (${(cause as Error).message}); give its address as the option \`wasm\``);
+    }
+  }
+
+  async #started({ wasm }: LoadOptions): Promise<Library> {
+    try {
+      const module = await (this.#module ??= this.#compiled(wasm));
       const library = await (this.#library ??= Library.of(module));
       return library.fault ? await (this.#library = Library.of(module)) : library;
     } catch (error) {
@@ -54,7 +63,9 @@ export class Loader {
   async fromFiles(files: Files, options: LoadOptions = {}): Promise<Pack> {
     const library = await this.#started(options);
     return library.scoped(() => {
-      const entries = Object.entries(files).map(([name, contents]) => [name, bytesOf(name, contents)] as const);
+      const pairs = Symbol.iterator in files ? [...files] : Object.entries(files);
+      if (pairs.length === 0) throw new TiltyardError("input", "no file was given; a pack needs a .tilt file");
+      const entries = pairs.map(([name, contents]) => [name, bytesOf(name, contents)] as const);
       const table = entries.flatMap(([name, bytes]) => [library.text(name), library.bytes(bytes), bytes.length]);
       return new Pack(library, library.give("pack_from_files", library.words(table), entries.length));
     });

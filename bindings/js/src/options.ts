@@ -2,11 +2,12 @@
 
 import { TiltyardError } from "./error.js";
 import type { Library } from "./library.js";
-import type { StartOptions } from "./types.js";
+import type { Seed, StartOptions } from "./types.js";
 
 /** @internal The library names any that it does not know. */
 export function given(library: Library, { maxSteps, ...rest }: { maxSteps?: number | undefined; [other: string]: unknown }): number {
-  return library.value({ ...rest, max_steps: maxSteps }, "options");
+  if (rest.exact && rest.simulate !== undefined) throw new TiltyardError("input", "give `exact` or `simulate`, but not both");
+  return library.value({ max_steps: maxSteps, ...rest }, "options");
 }
 
 /** @internal Short enough to type again. */
@@ -22,7 +23,8 @@ export function seedAndNumber({ seed = newSeed(), number = 0, dice, ...others }:
   return [whole("seed", seed), whole("number", number)];
 }
 
-function whole(name: string, number: number | bigint): bigint {
-  if ((typeof number === "bigint" || Number.isSafeInteger(number)) && number >= 0 && number < 2n ** 64n) return BigInt(number);
+function whole(name: string, number: Seed): bigint {
+  const isExact = typeof number !== "number" || Number.isSafeInteger(number);
+  if (isExact && /^\d+$/.test(String(number)) && BigInt(number) < 2n ** 64n) return BigInt(number);
   throw new TiltyardError("input", `\`${name}\` must be a whole number from 0, and not ${String(number)}`);
 }

@@ -26,7 +26,7 @@ export class Pack {
   }
 
   #about(): Contents {
-    return (this.#contents ??= this.#with((library) => library.result<Contents>("pack_contents", this.#handle.pointer)));
+    return (this.#contents ??= this.#with((library) => library.result<Contents>("pack_contents", this.#handle)));
   }
 
   get battles(): BattleInfo[] {
@@ -45,13 +45,13 @@ export class Pack {
 
   /** The same pack with params or cells changed, as in `{ "Warrior.atk": 30, crit_chance: 0.1 }`. */
   withValues(values: Record<string, Argument>): Pack {
-    return this.#with((library) => new Pack(library, library.give("pack_with_values", this.#handle.pointer, library.value(values, "values"))));
+    return this.#with((library) => new Pack(library, library.give("pack_with_values", this.#handle, library.value(values, "values"))));
   }
 
   /** The function or the battle of this name. */
   function(name: string): PackFunction {
     const found = this.#functions.get(name) ??
-      this.#with((library) => new PackFunction(library, library.give("pack_function", this.#handle.pointer, library.text(name))));
+      this.#with((library) => new PackFunction(library, library.give("pack_function", this.#handle, library.text(name))));
     this.#functions.set(name, found);
     return found;
   }
@@ -78,7 +78,7 @@ export class Pack {
 
   /** Loads what `Battle.save` gave. A battle that had the game's own dice needs them again. */
   resume(saved: string, { dice }: { dice?: Roll } = {}): Battle {
-    return this.#with((library) => new Battle(library, library.give("resume", this.#handle.pointer, library.text(saved), ...library.dice(dice)), dice));
+    return this.#with((library) => new Battle(library, library.give("resume", this.#handle, library.text(saved), ...library.dice(dice)), dice));
   }
 
   /** Gives its memory back now, with that of its functions. Its battles go on. */

@@ -5,4 +5,4 @@ import type { Pack as Loaded } from "./pack.js";
 
 export * from "./common.js";
 export type Pack = Loaded;
-export const Pack = new Loader(new URL("./play.wasm", import.meta.url));
+export const Pack = new Loader(() => new URL("./play.wasm", import.meta.url));

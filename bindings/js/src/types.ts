@@ -9,6 +9,9 @@ export type Argument = Value | object | undefined;
 /** The game's own dice. It gives a whole number from `low` to `high`, both included and each as likely as the next. */
 export type Roll = (low: number, high: number) => number;
 
+/** A whole number from 0, or its digits, as odds give them. */
+export type Seed = number | bigint | string;
+
 export type Side = "first" | "second";
 export type Outcome = "win" | "loss" | "draw" | "unfinished";
 export type Outcomes<T> = Record<Outcome | "stalemate", T>;
@@ -22,7 +25,7 @@ export interface Who {
 
 export interface StartOptions {
   /** With none, a new one is taken. With `dice`, it is for the computer's players alone. */
-  seed?: number | bigint;
+  seed?: Seed;
   /** Which of the seed's battles, from 0. */
   number?: number | bigint;
   dice?: Roll;
@@ -39,7 +42,7 @@ export interface OddsOptions extends Who {
   exact?: boolean;
   /** Simulates so many battles. */
   simulate?: number;
-  seed?: number | bigint;
+  seed?: Seed;
   maxSteps?: number;
   /** The tracks whose whole distributions are wanted. */
   detail?: string[];
@@ -74,7 +77,7 @@ export interface PlayedBy {
 
 export interface Played extends PlayedBy {
   /** Null with the game's own dice. */
-  seed: number | bigint | null;
+  seed: Seed | null;
   outcome?: Outcome;
   /** What a function gave. */
   value?: Value;

@@ -105,12 +105,30 @@ test("values cross whole, or are refused", async () => {
   const bag = { name: "Ōni 😀 \"12345678901234567890\"", big: -(2n ** 62n) - 1n, share: 1e300 };
   assert.deepEqual(same.call([bag]), bag);
   assert.deepEqual(same.call([new (class { name = "a"; get big() { return 9; } })()]), { name: "a", big: 9, share: 0.5 });
+  const saved = new (class { name = "a"; big = 9; toJSON() { return { name: "a" }; } })();
+  for (const nine of [Object.create({ name: "a", big: 9 }), Object.defineProperty({ name: "a" }, "big", { value: 9 }), saved]) {
+    assert.equal(same.call([nine]).big, 9);
+  }
+  assert.throws(() => same.call([{ name: "😀"[0] }]), failing("input", /middle of a character/));
+  assert.throws(() => same.play(bag), failing("input", /one list/));
   const circle = { name: "a" };
   circle.share = circle;
   for (const odd of [{ name: "a", share: NaN }, { name: "a", big: 1.5 }, { name: "a", big: 2n ** 63n }, { name: "a", big: 2 ** 60 }, new Map(), circle]) {
     assert.throws(() => same.call([odd]), failing("input", /./));
   }
   assert.throws(() => same.play([bag], { sede: 1 }), failing("input", /did you mean `seed`/));
+});
+
+test("no option is passed over", async () => {
+  const pack = await Pack.fromFiles(new Map([["a.tilt", 'battle toss() {\n  while 1d6 < choose(first, "aim", [5, 6]) {}\n  return win\n}']]));
+  const { outcomes, seed } = pack.odds([], { simulate: 10, max_steps: 1, players: "random" });
+  assert.deepEqual(outcomes, pack.odds([], { simulate: 10, maxSteps: 1, players: "random" }).outcomes);
+  assert.ok(outcomes.unfinished > 0);
+  assert.equal(pack.start([], { seed }).save(), pack.start([], { seed: Number(seed) }).save());
+  assert.throws(() => pack.odds([], { exact: true, simulate: 10 }), failing("input", /not both/));
+  assert.throws(() => pack.play([], { dice: (low) => low, number: 5 }), failing("input", /`number`/));
+  const battle = pack.start();
+  assert.throws(() => battle.choose({ get aim() { return battle.free(); } }), failing("input", /freed/));
 });
 
 test("an exception in the game's dice comes out whole, and leaves the battle as it was", async () => {

@@ -102,7 +102,7 @@ def test_a_dask_worker_that_is_killed_midway_loses_nothing(dask, ask, tmp_path):
         answer = work(*given)
         if not killed.exists():
             killed.write_text(str(os.getpid()))
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
         return answer
 
     assert ask(executor=Counting(dask.get_executor(), fifth=die_the_first_time)) == ask()

@@ -13,10 +13,10 @@ namespace Tiltyard
 
         internal Function(FunctionHandle handle) => this.handle = handle;
 
-        /// <summary>The value of a function that draws nothing.</summary>
+        /// <summary>The value of a function that draws nothing. Give a list as <see cref="Value.List"/>, since C# spreads an array.</summary>
         public Value Call(params Value[] arguments)
         {
-            using var given = ValueHandle.Of(arguments);
+            using var given = ValueHandle.Of(arguments ?? new[] { Value.None });
             Check(tiltyard_call(handle, given, out var result));
             return result.Take();
         }

@@ -61,7 +61,15 @@ namespace Tiltyard
             using var given = ValueHandle.Of((options ?? new OddsOptions()).AsValue());
             using var cancel = tiltyard_cancel_new();
             using var registration = token.Register(() => tiltyard_cancel(cancel));
-            return work(given, cancel);
+            try
+            {
+                return work(given, cancel);
+            }
+            catch (OperationCanceledException cancelled) when (token.IsCancellationRequested)
+            {
+                // A task counts as cancelled only if the exception has its token.
+                throw new OperationCanceledException(cancelled.Message, token);
+            }
         }
     }
 

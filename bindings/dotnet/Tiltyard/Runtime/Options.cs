@@ -58,7 +58,8 @@ namespace Tiltyard
         /// <summary>The tracks whose whole distributions are wanted.</summary>
         public IReadOnlyList<string> Detail { get; set; } = Array.Empty<string>();
 
-        internal Value AsValue() =>
-            AsValue(Seed, ("exact", Exact), ("simulate", Simulate ?? Value.None), ("threads", Threads), ("detail", Value.List(Detail.Select(name => (Value)name))));
+        internal Value AsValue() => Exact && Simulate != null
+            ? throw new TiltyardException(ErrorKind.Input, "give `Exact` or `Simulate`, but not both")
+            : AsValue(Seed, ("exact", Exact), ("simulate", Simulate ?? Value.None), ("threads", Threads), ("detail", Value.List(Detail.Select(name => (Value)name))));
     }
 }

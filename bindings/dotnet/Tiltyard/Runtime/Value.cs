@@ -30,6 +30,14 @@ namespace Tiltyard
         public static implicit operator Value(bool truth) => new Value(Kind.Bool, truth);
         public static implicit operator Value(long number) => new Value(Kind.Int, number);
         public static implicit operator Value(double number) => new Value(Kind.Float, number);
+
+        // Without the next five, C# would round a ulong or a decimal, and take a letter for its code.
+        public static implicit operator Value(int number) => (long)number;
+        public static implicit operator Value(uint number) => (long)number;
+        public static implicit operator Value(ulong number) => checked((long)number);
+        public static implicit operator Value(decimal number) => (double)number;
+        public static implicit operator Value(char letter) => letter.ToString();
+
         public static implicit operator Value(string? text) => new Value(Kind.Text, text);
         public static implicit operator Value(Value[] items) => List(items);
 

@@ -47,7 +47,9 @@ fn stamp(path: &Path) -> Stamp {
 impl Workspace {
     pub fn open(&mut self, uri: Url, text: &str) {
         self.note_edit(&uri);
-        self.open.insert(path_of(&uri), (uri, text.into()));
+        // The protocol counts a lone CR as the end of a line.
+        let pieces: Vec<String> = text.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect();
+        self.open.insert(path_of(&uri), (uri, pieces.join("\r\n")));
     }
 
     pub fn close(&mut self, uri: &Url) {

@@ -93,6 +93,17 @@ fn a_folders_files_are_one_pack_unless_each_is_a_game_of_its_own() {
 }
 
 #[test]
+fn formatting_replaces_the_whole_text_however_its_lines_end() {
+    let (folder, mut editor) = (folder_with(""), Editor::start());
+    let document = json!({"uri": uri(&folder.path().join("a.tilt"))});
+    for end in ["\n", "\r\n", "\r"] {
+        editor.open(document["uri"].as_str().unwrap(), &format!("const a  = 1{end}const b  = a{end}"));
+        let edits = editor.ask("textDocument/formatting", json!({"textDocument": document}));
+        assert_eq!(edits["result"][0]["range"]["end"], json!({"line": 2, "character": 0}), "{end:?}");
+    }
+}
+
+#[test]
 fn an_odd_message_is_answered_and_a_comment_stays_text() {
     let (folder, mut editor) = (folder_with(""), Editor::start());
     let document = json!({"uri": uri(&folder.path().join("a.tilt"))});

@@ -57,6 +57,8 @@ pub struct Mentions {
     formulas: BTreeMap<Span, (Formula, Vec<Span>)>,
     /// Where the arguments of the formula that is being gone through again are declared.
     arguments: Vec<Span>,
+    /// Where the last name was looked for, and how far in it ended, so that a long cell is not read again for each item.
+    last_found: (Span, usize),
 }
 
 /// `2d6`, `2d6 + 1` or `2d6 - 1`.
@@ -81,15 +83,18 @@ impl Checker<'_> {
         let is_word_part = |letter: char| letter.is_alphanumeric() || letter == '_';
         let is_whole =
             |at: &usize| !text[..*at].ends_with(is_word_part) && !text[at + name.len()..].starts_with(is_word_part);
-        let places =
-            text.match_indices(name).map(|(at, _)| at).filter(is_whole).map(|at| within.part(at, at + name.len()));
+        let places_from = |from: usize| text[from..].match_indices(name).map(move |(at, _)| from + at);
+        let resumed = if mentions.last_found.0 == within { mentions.last_found.1 } else { text.len() };
+        let mut places = places_from(resumed).chain(places_from(0)).filter(is_whole);
+        let span_at = |at: usize| within.part(at, at + name.len());
         // A cell's items are met in order, and `Fire` may be a part of one that has been met, such as `Fire Wall`.
-        let is_free = |span: &Span| {
-            let before = mentions.all.range(..=Span { end: u32::MAX, ..*span }).next_back();
+        let is_free = |span: Span| {
+            let before = mentions.all.range(..=Span { end: u32::MAX, ..span }).next_back();
             before.is_none_or(|(other, _)| other.file != span.file || other.end <= span.start)
         };
-        if let Some(span) = places.into_iter().find(is_free) {
-            mentions.all.insert(span, Mention { thing, ty: ty.cloned() });
+        if let Some(at) = places.find(|at| is_free(span_at(*at))) {
+            mentions.all.insert(span_at(at), Mention { thing, ty: ty.cloned() });
+            mentions.last_found = (within, at + name.len());
         }
     }
 
