@@ -34,6 +34,32 @@ playground("mistakes are marked as they are typed, with help and completion", as
   assert.equal(await editor.locator(".cm-lintRange-error").count(), 0);
 });
 
+playground("rules can be typed key by key, in a new file too", async ({ open, shows, write, page }) => {
+  await open("");
+  await write("");
+  await page.locator("#add").click();
+  await page.locator("#adding [name=file]").fill("more.tilt");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("battle coin() {\nlet odds = 25%\nlet odds_too = odds");
+  await shows(".cm-tooltip-autocomplete li", "odds");
+  // The list takes no key in its first moments.
+  await page.waitForTimeout(200);
+  await page.keyboard.type("\nreturn if chance(odds_too) { win } else { loss }\n}");
+  await shows("#result:not(.stale) .outcome.win", "25%");
+});
+
+playground("a side whose row has gone is named, and no other takes its place", async ({ open, shows, page, drop, write }) => {
+  await open("");
+  await drop(["units.csv", "name,aim\nImp,0.25\nOrc,0.5"]);
+  await shows("#notice", "do not read");
+  await page.locator("#tabs button", { hasText: "rules.tilt" }).click();
+  await write(UNITS.replace("unit: Unit", "unit: Unit, other: Unit"));
+  await shows("#result:not(.stale) .outcome.win", "25%");
+  await page.locator("#notice .news").waitFor({ state: "detached" });
+  await drop(["units.csv", "name,aim\nImps,0.75\nOrc,0.5"]);
+  await shows("#fault", "Imps");
+});
+
 playground("sheets are pasted or dropped in, and the pack is downloaded", async ({ open, shows, write, paste, drop, click, page }) => {
   await open("");
   await write(UNITS);

@@ -94,16 +94,19 @@ impl Worker {
     }
 }
 
-/// Here one game is often typed over another, so a battle or a side that is no more gives way to the first that there is.
+/// Here one game is often typed over another, so a battle that is no more gives way to the first that there is, and so do its
+/// sides. While one of them is left it is the same game, and another's odds could be taken for the effect of an edit.
 fn without_the_gone(pack: &Pack, address: Address) -> Address {
     let is_gone = |side: &Side| match &side.choices[..] {
         [] => side.parameter.ty.is_number() && side.argument.starts_with(char::is_uppercase),
         rows => rows.iter().all(|(argument, _)| *argument != side.argument) && pack.expression(&side.argument).is_err(),
     };
+    let is_left =
+        |side: &Side| address.all("arg").contains(&side.argument) && !side.choices.is_empty() && !is_gone(side);
     match Sides::of(pack, &address) {
         _ if pack.battles().is_empty() => address,
         Err(_) if address.get("battle").is_some() => without_the_gone(pack, address.without(&["battle"])),
-        Ok(sides) if sides.all.iter().any(is_gone) => address.without(&["arg"]),
+        Ok(sides) if sides.all.iter().any(is_gone) && !sides.all.iter().any(is_left) => address.without(&["arg"]),
         _ => address,
     }
 }

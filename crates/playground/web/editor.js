@@ -107,6 +107,7 @@ export async function check() {
   Object.assign(checked, answer, { version });
   draw();
   mark();
+  events.dispatchEvent(new Event("checked"));
 }
 
 events.addEventListener("open", () => {

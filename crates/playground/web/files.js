@@ -6,7 +6,7 @@ import { check, checked, choose, chosen } from "./editor.js";
 import { proofreader } from "./helper.js";
 import { openAfresh } from "./navigation.js";
 import { problem, tell } from "./notices.js";
-import { change, isFileName, isWorkbook, pack, put } from "./pack.js";
+import { change, events, isFileName, isWorkbook, pack, put } from "./pack.js";
 import { fromZip, MOST_BYTES, toBase64, Unreadable } from "./packing.js";
 
 /** @typedef {import("./pack.js").File} PackFile */
@@ -36,10 +36,13 @@ async function add(files) {
   const taken = files.map((file) => file.name).filter(has);
   if (files.length === 0 || (taken.length > 0 && !confirm(`Replace ${taken.join(", ")}?`))) return;
   put(files);
-  choose(files[0]?.name ?? "");
+  choose(files[0]?.name ?? "", 1);
   await check();
   const unread = files.find(({ name }) => !name.endsWith(".tilt") && !checked.wanted.includes(name));
-  if (unread) tell(`The rules do not read \`${unread.name}\` yet. Declare a record with a field for each column, and \`table NAME: RECORD from "${unread.name}"\`.`);
+  if (!unread) return;
+  const advice = `Declare a record with a field for each column, and \`table NAME: RECORD from "${unread.name}"\`.`;
+  const notice = tell(`The rules do not read \`${unread.name}\` yet. ${advice}`);
+  events.addEventListener("checked", () => checked.wanted.includes(unread.name) && notice.remove());
 }
 
 /**

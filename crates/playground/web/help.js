@@ -1,7 +1,8 @@
 // The editor's errors, hovers and completions, which are those of `tiltyard lsp`.
 
-import { autocompletion } from "@codemirror/autocomplete";
-import { hoverTooltip } from "@codemirror/view";
+import { autocompletion, closeCompletion, currentCompletions, selectedCompletionIndex } from "@codemirror/autocomplete";
+import { Prec } from "@codemirror/state";
+import { hoverTooltip, keymap } from "@codemirror/view";
 
 import { proofreader } from "./helper.js";
 import { element, sentence } from "./notices.js";
@@ -14,6 +15,7 @@ import { asRequest } from "./pack.js";
  * @typedef {{location: Location, is_error: boolean, text: string}} Message
  */
 
+const WORD = /[\p{L}\p{N}_]+$/u;
 /** @type {Record<string, string>} */
 const ICONS = { field: "property", record: "class", value: "enum" };
 
@@ -47,6 +49,17 @@ function oddsTable({ summary, rows }) {
   return [element("p", {}, summary), ...(rows.length ? [table] : [])];
 }
 
+/**
+ * Enter after a whole word starts a new line, unless another has been picked from the list.
+ * @type {import("@codemirror/view").Command}
+ */
+function leaveWholeWord(view) {
+  const { doc, selection: { main: { head } } } = view.state;
+  const word = doc.sliceString(doc.lineAt(head).from, head).match(WORD)?.[0];
+  if (selectedCompletionIndex(view.state) === 0 && currentCompletions(view.state).some((it) => it.label === word)) closeCompletion(view);
+  return false;
+}
+
 /** @param {string} file */
 export function help(file) {
   const ask = (/** @type {string} */ ask, /** @type {Text} */ text, /** @type {number} */ at) => {
@@ -63,7 +76,7 @@ export function help(file) {
   });
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
   const complete = async (context) => {
-    const word = context.matchBefore(/[\p{L}\p{N}_]+$/u);
+    const word = context.matchBefore(WORD);
     if (!word && !context.explicit && !context.matchBefore(/[^.\d]\.$/)) return null;
     /** @type {{text: string, kind: string, detail: string, help: string}[]} */
     const all = await ask("completions", context.state.doc, context.pos);
@@ -72,5 +85,5 @@ export function help(file) {
     });
     return { from: word?.from ?? context.pos, options, validFor: /^[\p{L}\p{N}_]*$/u };
   };
-  return [hover, autocompletion({ override: [complete] })];
+  return [hover, Prec.highest(keymap.of([{ key: "Enter", run: leaveWholeWord }])), autocompletion({ override: [complete] })];
 }

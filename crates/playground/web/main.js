@@ -40,6 +40,7 @@ part("stop").onclick = host.stop;
 part("download").onclick = () => {
   const zip = toZip(pack);
   element("a", { href: URL.createObjectURL(zip), download: zip.name }).click();
+  if (new URLSearchParams(host.shownQuery()).has("set")) tell("The trial changes are not in that download. To have them there, write them to the files first.");
 };
 part("share").onclick = async () => {
   host.takeFiles();

@@ -28,9 +28,10 @@ export function problem(title, advice) {
   return element("div", { className: "problem", role: "alert" }, element("strong", {}, title), element("p", {}, ...sentence(advice)));
 }
 
-/** @param {Node | string} notice */
+/** @param {Element | string} notice */
 export function tell(notice) {
   const shown = typeof notice === "string" ? element("p", { className: "news" }, ...sentence(notice)) : notice;
   document.getElementById("notice")?.replaceChildren(shown);
   document.getElementById("notice")?.scrollIntoView({ block: "nearest" });
+  return shown;
 }

@@ -10,7 +10,7 @@ import { save, stored } from "./drafts.js";
 const FILE_NAME = /^(?![/.])(?!.*\/[./])[^\\:*?"<>|\p{Cc}]{1,200}\.(?:csv|tsv|txt|json|xlsx|xlsm|ods)$/iu;
 const RULES_NAME = /^(?!\.)[^/\\:*?"<>|\p{Cc}]{1,200}\.tilt$/u;
 
-/** `open` is sent when another pack takes its place, and `change` then and whenever its files change. */
+/** `open` is sent when another pack takes its place, `change` then and whenever its files change, and `checked` after that. */
 export const events = new EventTarget();
 export const pack = { id: "", name: "", files: /** @type {File[]} */ ([]), version: 0, isUnsaved: false };
 

@@ -19,7 +19,7 @@ function opener(contents, view, id) {
 /** @param {import("./drafts.js").Draft} draft */
 function own(draft) {
   const onclick = () => confirm(`Delete ${draft.name} from this browser?`) && (forget(draft.id), draw());
-  const when = element("small", {}, new Date(draft.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+  const when = element("small", {}, new Date(draft.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" }));
   return element("div", { className: "buttons" }, opener(draft, "", draft.id), when, element("button", { onclick, ariaLabel: `Delete ${draft.name}` }, "×"));
 }
 

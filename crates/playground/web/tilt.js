@@ -23,5 +23,6 @@ export const tilt = StreamLanguage.define({
     return null;
   },
   indent: ({ depth }, text, { unit }) => unit * (depth - Number(/^\s*[)\]}]/.test(text))),
-  languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*[)\]}]$/, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
+  // A brace is not closed for the typist, since one on another line would not be typed over.
+  languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*[)\]}]$/, closeBrackets: { brackets: ["(", "[", '"'] } },
 });

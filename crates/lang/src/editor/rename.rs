@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::things::Declared;
 use super::{Analysis, Location, Position};
@@ -47,7 +47,11 @@ impl Analysis {
         let place = |span: Span| (self.sources().name(span), span.start);
         edits.sort_by_key(|(span, _)| place(*span));
         edits.dedup_by_key(|(span, _)| place(*span));
-        self.refuse_doubtful(thing, old).and_then(|()| self.refuse_other_meaning(&edits, new)).map_err(refusal)?;
+        self.refuse_doubtful(thing, old, &edits).map_err(refusal)?;
+        self.refuse_other_meaning(&edits, new).map_err(refusal)?;
+        if matches!(thing, Thing::Row(..)) {
+            self.refuse_doubtful(thing, new.trim(), &edits).map_err(refusal)?;
+        }
         let locations = self.locations(edits.iter().map(|(span, _)| *span));
         Ok(locations.into_iter().zip(edits).map(|(location, (_, text))| Change { location, text }).collect())
     }
@@ -61,6 +65,13 @@ impl Analysis {
             ));
         } else if is_row && !spans.contains(&self.definition_of(thing).unwrap_or_default()) {
             return Err("its rows are worked out, and their names with them".into());
+        }
+        let is_bare = |span: &&Span| sources.format(**span).is_none() && !self.text_before(**span).ends_with('"');
+        if let Some(&span) = spans.iter().find(is_bare).filter(|_| is_row && !is_name(new)) {
+            let place = self.place(span);
+            return Err(format!(
+                "`{new}` cannot stand without quotes at {place}; write `TABLE[\"{old}\"]` there first"
+            ));
         }
         if let Thing::Declared(name) = thing
             && let Declared::Field(record, field) = self.declared_at(*name)
@@ -89,26 +100,38 @@ impl Analysis {
         Ok(edits)
     }
 
-    /// A plain text may be compared with a row's name. And in rules that have a mistake, not every word has been understood.
-    fn refuse_doubtful(&self, thing: &Thing, old: &str) -> Result<(), String> {
+    /// A row's name may be compared with a plain text, or with that of another table's row. A second table may read a cell
+    /// as plain text. And in rules that have a mistake, not every word has been understood.
+    fn refuse_doubtful(&self, thing: &Thing, name: &str, edits: &Edits) -> Result<(), String> {
         let (sources, is_row) = (self.sources(), matches!(thing, Thing::Row(..)));
+        let edited: FxHashSet<_> = edits.iter().map(|(span, _)| (sources.name(*span), span.start)).collect();
+        let is_edited = |span: Span| {
+            // It may start with a quote.
+            [0, 1].iter().any(|quote| edited.contains(&(sources.name(span), span.start + quote)))
+        };
         let words = self.written.rules.iter().flat_map(|file| words_and_texts(sources.text(*file), *file));
         let is_text = |span: Span| self.text_before(span).ends_with('"');
         let words =
-            words.filter(|(word, span)| *word == old && if is_text(*span) { is_row } else { self.mistakes() > 0 });
+            words.filter(|(word, span)| *word == name && if is_text(*span) { is_row } else { self.mistakes() > 0 });
         let cells = self.written.all_sheets().flat_map(|sheet| sheet.rows.iter().flatten());
-        let cells = cells.filter(|cell| (is_row || self.mistakes() > 0) && *cell.text == *old).map(|cell| cell.span);
+        let cells =
+            cells.filter(|cell| ((is_row || self.mistakes() > 0) && *cell.text == *name) || is_edited(cell.span));
         let is_known = |span: &Span| {
             let next = self.mentions.range(Span { end: 0, ..*span }..).next();
-            next.is_some_and(|(mention, _)| covers(*span, *mention))
+            next.is_some_and(|(mention, it)| {
+                covers(*span, *mention) && (!is_row || !matches!(it.thing, Thing::Row(..)) || is_edited(*mention))
+            })
         };
-        let Some(span) = words.map(|(_, span)| span).chain(cells).find(|span| !is_known(span)) else { return Ok(()) };
+        let mut spans = words.map(|(_, span)| span).chain(cells.map(|cell| cell.span));
+        let Some(span) = spans.find(|span| !is_known(span)) else { return Ok(()) };
         let advice = if self.mistakes() > 0 {
             "mend the pack's mistakes first"
-        } else {
+        } else if sources.format(span).is_none() {
             "write `ROW.name` there instead, or change it by hand"
+        } else {
+            "change it by hand"
         };
-        Err(format!("the `{old}` at {} may or may not mean it; {advice}", self.place(span)))
+        Err(format!("the `{name}` at {} may or may not mean it; {advice}", self.place(span)))
     }
 
     fn refuse_other_meaning(&self, edits: &Edits, new: &str) -> Result<(), String> {

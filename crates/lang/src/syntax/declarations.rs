@@ -71,6 +71,7 @@ impl Parser<'_, '_> {
             word => suggest::nearest(word, KEYWORDS),
         };
         match meant {
+            _ if self.sees("}") => diagnostic.labels[0].1 = "this closes nothing; remove it".into(),
             Some(meant) => diagnostic.labels[0].1 = format!("did you mean `{meant}`?"),
             None => diagnostic.notes.push(format!("a declaration starts with one of {}", suggest::listed(KEYWORDS))),
         }

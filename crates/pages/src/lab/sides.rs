@@ -52,7 +52,7 @@ impl Sides {
         let (program, given) = (pack.program(), address.all("arg"));
         let battles: Vec<String> = pack.battles().into_iter().map(|battle| battle.name).collect();
         if battles.is_empty() {
-            let advice = "Add a `battle` to its rules. Meanwhile, the Rules page works out any expression.";
+            let advice = "Add one to its rules, as in `battle fight() { return win }`.";
             return Err(Problem::new("This pack has no battle", advice));
         }
         let (battle, parameters) = program.parameters(address.get("battle"))?;
@@ -84,7 +84,10 @@ impl Sides {
         match self.all.iter().find(|side| side.argument.is_empty()) {
             Some(Side { parameter: Parameter { name, ty, .. }, .. }) => Err(Problem::new(
                 format!("`{name}` needs a value"),
-                format!("Type {} into its field, as you would in a sheet or in Tilt.", ty.described()),
+                match ty {
+                    Type::List(_) => format!("Type {} into its field, as in `[A, B]`.", ty.described()),
+                    _ => format!("Type {} into its field, as you would in a sheet or in Tilt.", ty.described()),
+                },
             )),
             None => Ok(pack.battle(Some(&self.battle), &self.arguments())?),
         }

@@ -55,7 +55,7 @@ fn a_name_that_would_change_the_meaning_is_refused() {
         (at("let dam¦age"), "crit", "would change what a name means"),
         (at("fn str¦ike"), "fight", "there are two named `fight`"),
         (at("let dam¦age"), "if", "is no name"),
-        (at("fight(I¦mp"), "Big Elf", "there would be a mistake at a.tilt:25"),
+        (at("fight(I¦mp"), "Big Elf", "cannot stand without quotes at a.tilt:25"),
         (at("a.na¦me"), "title", "know a record by its field `name`"),
         (at("cha¦nce"), "luck", "is built in"),
         (
@@ -74,6 +74,29 @@ fn a_name_that_would_change_the_meaning_is_refused() {
     }
     let elsewhere = renamed(edited("  track rounds += 1", "  track += += 1\n  let n = cr¦it"), "luck").unwrap();
     assert_eq!(elsewhere[0].matches("luck").count(), 3);
+}
+
+#[test]
+fn a_text_that_may_be_compared_with_the_name_stops_a_renaming() {
+    let refusal = |more: &str, sheet: &str, (character, new): (u32, &str)| {
+        let rules =
+            format!("record U {{ name: text, el: El }}\nenum El {{ fire, ice }}\ntable us: U from \"u.csv\"\n{more}");
+        let files = [("a.tilt", rules.as_str()), ("u.csv", "name,el\nImp,fire\nOrc,ice\n"), ("d.csv", sheet)];
+        let files = files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect();
+        analysed(&files).rename("u.csv", Position { line: 1, character }, new).err().unwrap_or_default()
+    };
+    let loot = "record D { name: text }\ntable ds: D from \"d.csv\"";
+    let again = "record D { name: text, el: text }\ntable ds: D from \"u.csv\"";
+    for (more, sheet, renaming, why) in [
+        (loot, "name\nImp\n", (0, "Elf"), "the `Imp` at d.csv:2"),
+        (loot, "name\nElf\n", (0, "Elf"), "the `Elf` at d.csv:2"),
+        ("const bosses = us.count(u => u.name == \"Elf\")", "", (0, "Elf"), "the `Elf` at a.tilt:4"),
+        (again, "", (5, "flame"), "the `fire` at u.csv:2"),
+    ] {
+        let refusal = refusal(more, sheet, renaming);
+        assert!(refusal.contains(why), "{why}: {refusal}");
+    }
+    assert_eq!([refusal(loot, "name\nOrc\n", (0, "Elf")), refusal(again, "", (0, "Elf"))], ["", ""]);
 }
 
 #[test]
