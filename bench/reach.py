@@ -15,11 +15,12 @@ PARTY = HERE.parent / "examples" / "party"
 
 
 def webassembly() -> None:
-    table("Exact odds in Node", "battle", "native", "WebAssembly", "times as long")
+    table("Exact odds in Node", "battle", "native", "sixth call", "times as long", "first call", "times as long")
     for battle in SOLVED:
-        in_node = partial(peer, "node", HERE / "solve.js", *rules(battle))
-        native, web = best(partial(odds, *rules(battle)), in_node, within=1e-9)
-        row(name(battle), seconds(native), seconds(web), web.seconds / native.seconds)
+        warm, cold = (partial(peer, "node", HERE / "solve.js", *rules(battle), calls) for calls in (6, 1))
+        native, *in_node = best(partial(odds, *rules(battle)), warm, cold, within=1e-9)
+        cells = [cell for run in in_node for cell in (seconds(run), run.seconds / native.seconds)]
+        row(name(battle), seconds(native), *cells)
 
 
 def playground() -> None:
