@@ -10,7 +10,7 @@
 
 #include "tiltyard.h"
 
-static _Atomic int requests;
+static volatile int requests;
 
 int mprotect(void *start, size_t length, int protection) {
   requests += (protection & PROT_EXEC) != 0;

@@ -88,10 +88,10 @@ fn a_text_that_may_be_compared_with_the_name_stops_a_renaming() {
     let loot = "record D { name: text }\ntable ds: D from \"d.csv\"";
     let again = "record D { name: text, el: text }\ntable ds: D from \"u.csv\"";
     for (more, sheet, renaming, why) in [
-        (loot, "name\nImp\n", (0, "Elf"), "the `Imp` at d.csv:2"),
-        (loot, "name\nElf\n", (0, "Elf"), "the `Elf` at d.csv:2"),
+        (loot, "name\nImp\n", (0, "Elf"), "the `Imp` at d.csv, row 2"),
+        (loot, "name\nElf\n", (0, "Elf"), "the `Elf` at d.csv, row 2"),
         ("const bosses = us.count(u => u.name == \"Elf\")", "", (0, "Elf"), "the `Elf` at a.tilt:4"),
-        (again, "", (5, "flame"), "the `fire` at u.csv:2"),
+        (again, "", (5, "flame"), "the `fire` at u.csv, row 2"),
     ] {
         let refusal = refusal(more, sheet, renaming);
         assert!(refusal.contains(why), "{why}: {refusal}");
