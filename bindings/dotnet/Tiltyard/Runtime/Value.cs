@@ -31,7 +31,9 @@ namespace Tiltyard
         public static implicit operator Value(long number) => new Value(Kind.Int, number);
         public static implicit operator Value(double number) => new Value(Kind.Float, number);
 
-        // Without the next five, C# would round a ulong or a decimal, and take a letter for its code.
+        // Without these, C# would round a ulong or a decimal, take a letter for its code, or not know which to choose.
+        public static implicit operator Value(byte number) => (long)number;
+        public static implicit operator Value(ushort number) => (long)number;
         public static implicit operator Value(int number) => (long)number;
         public static implicit operator Value(uint number) => (long)number;
         public static implicit operator Value(ulong number) => checked((long)number);

@@ -8,6 +8,7 @@ use crate::tree::{Argument, Expr, Kind, Place};
 use crate::{Diagnostic, Span, Type};
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn call(
         &mut self,
         name: &Name,

@@ -69,6 +69,7 @@ impl Checker<'_> {
         self.stand_in(Type::Unknown, value.span)
     }
 
+    /// What it calls is never inlined. Each level of the rules would hold all their frames, and JavaScript's stack is small.
     fn by_kind(&mut self, written: &ast::Expr, hint: Option<&Type>) -> Option<Expr> {
         let span = written.span;
         let may_be_none =
@@ -118,6 +119,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn field(&mut self, base: &ast::Expr, name: &Name, span: Span) -> Option<Expr> {
         if let Some(ty) = self.enum_named(base) {
             return self.value_of_enum(&ty, name, span);
@@ -135,6 +137,7 @@ impl Checker<'_> {
         Some(self.made(Kind::Field(Box::new(base), position), ty, span))
     }
 
+    #[inline(never)]
     fn method(
         &mut self,
         base: &ast::Expr,

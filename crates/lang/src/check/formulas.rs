@@ -83,6 +83,7 @@ impl Checker<'_> {
     }
 
     /// `(a, b) => ...`, where a formula is expected.
+    #[inline(never)]
     pub(super) fn written_formula(
         &mut self,
         names: &[Name],

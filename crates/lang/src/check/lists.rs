@@ -18,6 +18,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn list_literal(&mut self, written: &[ast::Expr], hint: Option<&Type>, span: Span) -> Option<Expr> {
         let expected = hint.and_then(Type::as_list).map(|list| &list.item);
         let mut items: Vec<Expr> = Vec::new();
@@ -30,6 +31,7 @@ impl Checker<'_> {
         Some(self.made(Kind::List(items), ty, span))
     }
 
+    #[inline(never)]
     pub(super) fn repeat(
         &mut self,
         item: &ast::Expr,
@@ -54,6 +56,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn index(&mut self, base: &ast::Expr, indices: &[ast::Expr], span: Span) -> Option<Expr> {
         let declared = self.declaration_named(base);
         if let Some((id, ast::Declaration { name, kind: DeclarationKind::Chart { rows, columns, .. }, .. })) = declared

@@ -89,6 +89,7 @@ impl Checker<'_> {
     }
 
     /// `dealt[Imp]` for `mean(the battle, dealt[Imp])`.
+    #[inline(never)]
     pub(super) fn keyed_shorthand(&mut self, written: &ast::Expr) -> Option<Expr> {
         let (call, battle) = self.measured_battle()?;
         let mut parts = vec![call.clone()];

@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
             .or_else(|| self.error(title(), name.span, suggest::hint(&name.text, of.names())))
     }
 
+    #[inline(never)]
     pub(super) fn name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Option<Expr> {
         self.expect_value(name, hint);
         if let Some(local) = self.local_named(name) {

@@ -17,6 +17,7 @@ pub fn arithmetic(op: Operator) -> Binary {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn binary(
         &mut self,
         op: Operator,

@@ -97,6 +97,7 @@ impl Checker<'_> {
     }
 
     /// `dealt[Imp]`
+    #[inline(never)]
     pub(super) fn watched_key(&mut self, name: &ast::Expr, keys: &[ast::Expr], span: Span) -> Option<Expr> {
         let track = self.watched_track(name.as_name()?)?;
         let (Some(ty), [key]) = (self.scope.tracks[track].key.clone(), keys) else {
