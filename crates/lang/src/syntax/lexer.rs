@@ -109,6 +109,14 @@ pub fn bare_rules(text: &str) -> String {
     words.map(|token| token.text).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether a line that ends with it goes on in the next.
+pub fn is_operator(token: &Token) -> bool {
+    match token.kind {
+        Kind::Symbol => !matches!(token.text, ")" | "]" | "}" | "{" | "," | ";" | ":" | "." | "?"),
+        _ => matches!(token.text, "and" | "or" | "not" | "in"),
+    }
+}
+
 fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
 }
@@ -157,11 +165,7 @@ impl<'a> Lexer<'a, '_> {
         let goes_on = match self.tokens.as_slice() {
             [] => true,
             [.., dot, last] if dot.text == "." && last.kind == Kind::Word => false,
-            [.., last] => match last.kind {
-                Kind::LineEnd => true,
-                Kind::Symbol => !matches!(last.text, ")" | "]" | "}" | "{" | "," | ";" | ":" | "." | "?"),
-                _ => matches!(last.text, "and" | "or" | "not" | "in"),
-            },
+            [.., last] => last.kind == Kind::LineEnd || is_operator(last),
         };
         if goes_on || matches!(self.open.last(), Some(&"(" | &"[")) {
             self.at += 1;

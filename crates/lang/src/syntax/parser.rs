@@ -1,7 +1,7 @@
 //! The cursor over the tokens, and how it picks itself up after a mistake.
 
 use super::ast::{Declaration, Expr, Name, TypeName};
-use super::lexer::{Kind, Token, lex};
+use super::lexer::{Kind, Token, is_operator, lex};
 use crate::{Diagnostic, Span, limits, stack};
 
 /// A mistake was reported, and the caller should skip ahead.
@@ -19,6 +19,9 @@ pub const RESERVED: [&str; 18] = [
 /// this is deeper than the checker allows, and is refused before it is too deep even to be freed.
 const MOST_REACH: usize = limits::DEPTH + 2 * limits::NESTING;
 
+/// A line that is wrongly read as the rest of the one before it fails within so many tokens, or not for that reason.
+const RUN_ON_TOKENS: usize = 16;
+
 /// Whether a text can stand in the rules as one name.
 pub fn is_name(text: &str) -> bool {
     let is_word = text.starts_with(char::is_alphabetic) && text.chars().all(|it| it.is_alphanumeric() || it == '_');
@@ -35,6 +38,9 @@ pub struct Roles {
 }
 
 pub struct Parser<'a, 'd> {
+    text: &'a str,
+    /// Where that starts in its file.
+    offset: u32,
     tokens: Vec<Token<'a>>,
     at: usize,
     pub depth: usize,
@@ -68,6 +74,8 @@ impl<'a, 'd> Parser<'a, 'd> {
     pub fn new(text: &'a str, span: Span, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
         let tokens = lex(text, span, diagnostics);
         Parser {
+            text,
+            offset: span.start,
             tokens,
             at: 0,
             depth: 0,
@@ -140,9 +148,28 @@ impl<'a, 'd> Parser<'a, 'd> {
         }
     }
 
-    pub fn fail<T>(&mut self, diagnostic: Diagnostic) -> Parsed<T> {
+    pub fn fail<T>(&mut self, mut diagnostic: Diagnostic) -> Parsed<T> {
+        let is_unmarked = |last: &Token| diagnostic.labels.iter().all(|(span, _)| *span != last.span);
+        if let Some(last) = self.unfinished_line().filter(is_unmarked) {
+            let label =
+                format!("a line that ends in `{}` runs on into the next; if it should not, finish it", last.text);
+            diagnostic = diagnostic.at(last.span, label);
+        }
         self.diagnostics.push(diagnostic);
         Err(Reported)
+    }
+
+    /// The operator that ends the line before this one, if this one is not indented as its second half would be.
+    fn unfinished_line(&self) -> Option<Token<'a>> {
+        let before = |token: &Token| &self.text[..(token.span.start - self.offset) as usize];
+        let indent = |token: &Token| {
+            let line = before(token).rsplit('\n').next().unwrap_or_default();
+            line.len() - line.trim_start().len()
+        };
+        let is_line_break =
+            |[last, first]: &&[Token; 2]| before(first).get(before(last).len()..).is_some_and(|it| it.contains('\n'));
+        let [last, first] = self.tokens[..=self.at].array_windows().rev().take(RUN_ON_TOKENS).find(is_line_break)?;
+        (is_operator(last) && indent(first) <= indent(last)).then_some(*last)
     }
 
     pub fn unexpected(&self, wanted: &str) -> Parsed<Diagnostic> {
