@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use tiltyard_lab::{Checked, Showing, Verdict};
 
+use super::sides::Sides;
 use super::{address_of, remarks};
 use crate::job::Job;
 use crate::page::Visit;
@@ -20,7 +21,7 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     job.show(html! {
         .card {
             @if claims.is_empty() {
-                (how_to_claim())
+                (how_to_claim(Sides::of(&pack, &visit.address).ok().map(|sides| sides.in_tilt(&pack))))
             } @else {
                 h2 { (holding) " of " (claims.len()) " hold" }
                 (list(visit, &claims))
@@ -36,10 +37,11 @@ pub fn work(visit: &Visit, job: &Job) -> Result<()> {
     Ok(())
 }
 
-pub fn how_to_claim() -> Markup {
+pub fn how_to_claim(battle: Option<String>) -> Markup {
+    let battle = battle.as_deref().unwrap_or("fight()");
     html! {
         p { "This pack has no claims yet. Add one like this to its rules:" }
-        pre { "claim \"it is a close fight\" {\n  expect odds(duel(Warrior, Wizard)).win in 45%..55%\n}" }
+        pre { "claim \"it is a close fight\" {\n  expect odds(" (battle) ").win in 45%..55%\n}" }
     }
 }
 

@@ -42,6 +42,10 @@ impl Side {
         self.choices.iter().find(|(argument, _)| *argument == self.argument).map_or(&self.argument, |(_, name)| name)
     }
 
+    fn value(&self, pack: &Pack) -> Option<Value> {
+        pack.program().fixed_value(None, &self.argument.as_str().into(), &self.parameter.ty).ok()
+    }
+
     fn takes_rows(&self) -> bool {
         !self.choices.is_empty() && matches!(self.parameter.ty, Type::Record(_) | Type::List(_))
     }
@@ -80,6 +84,15 @@ impl Sides {
         self.all.iter().map(|side| side.argument.clone()).collect()
     }
 
+    /// As a claim would call it. A side that has no value yet stands there by its name.
+    pub fn in_tilt(&self, pack: &Pack) -> String {
+        let literal = |side: &Side| match side.value(pack) {
+            Some(value) => pack.program().literal(&value),
+            None => side.parameter.name.to_string(),
+        };
+        format!("{}({})", self.battle, self.all.iter().map(literal).collect::<Vec<_>>().join(", "))
+    }
+
     pub fn call(&self, pack: &Pack) -> Result<Call> {
         match self.all.iter().find(|side| side.argument.is_empty()) {
             Some(Side { parameter: Parameter { name, ty, .. }, .. }) => Err(Problem::new(
@@ -95,9 +108,7 @@ impl Sides {
 
     /// Those that have one.
     pub fn values(&self, pack: &Pack) -> Vec<Value> {
-        let value =
-            |side: &Side| pack.program().fixed_value(None, &side.argument.as_str().into(), &side.parameter.ty).ok();
-        self.all.iter().filter_map(value).collect()
+        self.all.iter().filter_map(|side| side.value(pack)).collect()
     }
 
     /// The places of the two that a table's rows take in a matrix, or of as many as there are.

@@ -28,7 +28,7 @@ pub fn draw(visit: &Visit) -> Result<Markup> {
     Ok(html! {
         (heading("Tuner", "Tick the numbers that may change, and it finds the smallest change that makes the claims hold, or meets a target."))
         @if visit.files.pack.claims().is_empty() && sides.is_none() {
-            .card { (claims::how_to_claim()) }
+            .card { (claims::how_to_claim(None)) }
         } @else if groups.iter().flat_map(|group| &group.knobs).all(|knob| knob.reach.is_none()) && varied.is_empty() {
             (dials::nothing_to_vary())
         } @else {

@@ -80,6 +80,20 @@ fn allies_are_not_called_rivals_and_every_table_is_in_the_heat_map() {
 }
 
 #[test]
+fn the_first_claim_that_is_offered_fits_the_pack() {
+    let served = Served::duel();
+    let rules = "record Boat { name: text, speed: int }
+        table boats: Boat = [Boat(name: \"Sea Hare\", speed: 3), Boat(name: \"Gull\", speed: 3)]
+        battle race(a: Boat, b: Boat, laps: int) { return if chance(a.speed / (a.speed + b.speed)) { win } else { loss } }";
+    fs::write(served.file("duel.tilt"), rules).unwrap();
+    let page = served.job("/claims").replace("&quot;", "\"");
+    let claim = page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
+    assert_has(claim, r#"odds(race(boats["Sea Hare"], Gull, 10))"#);
+    fs::write(served.file("claims.tilt"), claim).unwrap();
+    assert_has(&served.job("/claims"), "1 of 1 hold");
+}
+
+#[test]
 fn a_warning_stands_on_every_page_that_has_figures() {
     let served = Served::duel();
     fs::write(served.file("fighters.csv"), served.sheet().replacen("atk", "attack", 1)).unwrap();
