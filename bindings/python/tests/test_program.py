@@ -1,5 +1,6 @@
 """The package's command, and the methods that came with it."""
 
+import functools
 import os
 import pickle
 import signal
@@ -23,7 +24,11 @@ def test_the_command_is_the_program():
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 def test_ctrl_c_ends_the_command_even_while_it_waits():
-    with subprocess.Popen([COMMAND, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    # Tests that run in a shell's background would hand down an ignored Ctrl-C.
+    heeding = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [COMMAND, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=heeding
+    ) as server:
         request = b'{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}'
         server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(request), request))
         server.stdin.flush()
